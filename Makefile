@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SOURCES := $(sort $(shell find app puzzles models solvers checking -name '*.py' -o -name '*.html'))
+# The editable install links files one by one, so it is redone when their list changes.
+STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint benchmarks install
+
+demo: install
+	$(BIN)/tempter demo
+
+test: install
+	$(BIN)/pytest --quiet --numprocesses 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: install
+	$(INSTALL) --editable '.[dev,peers]' --config-settings editable_mode=strict
+	$(BIN)/python -m benchmarks $(ONLY)
+
+install: $(STAMP)
+
+$(STAMP): pyproject.toml | $(BIN)/python
+	$(INSTALL) --editable '.[dev]' --config-settings editable_mode=strict
+	rm -f $(VENV)/installed-*
+	touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tempter needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)

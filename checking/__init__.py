@@ -1,0 +1,1 @@
+"""Generating, comparing, shrinking and certifying, with the solvers that it is handed."""

@@ -1,0 +1,1 @@
+"""Long jobs, cut into shards that run anywhere and resume."""

@@ -1,0 +1,1 @@
+"""Certificates and their audit: all the code that has to be trusted."""

@@ -1,0 +1,1 @@
+"""Building, running and judging other people's programs."""

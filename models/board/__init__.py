@@ -1,0 +1,1 @@
+"""The exact-cover model of a tiling, for three engines."""

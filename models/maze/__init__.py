@@ -1,0 +1,1 @@
+"""Ways to model a simple path of an exact length."""

@@ -1,0 +1,1 @@
+"""What a maze and a board are: types, verifiers, text formats and drawings."""

@@ -1,0 +1,124 @@
+"""The board: cover every open cell exactly once with tiles."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import ClassVar, Self
+
+from tempter.puzzles.errors import InputError, InvalidSolution
+from tempter.puzzles.grid import (
+    FLOOR,
+    WALL,
+    Cell,
+    Puzzle,
+    Rows,
+    as_rows,
+    check_grid,
+    check_size,
+    painted,
+)
+from tempter.puzzles.tiles import L_TROMINO, TileSet, named_tiles
+
+Tile = tuple[Cell, ...]
+SYMBOLS = FLOOR + WALL
+
+
+class Tiling:
+    """Tiles in the order that numbers them, each a tuple of cells in reading order.
+
+    Two tilings are equal when they have the same tiles, in whatever order.
+    """
+
+    def __init__(self, tiles: Iterable[Iterable[Cell]]) -> None:
+        # Flat arrays, because a million cells as tuples take hundreds of megabytes.
+        self._rows, self._cols, self._ends = array("i"), array("i"), array("i", [0])
+        for tile in tiles:
+            for row, col in sorted(tile):
+                self._rows.append(row)
+                self._cols.append(col)
+            self._ends.append(len(self._rows))
+
+    def __iter__(self) -> Iterator[Tile]:
+        cells = zip(self._rows, self._cols, strict=True)
+        return (tuple(islice(cells, end - begin)) for begin, end in pairwise(self._ends))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tiling) and sorted(self) == sorted(other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __repr__(self) -> str:
+        return f"Tiling({list(self)})" if len(self) <= 20 else f"<Tiling of {len(self)} tiles>"
+
+
+@dataclass(frozen=True, init=False)
+class Board(Puzzle[Tiling]):
+    """Rows of `.` (to cover) and `X` (hole), and the tiles: a TileSet, or the name of one.
+
+    >>> Board(["X.", ".."]) == Board.rectangle(2, 2, holes=[(0, 0)])
+    True
+    """
+
+    kind: ClassVar[str] = "board"
+    rows: Rows
+    tiles: TileSet
+
+    def __init__(self, rows: str | Iterable[str], tiles: TileSet | str = L_TROMINO) -> None:
+        grid = as_rows(rows)
+        check_grid(grid, SYMBOLS)
+        if not isinstance(tiles, TileSet | str):
+            raise InputError(f"tiles are a TileSet or the name of one, not {tiles!r}")
+        vars(self).update(rows=grid, tiles=named_tiles(tiles) if isinstance(tiles, str) else tiles)
+
+    @classmethod
+    def rectangle(
+        cls, height: int, width: int, holes: Iterable[Cell] = (), tiles: TileSet | str = L_TROMINO
+    ) -> Self:
+        check_size(height, width)
+        holes = list(holes)
+        for row, col in holes:
+            if not (0 <= row < height and 0 <= col < width):
+                raise InputError(f"the hole {(row, col)} is off the {height} x {width} board")
+        return cls(painted((FLOOR * width,) * height, holes, WALL), tiles)
+
+    @property
+    def holes(self) -> tuple[Cell, ...]:
+        return tuple(self.find(WALL))
+
+    def with_rows(self, rows: Iterable[str]) -> Self:
+        return type(self)(rows, self.tiles)
+
+    def verify(self, solution: Tiling) -> None:
+        """Raise InvalidSolution, naming the cells at fault, unless the tiles cover the board."""
+        forms = {_from_first_cell(shape) for shape in self.tiles.shapes}
+        bare = [bytearray(row, "ascii") for row in self.rows]
+        height, width, floor = self.height, self.width, ord(FLOOR)
+        for tile in solution if isinstance(solution, Tiling) else Tiling(solution):
+            if not tile or _from_first_cell(tile) not in forms:
+                raise InvalidSolution(f"the tile on {_list(tile)} has the wrong shape", tile)
+            for row, col in tile:
+                if not (0 <= row < height and 0 <= col < width and bare[row][col] == floor):
+                    raise self._misplaced(tile, (row, col))
+                bare[row][col] = 0
+        if any(floor in row for row in bare):
+            missed = [(row, col) for row, col in self.cells() if bare[row][col]]
+            raise InvalidSolution(f"no tile covers {_list(missed)}", missed)
+
+    def _misplaced(self, tile: Tile, cell: Cell) -> InvalidSolution:
+        fault = "covered twice" if self.is_open(cell) else "a hole or off the board"
+        return InvalidSolution(f"{cell}, under the tile on {_list(tile)}, is {fault}", tile)
+
+
+def _from_first_cell(tile: Tile) -> Tile:
+    top, left = tile[0]
+    return tuple([(row - top, col - left) for row, col in tile])
+
+
+def _list(cells: Tile | list[Cell], most: int = 6) -> str:
+    more = f" and {len(cells) - most} more" if len(cells) > most else ""
+    return (" ".join(map(str, cells[:most])) or "no cells") + more

@@ -1,0 +1,95 @@
+"""Pictures as terminal text and as SVG."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from tempter.puzzles.grid import FLOOR, WALL, Cell
+from tempter.puzzles.picture import Picture
+
+# Light colours, so that black labels stay legible: (terminal's 256-colour code, RGB).
+_PALETTE = (
+    (117, "#87d7ff"), (222, "#ffd787"), (151, "#afd7af"), (218, "#ffafd7"), (183, "#d7afff"),
+    (229, "#ffffaf"), (123, "#87ffff"), (216, "#ffaf87"), (250, "#bcbcbc"), (149, "#afd75f"),
+)  # fmt: skip
+_SIDE = 32
+_GAP = 2
+
+
+def as_text(picture: Picture, colour: bool = False) -> str:
+    """Lines join a path's steps or a tile's cells, and brackets mark, so colour is optional."""
+    width = max(map(len, picture.labels.values()), default=1)
+    lines = []
+    for row, text in enumerate(picture.rows):
+        cells = [(row, col) for col in range(len(text))]
+        lines.append("".join(_text_cell(picture, cell, width, colour) for cell in cells))
+        if picture.links and row + 1 < len(picture.rows):
+            lines.append("".join(_text_below(picture, cell, width, colour) for cell in cells))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _text_cell(picture: Picture, cell: Cell, width: int, colour: bool) -> str:
+    row, col = cell
+    left = "-" if ((row, col - 1), cell) in picture.links else " "
+    right = "-" if (cell, (row, col + 1)) in picture.links else " "
+    label = picture.labels.get(cell, picture.rows[row][col]).rjust(width, left)
+    text = f"[{label}]" if cell in picture.marked else left + label + right
+    return _tinted(text, picture.colours.get(cell) if colour else None)
+
+
+def _text_below(picture: Picture, cell: Cell, width: int, colour: bool) -> str:
+    if (cell, (cell[0] + 1, cell[1])) not in picture.links:
+        return " " * (width + 2)
+    return _tinted(" " * width + "| ", picture.colours.get(cell) if colour else None)
+
+
+def _tinted(text: str, colour: int | None) -> str:
+    if colour is None:
+        return text
+    return f"\x1b[30;48;5;{_PALETTE[colour % len(_PALETTE)][0]}m{text}\x1b[0m"
+
+
+def as_svg(pictures: Sequence[Picture], captions: Sequence[str] = ()) -> str:
+    """One image with the pictures below each other, each under its caption if it has one."""
+    parts, top = [], 0
+    for number, picture in enumerate(pictures):
+        if captions:
+            top += _SIDE
+            caption = escape(captions[number])
+            parts.append(f'<text x="2" y="{top - 10}" text-anchor="start">{caption}</text>')
+        parts += [f'<g transform="translate(0 {top})">', *_svg_shapes(picture), "</g>"]
+        top += len(picture.rows) * _SIDE
+    widths = [len(picture.rows[0]) * _SIDE for picture in pictures]
+    width = max([*widths, *(8 * len(caption) for caption in captions)], default=0)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" '
+        f'viewBox="0 0 {width} {top}" font-family="sans-serif" font-size="13" '
+        'text-anchor="middle">\n<rect width="100%" height="100%" fill="white"/>\n'
+        + "\n".join(parts)
+        + "\n</svg>\n"
+    )
+
+
+def _svg_shapes(picture: Picture) -> Iterator[str]:
+    cells = {(r, c): symbol for r, text in enumerate(picture.rows) for c, symbol in enumerate(text)}
+    for cell, symbol in cells.items():
+        yield _svg_box(cell, cell, f'fill="{"#444" if symbol == WALL else _fill(picture, cell)}"')
+    for first, last in sorted(picture.links):
+        yield _svg_box(first, last, f'fill="{_fill(picture, first)}"')
+    for cell in sorted(picture.marked):
+        yield _svg_box(cell, cell, 'fill="none" stroke="#d00" stroke-width="3"')
+    for (row, col), symbol in cells.items():
+        if (label := picture.labels.get((row, col), symbol)) not in (FLOOR, WALL):
+            x, y = col * _SIDE + _SIDE // 2, row * _SIDE + _SIDE // 2 + 4
+            size = ' font-size="9"' if len(label) > 3 else ""
+            yield f'<text x="{x}" y="{y}"{size}>{escape(label)}</text>'
+
+
+def _fill(picture: Picture, cell: Cell) -> str:
+    colour = picture.colours.get(cell)
+    return "#eee" if colour is None else _PALETTE[colour % len(_PALETTE)][1]
+
+
+def _svg_box(first: Cell, last: Cell, style: str) -> str:
+    y, x = (at * _SIDE + _GAP for at in first)
+    height, width = ((b - a + 1) * _SIDE - 2 * _GAP for a, b in zip(first, last, strict=True))
+    return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="4" {style}/>'

@@ -1,0 +1,35 @@
+"""What can be wrong with a puzzle or a solution."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A puzzle, file or option that cannot be used. The message names the cause."""
+
+
+class InvalidSolution(ValueError):
+    """A path or tiling that breaks the rules. `cells` are the ones at fault."""
+
+    def __init__(self, message: str, cells: Iterable[tuple[int, int]] = ()) -> None:
+        super().__init__(message)
+        self.cells = tuple(cells)
+
+
+class BadFormat(InvalidSolution):
+    """Output that cannot be read as an answer at all."""
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """Somebody's text, short and with control characters spelt out, for a message."""
+    return repr(text[:length]) + ("..." if len(text) > length else "")
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest match."""
+    import difflib  # Slow to load, and only needed on the way out.
+
+    choices = list(known)
+    nearest = difflib.get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
+    listed = f"Choose from: {', '.join(choices)}" if choices else "There are none to choose from"
+    return InputError(f"unknown {what} {excerpt(name)}. {hint}{listed}")

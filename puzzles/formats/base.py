@@ -1,0 +1,81 @@
+"""What every judge's format can do."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, TypeVar
+
+from tempter.puzzles.errors import BadFormat, InputError, excerpt
+from tempter.puzzles.formats.lines import Lines
+from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
+
+P = TypeVar("P", bound=AnyPuzzle)
+S = TypeVar("S")
+
+Output = deque[str]
+"""The lines of an output that are still to be read: stripped, and none blank."""
+
+
+class Format(ABC, Generic[P, S]):
+    """How one judge writes cases, and how it wants them answered."""
+
+    name: str
+    terminator = ""
+    separator = ""
+    """What stands between two answers."""
+    repeats = True
+    """Whether the judge gives a program several cases in one run."""
+    max_side: int
+    """The largest side that the judge asks about."""
+
+    @abstractmethod
+    def read(self, lines: Lines) -> Iterator[P]:
+        """Yield each case as soon as its last line is in."""
+
+    @abstractmethod
+    def write_case(self, puzzle: P) -> str: ...
+
+    @abstractmethod
+    def write_answer(self, puzzle: P, solution: S | None) -> str:
+        """The judge's output for a solution, or for there being none."""
+
+    @abstractmethod
+    def read_answer(self, puzzle: P, output: Output) -> S | bool:
+        """Take one answer off the output: a solution, or a bare YES or NO. Raises BadFormat."""
+
+    def holds(self, puzzle: P) -> bool:
+        """Whether the puzzle can be written in this format."""
+        return True
+
+    def write(self, puzzles: Iterable[P]) -> str:
+        return "".join(map(self.write_case, puzzles)) + self.terminator
+
+
+AnyFormat = Format[Any, Any]
+
+
+def output_of(text: str) -> Output:
+    return deque(filter(None, map(str.strip, text.splitlines())))
+
+
+def next_line(output: Output, wanted: str) -> str:
+    if not output:
+        raise BadFormat(f"the output ends where {wanted} should be")
+    return output.popleft()
+
+
+def read_rows(lines: Lines, header: int, height: int, width: int, symbols: str) -> Rows:
+    """The grid that the header on line `header` announced."""
+    with lines.blaming(header):
+        check_size(height, width)
+    rows = []
+    for index in range(1, height + 1):
+        number, text = lines.take(f"row {index} of {height}")
+        row = "".join(text.split()).upper().replace("#", WALL)
+        try:
+            check_row(row, width, symbols)
+        except InputError as error:
+            where = f"row {index} of {height}, {excerpt(text)}"
+            raise lines.error(number, f"{where}: {error}") from None
+        rows.append(row)
+    return tuple(rows)

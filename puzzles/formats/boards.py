@@ -1,0 +1,154 @@
+"""The board as five judges write it."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
+from tempter.puzzles.errors import BadFormat, InputError
+from tempter.puzzles.formats.base import Format, Output, read_rows
+from tempter.puzzles.formats.labels import Labels, after_prompt, drop_prompts, numbers
+from tempter.puzzles.formats.lines import Lines
+from tempter.puzzles.grid import MAX_SIDE, Cell, check_size
+from tempter.puzzles.tiles import L_TROMINO, TileSet
+
+_MAX_POWER = MAX_SIDE.bit_length() - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardFormat(Format[Board, Tiling]):
+    name: str = field()
+    max_side: int = 128
+    labels: Labels = field(default_factory=Labels)
+    tiles: TileSet = L_TROMINO
+    """No judge's input names the tiles, so the format supplies them."""
+
+    @abstractmethod
+    def read_case(self, lines: Lines) -> Board: ...
+
+    def read(self, lines: Lines) -> Iterator[Board]:
+        while lines.peek():
+            yield self.read_case(lines)
+
+    def write_answer(self, puzzle: Board, solution: Tiling | None) -> str:
+        return "NO\n" if solution is None else self.labels.write(puzzle, solution)
+
+    def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
+        drop_prompts(output, puzzle.width)
+        if output and output[0] == "NO":
+            output.popleft()
+            return False
+        return self.labels.read(puzzle, output)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Region(BoardFormat):
+    """`ROWS COLUMNS`, then rows of `.` and `X`."""
+
+    def read_case(self, lines: Lines) -> Board:
+        header, (height, width) = lines.numbers("a header 'ROWS COLUMNS'", 2)
+        return Board(read_rows(lines, header, height, width, SYMBOLS), self.tiles)
+
+    def write_case(self, puzzle: Board) -> str:
+        return f"{puzzle.height} {puzzle.width}\n" + "\n".join(puzzle.rows) + "\n"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Square(BoardFormat):
+    """A square with one hole, given by three numbers in the order of `template`."""
+
+    template: str
+    """The input, with `{side}` or `{k}` (the side is 2^k), `{row}` and `{col}`."""
+    origin: int = 0
+    from_bottom: bool = False
+    repeats: bool = False
+
+    def holds(self, puzzle: Board) -> bool:
+        side = puzzle.height
+        fits = side.bit_count() == 1 or "{k}" not in self.template
+        return fits and puzzle.width == side and puzzle.area == side * side - 1
+
+    def write_case(self, puzzle: Board) -> str:
+        side, (row, col) = puzzle.height, puzzle.holes[0]
+        row = side - 1 - row if self.from_bottom else row
+        values = {"row": row + self.origin, "col": col + self.origin}
+        return self.template.format(side=side, k=side.bit_length() - 1, **values) + "\n"
+
+    def read_case(self, lines: Lines) -> Board:
+        names = [word.strip("{}") for word in self.template.split()]
+        wanted = f"'{' '.join(names).upper()}' (the {self.name} format; see --format)"
+        on_first_line = len(self.template.splitlines()[0].split())
+        number, values = lines.numbers(wanted, on_first_line, len(names))
+        if missing := names[len(values) :]:
+            number, more = lines.numbers(f"'{' '.join(missing).upper()}'", len(missing))
+            values += more
+        with lines.blaming(number):
+            return self._board(**dict(zip(names, values, strict=True)))
+
+    def _board(self, row: int, col: int, side: int = 0, k: int | None = None) -> Board:
+        if k is not None and not 0 <= k <= _MAX_POWER:
+            raise InputError(f"k is {k}, but it runs from 0 to {_MAX_POWER}: a side of {MAX_SIDE}")
+        side = side if k is None else 2**k
+        check_size(side, side)
+        last = side - 1 + self.origin
+        if not (self.origin <= row <= last and self.origin <= col <= last):
+            raise InputError(
+                f"the hole at row {row}, column {col} is off the board: "
+                f"in the {self.name} format they run from {self.origin} to {last}"
+            )
+        hole = (last - row if self.from_bottom else row - self.origin, col - self.origin)
+        return Board.rectangle(side, side, [hole], self.tiles)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TileList(Square):
+    """Answers with `row col c` for each tile: its corner, and the cell that its box lacks."""
+
+    separator = "\n"
+
+    def __post_init__(self) -> None:
+        if self.tiles != L_TROMINO:
+            raise InputError(f"the {self.name} format can only write L-trominoes: drop --tiles")
+
+    def write_answer(self, puzzle: Board, solution: Tiling | None) -> str:
+        return "NO\n" if solution is None else "".join(map(_write_tile, solution))
+
+    def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
+        drop_prompts(output, 3)
+        if output and puzzle.area:
+            output[0] = after_prompt(output[0], 3) or output[0]
+        count = puzzle.area // 3
+        return Tiling(
+            _read_tile(*numbers(output, 3, f"tile {n} of {count}")) for n in range(1, count + 1)
+        )
+
+
+def _write_tile(tile: Tile) -> str:
+    first, second, third = tile
+    if first[0] == second[0]:
+        (row, col), missing = (first, 4) if third[1] == first[1] else (second, 3)
+    else:
+        (row, col), missing = (second, 2) if second[1] == first[1] else (third, 1)
+    return f"{row + 1} {col + 1} {missing}\n"
+
+
+def _read_tile(row: int, col: int, missing: int) -> list[Cell]:
+    if not (1 <= missing <= 4 and abs(row) <= MAX_SIDE and abs(col) <= MAX_SIDE):
+        raise BadFormat("a tile is a row and a column of the board, then a number from 1 to 4")
+    down, across = (1 if missing > 2 else -1), (-1 if missing % 2 else 1)
+    return [(row - 1, col - 1), (row - 1 + down, col - 1), (row - 1, col - 1 + across)]
+
+
+BOARD_FORMATS = (
+    Square(name="seed", template="{row} {col} {side}", labels=Labels(padded=True), repeats=True),
+    TileList(name="luogu", template="{k}\n{row} {col}", origin=1, max_side=1024),
+    Square(
+        name="baekjoon",
+        template="{k}\n{col} {row}",
+        origin=1,
+        from_bottom=True,
+        labels=Labels(holes=(-1,)),
+    ),
+    Square(name="textbook", template="{k}\n{row} {col}", origin=1),
+    Region(name="region", max_side=8),
+)

@@ -1,0 +1,85 @@
+"""A tiling written as a grid of labels, the cells of a tile sharing one."""
+
+import re
+from array import array
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import islice
+
+from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
+from tempter.puzzles.formats.base import Output, next_line
+from tempter.puzzles.grid import Cell
+
+_NUMBER = re.compile(r"-?[0-9]{1,4000}")
+_ALL_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
+
+
+@dataclass(frozen=True)
+class Labels:
+    holes: tuple[int, ...] = (0,)
+    """The labels that a hole may show. We write the first."""
+    padded: bool = False
+    """Whether each label is printed as `%-2d `."""
+
+    def write(self, board: Board, tiling: Tiling) -> str:
+        grid = [array("i", [self.holes[0]]) * board.width for _ in board.rows]
+        for label, tile in enumerate(tiling, 1):
+            for row, col in tile:
+                grid[row][col] = label
+        pattern = "%-2d " * board.width if self.padded else " ".join(["%d"] * board.width)
+        return "".join(pattern % tuple(row) + "\n" for row in grid)
+
+    def read(self, board: Board, output: Output) -> Tiling:
+        _drop_prompt_on_row(board, output)
+        grid = [numbers(output, board.width, f"row {row} of labels") for row in range(board.height)]
+        return self.tiling(board, grid)
+
+    def tiling(self, board: Board, grid: list[list[int]]) -> Tiling:
+        for row, col in board.holes:
+            if grid[row][col] not in self.holes:
+                wrong = f"shows {grid[row][col]} instead of {self.holes[0]}"
+                raise InvalidSolution(f"the hole {(row, col)} {wrong}", [(row, col)])
+        tiles: dict[int, list[Cell]] = defaultdict(list)
+        for row, col in board.cells():
+            tiles[grid[row][col]].append((row, col))
+        return Tiling(tiles[label] for label in sorted(tiles))
+
+
+def numbers(output: Output, count: int, wanted: str) -> list[int]:
+    line = next_line(output, wanted)
+    words = line.split()
+    if len(words) != count or not all(map(_NUMBER.fullmatch, words)):
+        raise BadFormat(f"{wanted} should be {count} numbers, but is {excerpt(line, 60)}")
+    return list(map(int, words))
+
+
+def drop_prompts(output: Output, count: int) -> None:
+    """Skip the lines of text before an answer whose first line is `count` numbers, or NO."""
+    while output and output[0] != "NO" and not _ALL_NUMBERS.fullmatch(output[0]):
+        tail = _numbers_at_end(output[0])
+        if len(tail) >= count:
+            return
+        output.popleft()
+
+
+def after_prompt(line: str, count: int) -> str:
+    """The line without the prompt that it may begin with."""
+    return line if _ALL_NUMBERS.fullmatch(line) else " ".join(_numbers_at_end(line)[-count:])
+
+
+def _drop_prompt_on_row(board: Board, output: Output) -> None:
+    """A prompt that ends in numbers is the first row, unless the grid is whole without it."""
+    while output and not _ALL_NUMBERS.fullmatch(output[0]):
+        prompt = output.popleft()
+        below = [bool(_ALL_NUMBERS.fullmatch(line)) for line in islice(output, board.height + 1)]
+        run = [*below, False].index(False)
+        if run >= board.height - 1 and run != board.height:
+            output.appendleft(after_prompt(prompt, board.width))
+        else:
+            drop_prompts(output, board.width)
+
+
+def _numbers_at_end(line: str) -> list[str]:
+    tail = line[len(line.rstrip("0123456789- \t")) :].split()
+    return [word for word in tail if _NUMBER.fullmatch(word)]

@@ -1,0 +1,123 @@
+"""What both puzzles are made of: a rectangle of cells, some of them blocked."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from tempter.puzzles.errors import InputError
+
+Cell = tuple[int, int]
+"""(row, column), from 0 at the top left."""
+Rows = tuple[str, ...]
+
+FLOOR = "."
+WALL = "X"
+MAX_SIDE = 2048
+
+S = TypeVar("S")
+
+
+class Puzzle(ABC, Generic[S]):
+    """A grid with rules. `S` is the type of its solutions."""
+
+    kind: ClassVar[str]
+    rows: Rows
+
+    @abstractmethod
+    def verify(self, solution: S) -> None:
+        """Raise InvalidSolution, naming the fault, unless this solves the puzzle."""
+
+    @abstractmethod
+    def with_rows(self, rows: Iterable[str]) -> Self:
+        """The same question about another grid."""
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def area(self) -> int:
+        """How many cells are open."""
+        return self.height * self.width - "".join(self.rows).count(WALL)
+
+    def cells(self) -> Iterator[Cell]:
+        """The open cells, in reading order."""
+        for row, text in enumerate(self.rows):
+            yield from ((row, col) for col, symbol in enumerate(text) if symbol != WALL)
+
+    def is_open(self, cell: Cell) -> bool:
+        row, col = cell
+        rows = self.rows
+        return 0 <= row < len(rows) and 0 <= col < len(rows[0]) and rows[row][col] != WALL
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The open cells that share a side with this one."""
+        return [near for near in around(cell) if self.is_open(near)]
+
+    def find(self, symbol: str) -> Iterator[Cell]:
+        for row, text in enumerate(self.rows):
+            col = text.find(symbol)
+            while col >= 0:
+                yield row, col
+                col = text.find(symbol, col + 1)
+
+
+AnyPuzzle = Puzzle[Any]
+
+
+def around(cell: Cell) -> tuple[Cell, Cell, Cell, Cell]:
+    row, col = cell
+    return (row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)
+
+
+def transposed(rows: Rows) -> Rows:
+    return tuple(map("".join, zip(*rows, strict=True)))
+
+
+def symmetries(rows: Rows) -> Iterator[Rows]:
+    """The eight rotations and reflections, the grid itself first."""
+    for turned in rows, transposed(rows):
+        for mirrored in turned, tuple([row[::-1] for row in turned]):
+            yield mirrored
+            yield mirrored[::-1]
+
+
+def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
+    """The grid with `symbol` written on `cells`."""
+    changed = list(rows)
+    for row, col in cells:
+        changed[row] = changed[row][:col] + symbol + changed[row][col + 1 :]
+    return tuple(changed)
+
+
+def as_rows(rows: str | Iterable[str]) -> Rows:
+    """Rows from a list, or from one string that parts them with white space or `/`."""
+    return tuple(rows.replace("/", " ").split() if isinstance(rows, str) else rows)
+
+
+def check_size(height: int, width: int) -> None:
+    if not (1 <= height <= MAX_SIDE and 1 <= width <= MAX_SIDE):
+        raise InputError(f"the size is {height} x {width}, but sides run from 1 to {MAX_SIDE}")
+
+
+def check_row(text: str, width: int, symbols: str) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"a row is a string such as '..X.', not {type(text).__name__}")
+    if stray := text.strip(symbols):
+        raise InputError(f"{stray[0]!r} is not a cell: use {' '.join(symbols)}")
+    if len(text) != width:
+        raise InputError(f"the row has {len(text)} cells instead of {width}")
+
+
+def check_grid(rows: Rows, symbols: str) -> None:
+    width = len(rows[0]) if rows else 0
+    check_size(len(rows), width)
+    for number, text in enumerate(rows):
+        try:
+            check_row(text, width, symbols)
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from None

@@ -1,0 +1,1 @@
+"""The solver interface, the registry, and everything that solves."""

@@ -1,0 +1,1 @@
+"""Fast algorithms that work on the puzzle itself."""

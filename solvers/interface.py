@@ -1,0 +1,180 @@
+"""The one interface that every solver meets, and what it returns."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
+
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.puzzles.maze import Maze
+
+P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
+S = TypeVar("S")
+S_co = TypeVar("S_co", covariant=True)
+
+Progress = Callable[[float], None]
+"""Is told the share of the work that is done."""
+
+_LARGEST_IN_NOTEBOOK = 128 * 128
+
+
+class Status(StrEnum):
+    FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
+    UNKNOWN = "unknown"
+    """A limit was hit, or a heuristic gave up."""
+    UNSUPPORTED = "unsupported"
+    ERROR = "error"
+
+
+class Undecided(Exception):
+    """There is no answer, and this is why. It never means NO."""
+
+    def __init__(self, reason: str, status: Status = Status.UNKNOWN) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+def as_undecided(error: BaseException) -> Undecided:
+    """Any failure, as a reason that can cross between processes."""
+    if isinstance(error, Undecided):
+        return error
+    if isinstance(error, MemoryError):
+        return Undecided("it ran out of memory")
+    return Undecided(f"{type(error).__name__}: {error}", Status.ERROR)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one solver may spend on one case. None is no limit."""
+
+    seconds: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not self.seconds > 0:
+            raise InputError(f"a time limit is a number of seconds above 0, not {self.seconds}")
+
+    def start(self) -> "Deadline":
+        return Deadline(math.inf if self.seconds is None else self.seconds)
+
+
+class Deadline:
+    """A running clock for a solver to poll."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._started = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._started
+
+    @property
+    def remaining(self) -> float:
+        return self._seconds - self.elapsed
+
+    def check(self) -> None:
+        """Raise Undecided if the time is up."""
+        if time.perf_counter() - self._started > self._seconds:
+            raise out_of_time(self._seconds)
+
+
+def out_of_time(seconds: float | None) -> Undecided:
+    return Undecided(f"the time limit of {seconds:g} s was reached")
+
+
+@dataclass(frozen=True)
+class Result(Generic[S]):
+    """What a solver made of a puzzle. It has no truth value, since unknown is not NO."""
+
+    puzzle: Puzzle[S]
+    status: Status
+    solution: S | None = None
+    solver: str = ""
+    reason: str = ""
+    """Why there is no answer, when there is none."""
+    build_seconds: float = 0.0
+    solve_seconds: float = 0.0
+    statistics: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, puzzle: Puzzle[S], solution: S | None, **statistics: int) -> "Result[S]":
+        """The result of a search that ran to its end: None says that no solution exists."""
+        status = Status.INFEASIBLE if solution is None else Status.FEASIBLE
+        return cls(puzzle, status, solution, statistics=statistics)
+
+    @property
+    def seconds(self) -> float:
+        return self.build_seconds + self.solve_seconds
+
+    @property
+    def answer(self) -> str:
+        """`YES`, `NO` or `UNKNOWN`."""
+        return _ANSWERS.get(self.status, "UNKNOWN")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a Result is not true or false: compare its status or its answer")
+
+    def __str__(self) -> str:
+        from tempter.puzzles import drawing, picture
+
+        if not picture.drawable(self.puzzle):
+            return self._caption()
+        return f"{self._caption()}\n{drawing.as_text(picture.picture(self.puzzle, self.solution))}"
+
+    def _repr_svg_(self) -> str | None:
+        from tempter.puzzles import drawing, picture
+
+        if self.puzzle.height * self.puzzle.width > _LARGEST_IN_NOTEBOOK:
+            return None
+        return drawing.as_svg([picture.picture(self.puzzle, self.solution)], [self._caption()])
+
+    def _caption(self) -> str:
+        return f"{self.answer} ({self.solver}{': ' if self.reason else ''}{self.reason})"
+
+
+_ANSWERS = {Status.FEASIBLE: "YES", Status.INFEASIBLE: "NO"}
+
+
+@runtime_checkable
+class Solver(Protocol[P, S]):
+    """Anything that answers one kind of puzzle.
+
+    It runs in a worker process that is killed at the time limit. One that polls its deadline
+    may set `polls_deadline = True`, to run in the caller's process instead.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    def declines(self, puzzle: P) -> str | None:
+        """Why it cannot take this puzzle, or None if it can."""
+
+    def solve(self, puzzle: P, limits: Limits) -> Result[S]: ...
+
+
+@runtime_checkable
+class Enumerator(Protocol[P, S_co]):
+    def solutions(self, puzzle: P, limits: Limits) -> Iterator[S_co]:
+        """Yield every solution once. Raise Undecided rather than end early."""
+
+
+@runtime_checkable
+class Counter(Protocol[P]):
+    def count(self, puzzle: P, limits: Limits, progress: Progress) -> int: ...
+
+
+@runtime_checkable
+class LengthCounter(Protocol):
+    """Counts the paths of a maze whatever its T."""
+
+    def count_any_length(self, maze: Maze, limits: Limits, progress: Progress) -> int: ...
+
+    def count_by_length(self, maze: Maze, limits: Limits, progress: Progress) -> dict[int, int]: ...
+
+
+AnySolver = Solver[Any, Any]
+AnyResult = Result[Any]

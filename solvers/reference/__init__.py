@@ -1,0 +1,1 @@
+"""The exercises' own algorithms, written to be plainly right."""

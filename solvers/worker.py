@@ -1,0 +1,197 @@
+"""Long-lived worker processes that can be killed, for work that cannot be interrupted.
+
+A pool from a library would not do: a task has to stream its results, and be killed alone.
+"""
+
+import atexit
+import fcntl
+import math
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from tempter.puzzles.errors import InputError
+from tempter.solvers.interface import Status, Undecided, as_undecided, out_of_time
+
+T = TypeVar("T")
+Emit = Callable[[Any], None]
+
+GRACE_SECONDS = 0.25
+"""How long past its limit a task has to stop by itself, which saves starting a new worker."""
+
+# A fresh interpreter never imports the caller's script, so that needs no `__main__` guard.
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "from tempter.solvers.worker import serve; serve(int(sys.argv[1]))"
+)
+_idle: list["_Worker"] = []
+_alive: set["_Worker"] = set()
+
+
+def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator[Any, None, T]:
+    """Run `task(emit)` in a worker: yield what it emits, and return what it returns.
+
+    The clock starts once the task is loaded, so imports and compilation are free.
+    Raises Undecided if the time runs out, the task raises, or the worker dies.
+    """
+    request = cloudpickle.dumps(task)
+    worker = _hire()
+    rested = False
+    try:
+        worker.send((sys.path, _folder(), request))
+        end = math.inf
+        while (message := worker.receive(end)) is not None:
+            event, value = message
+            if event == "started":
+                end = time.monotonic() + (seconds or math.inf) + GRACE_SECONDS
+            elif event == "emitted":
+                yield value
+            else:
+                rested = True
+                if event == "raised":
+                    raise value
+                returned: T = value
+                return returned
+        raise out_of_time(seconds)
+    finally:
+        if rested:
+            _idle.append(worker)
+        else:
+            worker.dismiss()
+
+
+def call(task: Callable[[Emit], T], seconds: float | None = None, listen: Emit | None = None) -> T:
+    """Run `task(emit)` in a worker, handing what it emits to `listen`."""
+    messages = stream(task, seconds)
+    try:
+        while True:
+            message = next(messages)
+            if listen:
+                listen(message)
+    except StopIteration as end:
+        returned: T = end.value
+        return returned
+    finally:
+        messages.close()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._connection, theirs = Pipe()
+        watched, self._lifeline = os.pipe()
+        # A killed worker cannot tidy up, so its temporary files go where we can.
+        self._scratch = tempfile.mkdtemp(prefix="tempter-")
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, str(theirs.fileno()), *sys.path],
+            stdin=subprocess.DEVNULL,
+            stdout=2,  # Whatever a solver prints must not mix with the answers.
+            pass_fds=[theirs.fileno(), watched],
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._scratch},
+            start_new_session=True,
+        )
+        _alive.add(self)
+        _kill_when_closed(watched, self._process.pid)
+        os.close(watched)
+        theirs.close()
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # If it is dead, `receive` says how it died.
+            self._connection.send(message)
+
+    def receive(self, end: float) -> tuple[str, Any] | None:
+        """The next message, or None once the monotonic clock passes `end`."""
+        try:
+            while (left := end - time.monotonic()) > 0:
+                if self._connection.poll(min(left, 3600)):
+                    message: tuple[str, Any] = self._connection.recv()
+                    return message
+        except (EOFError, OSError):
+            code = self._process.wait()
+            how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+            raise Undecided(f"its process died ({how})", Status.ERROR) from None
+        return None
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def dismiss(self) -> None:
+        self.kill()
+        _alive.discard(self)
+        self._connection.close()
+        os.close(self._lifeline)
+
+
+def _kill_when_closed(pipe: int, group: int) -> None:
+    """Have Linux kill the group when we die, even if we get no chance to and it holds the GIL."""
+    if sys.platform == "linux":
+        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _hire() -> _Worker:
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).running:
+            worker.dismiss()
+        return worker
+    return _Worker()
+
+
+def _folder() -> str:
+    try:
+        return os.getcwd()  # noqa: PTH109
+    except FileNotFoundError:
+        return os.sep
+
+
+def kill_all() -> None:
+    """Kill every worker. Calls that wait for one, in any thread, then raise."""
+    for worker in list(_alive):
+        worker.kill()
+
+
+def _disown_all() -> None:
+    _idle.clear()
+    _alive.clear()
+
+
+atexit.register(kill_all)
+os.register_at_fork(after_in_child=_disown_all)
+
+
+def serve(descriptor: int) -> None:
+    """The worker's side: run tasks until the connection closes."""
+    connection = Connection(descriptor)
+    os.set_inheritable(descriptor, False)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            sys.path[:], folder, request = connection.recv()
+            try:
+                os.chdir(folder)
+                task = pickle.loads(request)
+                connection.send(("started", None))
+                value = task(lambda value: connection.send(("emitted", value)))
+                sys.stdout.flush()
+                connection.send(("returned", value))
+            except InputError as error:
+                connection.send(("raised", error))
+            except Exception as error:
+                connection.send(("raised", as_undecided(error)))
