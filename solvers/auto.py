@@ -47,7 +47,7 @@ class Auto(ABC, Generic[P]):
 
 class AutoMaze(Auto[Maze]):
     def plan(self, puzzle: Maze) -> Iterator[Attempt]:
-        yield "backtrack", 0.1
+        yield "bitboard", 0.5
         yield "cpsat-circuit", None
 
 

@@ -38,6 +38,7 @@ _DLX = "tempter.solvers.engines.dlx:Dlx"
 ENTRIES = (
     Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoMaze"),
     Entry("maze", "backtrack", "The exercise's backtracking", "reference.maze:Backtrack"),
+    Entry("maze", "bitboard", "Search that prunes hard, on bits", "direct.bitboard:Bitboard"),
     Entry("maze", "cpsat", "A Boolean for each cell and step", "maze.time_indexed", _CPSAT),
     Entry("maze", "cpsat-integer", "An integer position for each step", "maze.integer", _CPSAT),
     Entry("maze", "cpsat-circuit", "A circuit that may skip cells", "maze.circuit", _CPSAT),

@@ -1,0 +1,45 @@
+"""Compiles hot loops with numba: at import, which no time limit counts, and only once."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(signature: str) -> Callable[[F], F]:
+    """Compile a function for these argument types, or load it from an earlier run."""
+
+    def compile_now(function: F) -> F:
+        try:
+            kernel = numba.njit(function, cache=True)
+        except RuntimeError:  # No folder can be written to, so every run compiles.
+            kernel = numba.njit(function)
+        with event.install_listener("numba:compile", _Announcer()):
+            kernel.compile(signature)
+        kernel.disable_compile()
+        return cast(F, kernel)
+
+    return compile_now
+
+
+def helper(function: F) -> F:
+    """Let compiled functions call this one. It is compiled, and cached, as part of them."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True))
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        _announce()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@cache
+def _announce() -> None:
+    print("tempter: compiling the fast solvers, which takes a few seconds", file=sys.stderr)
