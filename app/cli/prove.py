@@ -1,0 +1,69 @@
+"""`tempter prove`."""
+
+import signal
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tempter.cli import options
+from tempter.cli.answers import Answers
+from tempter.cli.console import Exit, note
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers import registry
+from tempter.solvers.interface import AnySolver, Limits
+
+
+@click.command("prove")
+@options.cases_input
+@click.option(
+    "--out",
+    type=options.OUTPUT_FOLDER,
+    required=True,
+    help="A new or empty folder, or an earlier run's to replace.",
+)
+@options.solver(registry.AUTO)
+@options.time_limit()
+@options.as_json
+def command(out: Path, solver: str, limits: Limits, as_json: bool, **source: Any) -> Exit:
+    """Answer the cases in FILE, or on standard input, and write a certificate for each.
+
+    An answer is printed only once its certificate has passed an audit.
+
+    \b
+    Examples:
+      tempter prove maze examples/maze.in --out certificates
+      tempter audit certificates
+    """
+    chosen = registry.find(source["kind"], solver)
+    # `kill` and `timeout` then leave the folder as tidy as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    with options.open_cases(**source) as (judge_format, cases):
+        first = list(islice(cases, 1))  # The wrong input file must not cost an earlier run's work.
+        answers = Answers(judge_format, as_json)
+        kinds = _prove_all(chosen, chain(first, cases), limits, out, answers)
+    tally = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+    note(f"certificates in {out}: {tally or 'none'}")
+    return answers.code
+
+
+def _prove_all(
+    solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, out: Path, answers: Answers
+) -> Counter[str]:
+    """How often each kind of evidence was used."""
+    from tempter.checking.explaining.prove import prove
+    from tempter.checking.explaining.storing import Folder
+
+    kinds = Counter[str]()
+    with Folder(out) as folder:
+        for number, puzzle in enumerate(cases, 1):
+            proved = prove(solver, puzzle, limits, folder)
+            kind = proved.accepted.certificate.evidence if proved.accepted else None
+            case = str(proved.case) if proved.case else None
+            answers.print(number, proved.result, evidence=kind, certificate=case)
+            kinds[kind or "undecided"] += 1
+    return kinds

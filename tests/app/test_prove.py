@@ -1,0 +1,166 @@
+"""`tempter prove` and `tempter audit`, from the outside."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from subprocess import PIPE
+
+import pytest
+
+from tempter.checking.explaining.prove import prove
+from tempter.checking.explaining.storing import Folder
+from tempter.puzzles import formats
+from tempter.puzzles.board import Board
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.maze import Maze
+from tempter.solvers.interface import Limits, Result, Status
+from tests.checking.certificates import helpers
+
+TEMPTER = [sys.executable, "-m", "tempter"]
+EASY = "1 3 2\nS.D\n"
+# No reason applies, and it takes a SAT solver far longer than these tests wait.
+HARD = "40 40 1498\nS" + "." * 39 + "\n" + ("." * 40 + "\n") * 38 + "." * 39 + "D\n"
+
+
+def tempter(*arguments, text=""):
+    command = [*TEMPTER, *map(str, arguments)]
+    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
+
+
+def records(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def names(folder):
+    return sorted(entry.name for entry in folder.iterdir())
+
+
+class SaysNo:
+    name = "says-no"
+    polls_deadline = True
+
+    def declines(self, puzzle):
+        return None
+
+    def solve(self, puzzle, limits):
+        return Result.of(puzzle, None)
+
+
+def prove_all(puzzles, out, seconds=None):
+    with Folder(out) as folder:
+        return [prove(SaysNo(), puzzle, Limits(seconds), folder).result for puzzle in puzzles]
+
+
+def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
+    mazes, answers = zip(*helpers.judged_mazes("judge")[::20], strict=True)
+    text = formats.find_format("maze").write(mazes)
+    proved = tempter("prove", "maze", "--out", tmp_path, "--solver", "sat", text=text)
+    audited = tempter("audit", tmp_path, "--json")
+    assert (proved.returncode, audited.returncode) == (0, 0)
+    assert tuple(proved.stdout.split()) == tuple(r["answer"] for r in records(audited)) == answers
+    assert [tuple(r["puzzle"]["rows"]) for r in records(audited)] == [m.rows for m in mazes]
+
+
+def test_published_nos_are_certified(tmp_path):
+    puzzles = [maze for maze, answer in helpers.judged_mazes("judge") if answer == "NO"]
+    puzzles += [maze for maze, answer in helpers.judged_mazes("tight") if answer == "NO"]
+    puzzles += [board for board, tilings in helpers.counted_regions() if not tilings]
+    puzzles += [Board.rectangle(50, 50, [(0, 0), (49, 49)], "domino"), Board.rectangle(100, 100)]
+    prove_all(puzzles, tmp_path)
+    assert helpers.verdicts(tmp_path) == ["NO"] * len(puzzles)
+
+
+def test_a_certificate_carries_its_tiles(tmp_path):
+    options = "--out", tmp_path, "--tiles", "domino", "--solver", "sat", "--json"
+    yes, no = records(tempter("prove", "board", *options, text="1 2\n..\n2 2\nX.\n..\n"))
+    assert (yes["tiles"], yes["evidence"]) == ([[[0, 0], [0, 1]]], "solution")
+    assert (no["status"], no["certificate"]) == ("infeasible", str(tmp_path / "case-0002"))
+    assert helpers.verdicts(tmp_path) == ["YES", "NO"]
+
+
+@pytest.mark.parametrize("puzzle", [Maze("S./.D", 2), Board("X./.."), Board("X")], ids=repr)
+def test_a_solvers_wrong_no_is_an_error_and_gets_no_certificate(puzzle, tmp_path):
+    [result] = prove_all([puzzle], tmp_path)
+    assert result.status is Status.ERROR and "there is a solution" in result.reason
+    assert names(tmp_path) == ["index.json"]
+
+
+def test_a_proof_that_runs_out_of_time_is_not_a_no(tmp_path):
+    maze = next(formats.read_cases(formats.lines_of(HARD.encode()), "maze")[1])
+    [result] = prove_all([maze], tmp_path, seconds=0.2)
+    assert (result.answer, result.reason) == ("UNKNOWN", "the time limit of 0.2 s was reached")
+    assert names(tmp_path) == ["index.json"]
+
+
+def test_a_time_out_leaves_that_case_undecided(tmp_path):
+    options = "--out", tmp_path, "--solver", "sat", "--time-limit", 0.5
+    proved = tempter("prove", "maze", *options, text=HARD + "1 3 1\nS.D\n")
+    audited = tempter("audit", tmp_path, "--json")
+    assert (proved.stdout, proved.returncode, audited.returncode) == ("UNKNOWN\nNO\n", 4, 4)
+    assert [record["verdict"] for record in records(audited)] == ["undecided", "accepted"]
+    assert names(tmp_path) == ["case-0002", "index.json"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_whole_certificates_and_says_it_is_incomplete(stop, tmp_path):
+    command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", "sat"]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        print(EASY + HARD, file=process.stdin, flush=True)
+        first = process.stdout.readline()
+        process.send_signal(stop)
+        process.wait()
+    audited = tempter("audit", tmp_path)
+    assert (first, process.returncode) == ("YES\n", 128 + stop)
+    assert names(tmp_path) == ["case-0001", "index.json"]
+    assert audited.returncode == 4 and "incomplete" in audited.stderr
+    assert audited.stdout.startswith("case 1: YES")
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    return shutil.copytree(helpers.STORED / "maze", tmp_path / "earlier")
+
+
+def test_an_earlier_run_is_replaced(earlier):
+    prove_all([Maze("SXD", 2)], earlier)
+    assert names(earlier) == ["case-0001", "index.json"]
+    assert helpers.verdicts(earlier) == ["NO"]
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "case-0002/notes.txt", "index.json"])
+def test_a_folder_with_anything_else_is_left_alone(earlier, name):
+    (earlier / name).write_text("mine")
+    before = sorted(earlier.rglob("*"))
+    with pytest.raises(InputError, match=name):
+        prove_all([], earlier)
+    assert sorted(earlier.rglob("*")) == before and (earlier / name).read_text() == "mine"
+
+
+def test_the_wrong_input_leaves_an_earlier_run_alone(earlier):
+    assert tempter("prove", "maze", "--out", earlier, text="1 3 2\nS?D\n").returncode == 2
+    assert len(helpers.verdicts(earlier)) == 6
+
+
+def test_a_bad_certificate_exits_1_and_its_text_stays_plain(earlier):
+    evidence = {"evidence": {"kind": "\x1b[2J\ncase 2: NO"}}
+    helpers.edit_json(earlier / "case-0002/certificate.json", lambda old: old.update(evidence))
+    audited = tempter("audit", earlier)
+    assert audited.returncode == 1 and "\x1b" not in audited.stdout
+    answers = [line.split(": ")[1] for line in audited.stdout.splitlines()]
+    assert answers == ["YES", "refused", "NO", "NO", "NO", "NO"]
+
+
+def test_a_folder_with_no_index_exits_1(tmp_path):
+    audited = tempter("audit", tmp_path)
+    assert (audited.returncode, audited.stdout) == (1, "refused: index.json: the file is missing\n")
+
+
+def test_an_audit_loads_no_solver():
+    code = "import sys; from tempter.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "audit", helpers.STORED / "board"]
+    loaded = subprocess.check_output(command, text=True).splitlines()[-1].split()
+    banned = "tempter.solvers", "tempter.models", "numpy", "networkx", "ortools", "pysat", "numba"
+    assert "tempter.checking.certificates.lrat" in loaded
+    assert [name for name in loaded if name.startswith(banned)] == []
