@@ -71,7 +71,12 @@ def _listed(lengths: Lengths) -> tuple[int, ...]:
 
 
 def _has_path(maze: Maze) -> bool:
-    return bitboard.Bitboard().solve(maze, Limits()).solution is not None
+    """For a maze that is too large, or too hard, for the compiled search."""
+    from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
+
+    sweep = MazeFrontier()
+    solver = sweep if sweep.polls_deadline(maze) else bitboard.Bitboard()
+    return solver.solve(maze, Limits()).solution is not None
 
 
 def _lengths_one_by_one(maze: Maze) -> tuple[int, ...]:

@@ -1,0 +1,1 @@
+"""Each public module here has a `run()` that times us beside a peer and checks the answers."""

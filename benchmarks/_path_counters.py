@@ -1,0 +1,67 @@
+"""`python -m benchmarks._path_counters COUNTER SIDE`: prints a count, and its warm seconds.
+
+Each count has a process to itself, so that its peak memory can be measured.
+"""
+
+import sys
+from typing import Any
+
+from benchmarks._measure import timed
+from tempter.solvers import registry
+from tempter.solvers.interface import Limits
+from tests.solvers.direct.brute import corner_to_corner
+
+
+def frontier(side: int) -> int:
+    return _count("count_any_length", side)
+
+
+def frontier_by_length(side: int) -> int:
+    """It finds the counts for every length, and gives one of them to be checked."""
+    return _count("count_by_length", side)[_typical_length(side)]
+
+
+def graphillion(side: int) -> int:
+    return _graph_set(side).paths(0, side * side - 1).len()
+
+
+def graphillion_constrained(side: int) -> int:
+    ends = [0, side * side - 1]
+    degrees = {cell: 1 if cell in ends else range(0, 3, 2) for cell in range(side * side)}
+    paths = _graph_set(side).graphs(
+        vertex_groups=[ends],
+        degree_constraints=degrees,
+        no_loop=True,
+        num_edges=_typical_length(side),
+    )
+    return paths.len()
+
+
+def graphillion_filtered(side: int) -> int:
+    return _graph_set(side).paths(0, side * side - 1).graph_size(_typical_length(side)).len()
+
+
+def _typical_length(side: int) -> int:
+    """About the commonest length of a path."""
+    return 2 * round(0.37 * side * side)
+
+
+def _count(method: str, side: int) -> Any:
+    count = getattr(registry.find("maze", "frontier"), method)
+    return count(corner_to_corner(side, side), Limits(), lambda share: None)
+
+
+def _graph_set(side: int) -> Any:
+    from graphillion import GraphSet
+
+    cells = range(side * side)
+    right = [(cell, cell + 1) for cell in cells if (cell + 1) % side]
+    down = [(cell, cell + side) for cell in cells[:-side]]
+    GraphSet.set_universe(sorted(right + down), traversal="as-is")
+    return GraphSet
+
+
+if __name__ == "__main__":
+    counter, side = globals()[sys.argv[1]], int(sys.argv[2])
+    counter(4)
+    print(*timed(lambda: counter(side)))

@@ -1,0 +1,117 @@
+"""`frontier` for boards: tiles and counts by one sweep along the longer side.
+
+A key says which cells, from the current one on in reading order, earlier tiles already cover.
+A bare cell must be the first of its tile, so each tiling is met exactly once.
+"""
+
+from functools import partial
+from math import gcd
+
+import numpy as np
+
+from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.grid import Cell
+from tempter.puzzles.tiles import Shape
+from tempter.solvers.direct import sweep
+from tempter.solvers.interface import Limits, Progress, Result
+
+_COVERED = 0
+"""The choice at a cell that an earlier tile covers. Choice n lays shape n - 1."""
+_KEY_BITS = 63
+_MOST_MOVES_IN_A_QUICK_STEP = 2**22
+
+
+class BoardFrontier:
+    name = "frontier"
+
+    def polls_deadline(self, puzzle: Board) -> bool:
+        return len(puzzle.tiles.shapes) << _reach(puzzle) <= _MOST_MOVES_IN_A_QUICK_STEP
+
+    def declines(self, puzzle: Board) -> str | None:
+        return None
+
+    def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
+        deadline = limits.start()
+        if not area_divides(puzzle):
+            return Result.of(puzzle, None, states=0)
+        layout = _Layout(puzzle)
+        search = sweep.Search(layout.plan(), deadline)
+        tiling = layout.tiling(search.choices(0)) if search.has(0) else None
+        return Result.of(puzzle, tiling, states=search.states)
+
+    def count(self, puzzle: Board, limits: Limits, progress: Progress) -> int:
+        deadline = limits.start()
+        if not area_divides(puzzle):
+            return 0
+        return sum(sweep.count(_Layout(puzzle).plan(), deadline, progress))
+
+
+def area_divides(board: Board) -> bool:
+    return board.area % gcd(*map(len, board.tiles.shapes)) == 0
+
+
+def _reach(board: Board) -> int:
+    """A bound on the bits of a key."""
+    longest = max(max(cell) for shape in board.tiles.shapes for cell in shape)
+    return longest * (min(board.height, board.width) + 1) + 1
+
+
+class _Layout:
+    """The board, turned if need be so that its rows are short."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._width = min(board.height, board.width)
+        self._turned = board.width > board.height
+        self._cells = sorted(map(self._turn, board.cells()))
+        shapes = [sorted(map(self._turn, shape)) for shape in board.tiles.shapes]
+        self._shapes = [_from_first(shape) for shape in shapes if _fits(shape, self._width)]
+        self._masks = [sum(1 << self._number(cell) for cell in each) for each in self._shapes]
+
+    def plan(self) -> sweep.Sweep:
+        return sweep.Sweep(
+            steps=[partial(self._moves, index) for index in range(len(self._cells))],
+            goal=0,
+            costs=np.zeros(len(self._shapes) + 1, np.int32),
+            branching=max(1, len(self._shapes)),
+            key_type=np.int64 if _reach(self._board) <= _KEY_BITS else object,
+        )
+
+    def tiling(self, choices: list[int]) -> Tiling:
+        return Tiling(
+            self._laid(self._shapes[choice - 1], cell)
+            for cell, choice in zip(self._cells, choices, strict=True)
+            if choice != _COVERED
+        )
+
+    def _moves(self, index: int, keys: sweep.Keys) -> sweep.Moves:
+        cell, following = self._cells[index], self._cells[min(index + 1, len(self._cells) - 1)]
+        gap = max(1, self._number(following) - self._number(cell))
+        options = [(_COVERED, 0, (keys & 1).nonzero()[0])]
+        for choice, (shape, mask) in enumerate(zip(self._shapes, self._masks, strict=True), 1):
+            if all(map(self._board.is_open, self._laid(shape, cell))):
+                options.append((choice, mask, ((keys & mask) == 0).nonzero()[0]))
+        return sweep.Moves(
+            np.concatenate([fits for _, _, fits in options], dtype=np.int32),
+            np.concatenate([np.full(len(fits), choice, np.int32) for choice, _, fits in options]),
+            np.concatenate([keys[fits] | mask for _, mask, fits in options]) >> gap,
+        )
+
+    def _laid(self, shape: Shape, first: Cell) -> list[Cell]:
+        """The cells of the board itself that the shape covers."""
+        return [self._turn((first[0] + row, first[1] + col)) for row, col in shape]
+
+    def _number(self, cell: Cell) -> int:
+        return cell[0] * self._width + cell[1]
+
+    def _turn(self, cell: Cell) -> Cell:
+        return cell[::-1] if self._turned else cell
+
+
+def _from_first(cells: list[Cell]) -> Shape:
+    top, left = cells[0]
+    return tuple([(row - top, col - left) for row, col in cells])
+
+
+def _fits(shape: list[Cell], width: int) -> bool:
+    return all(col < width for _, col in shape)

@@ -1,0 +1,108 @@
+"""The part of a maze that a path can use, and what its shape says about the path's length.
+
+Cells are numbered in reading order on a grid with a border of walls, so none needs a range check.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+
+from tempter.puzzles.grid import WALL, Cell
+from tempter.puzzles.maze import Maze
+
+
+class Passages:
+    """A path crosses the same biconnected blocks as the shortest does, and can enter no other."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.stride = stride = maze.width + 1
+        self.sides = -stride, -1, 1, stride
+        text = WALL * stride + WALL.join(maze.rows) + WALL * (stride + 1)
+        is_open = bytearray([symbol != WALL for symbol in text])
+        self.shortest = self._shortest(is_open, text.index("S"), text.index("D"))
+        """The cells of a shortest path; none if the door is cut off."""
+        self.usable = bytearray(len(text))
+        self.most_steps = 0
+        """No path is longer."""
+        for entrance, exit_, block in self._chain(is_open) if self.shortest else ():
+            self.most_steps += self._most_steps_across(entrance, exit_, block)
+            for cell in block:
+                self.usable[cell] = True
+
+    def rules_out(self, steps: int) -> bool:
+        least = len(self.shortest) - 1
+        return not self.shortest or steps not in range(least, self.most_steps + 1, 2)
+
+    def cells(self, numbers: Iterable[int]) -> list[Cell]:
+        return [divmod(number - self.stride, self.stride) for number in numbers]
+
+    def usable_cells(self) -> list[Cell]:
+        return self.cells(number for number, usable in enumerate(self.usable) if usable)
+
+    def _shortest(self, is_open: bytearray, start: int, door: int) -> list[int]:
+        onward = [0] * len(is_open)
+        onward[door] = door
+        queue = deque([door])
+        while queue and not onward[start]:
+            cell = queue.popleft()
+            for side in self.sides:
+                if is_open[near := cell + side] and not onward[near]:
+                    onward[near] = cell
+                    queue.append(near)
+        path = [start] if onward[start] else []
+        while path and path[-1] != door:
+            path.append(onward[path[-1]])
+        return path
+
+    def _chain(self, is_open: bytearray) -> list[tuple[int, int, list[int]]]:
+        """The blocks on the way to the door: where each is entered, where left, and its cells."""
+        step_at = {cell: step for step, cell in enumerate(self.shortest)}
+        chain = []
+        for block in self._blocks(is_open):
+            crossing = [step_at[cell] for cell in block if cell in step_at]
+            if len(crossing) > 1:
+                chain.append((self.shortest[min(crossing)], self.shortest[max(crossing)], block))
+        return chain
+
+    def _blocks(self, is_open: bytearray) -> Iterable[list[int]]:
+        """Hopcroft and Tarjan's search, with the recursion unrolled."""
+        start = self.shortest[0]
+        depth, lowest, tried = [0] * len(is_open), [0] * len(is_open), bytearray(len(is_open))
+        depth[start] = lowest[start] = 1
+        trail, pending = [start], []
+        while True:
+            cell = trail[-1]
+            if tried[cell] < len(self.sides):
+                near = cell + self.sides[tried[cell]]
+                tried[cell] += 1
+                if depth[near]:
+                    lowest[cell] = min(lowest[cell], depth[near])
+                elif is_open[near]:
+                    trail.append(near)
+                    pending.append(near)
+                    depth[near] = lowest[near] = len(trail)
+                continue
+            if trail.pop() == start:
+                return
+            parent = trail[-1]
+            lowest[parent] = min(lowest[parent], lowest[cell])
+            if lowest[cell] >= depth[parent]:
+                yield [parent, *_popped_down_to(cell, pending)]
+
+    def _most_steps_across(self, entrance: int, exit_: int, block: list[int]) -> int:
+        """A path's cells alternate in colour, so the scarcer colour limits it."""
+        colour = self._colour(entrance)
+        like = sum(self._colour(cell) == colour for cell in block)
+        unlike = len(block) - like
+        if self._colour(exit_) == colour:
+            return 2 * min(like - 1, unlike)
+        return 2 * min(like, unlike) - 1
+
+    def _colour(self, cell: int) -> int:
+        return (cell // self.stride + cell % self.stride) % 2
+
+
+def _popped_down_to(last: int, stack: list[int]) -> list[int]:
+    popped = [stack.pop()]
+    while popped[-1] != last:
+        popped.append(stack.pop())
+    return popped

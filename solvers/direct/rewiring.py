@@ -1,0 +1,124 @@
+"""Takes stray cells into a nearly full path, however far apart they are.
+
+Forget for a moment that the path is in one piece, and ask only that each cell keeps its number
+of links. Then, as in bipartite matching, flipping the links along an alternating route gives one
+more link to each of its two ends, and to no other cell. Two such routes take in two cells.
+The path may shed loops on the way. Afterwards they are spliced back in, or lost.
+"""
+
+from collections import deque
+from itertools import pairwise
+from random import Random
+
+from tempter.solvers.direct.passages import Passages
+from tempter.solvers.interface import Deadline
+
+_NEARBY = 400
+"""The cells that a search may always look at. With few strays, each may look further."""
+
+
+def rewired(
+    passages: Passages, path: list[int], size: int, random: Random, deadline: Deadline
+) -> list[int]:
+    """Another path between the same ends, of at most `size` cells. It is usually longer."""
+    if len(path) == size:
+        return path
+    web = _Web(passages, path, random)
+    strays = [cell for cell, links in web.links.items() if not links]
+    random.shuffle(strays)
+    reach, missing = _NEARBY + 4 * len(web.links) // len(strays), size - len(path)
+    for stray in strays:
+        deadline.check()
+        if missing and not web.links[stray] and web.take_in(stray, reach):
+            missing -= 2
+    web.splice_loops()
+    return web.walk(path[0])
+
+
+class _Web:
+    """One path, and any number of loops."""
+
+    def __init__(self, passages: Passages, path: list[int], random: Random) -> None:
+        self.links: dict[int, list[int]] = {
+            cell: [] for cell, usable in enumerate(passages.usable) if usable
+        }
+        self._stride = passages.stride
+        self._sides = random.sample(passages.sides, len(passages.sides))
+        self._start = path[0]
+        self._flip(path)
+
+    def take_in(self, stray: int, reach: int) -> bool:
+        """Give two links to this cell and to one more stray, or change nothing."""
+        first = self._route(stray, None, reach)
+        self._flip(first)
+        second = first and self._route(stray, first[0], reach)
+        self._flip(second or first)
+        return bool(second)
+
+    def splice_loops(self) -> None:
+        """Where two pieces run side by side, turning the two links across makes them one."""
+        piece_of = self._pieces()
+        leaders = {piece: piece for piece in piece_of.values()}
+        for corner in piece_of:
+            for along, across in (1, self._stride), (self._stride, 1):
+                a, b, c, d = corner, corner + along, corner + along + across, corner + across
+                if b in self.links[a] and c in self.links.get(d, ()):
+                    one, other = _leader(leaders, piece_of[a]), _leader(leaders, piece_of[d])
+                    if one != other:
+                        leaders[one] = other
+                        self._flip([a, b, c, d, a])
+
+    def walk(self, first: int) -> list[int]:
+        """The cells of the path from one of its ends, or those of a loop."""
+        cells = [first, self.links[first][0]]
+        while len(links := self.links[cells[-1]]) == 2:
+            onward = sum(links) - cells[-2]
+            if onward == first:
+                break
+            cells.append(onward)
+        return cells
+
+    def _pieces(self) -> dict[int, int]:
+        piece_of = dict.fromkeys(self.walk(self._start), self._start)
+        for cell, links in self.links.items():
+            if links and cell not in piece_of:
+                piece_of |= dict.fromkeys(self.walk(cell), cell)
+        return piece_of
+
+    def _route(self, origin: int, goal: int | None, reach: int) -> list[int]:
+        """A shortest route back from the goal, or any stray, by a gap, a link, ... and a gap."""
+        came_from, queue = {origin: origin}, deque([origin])
+        while queue and len(came_from) < reach:
+            cell = queue.popleft()
+            for side in self._sides:
+                near = cell + side
+                if near in came_from or near not in self.links or near in self.links[cell]:
+                    continue
+                came_from[near] = cell
+                if near == goal or (goal is None and not self.links[near]):
+                    return _traced(near, came_from)
+                for linked in self.links[near]:
+                    if linked not in came_from:
+                        came_from[linked] = near
+                        queue.append(linked)
+        return []
+
+    def _flip(self, route: list[int]) -> None:
+        for a, b in pairwise(route):
+            change = list.remove if b in self.links[a] else list.append
+            change(self.links[a], b)
+            change(self.links[b], a)
+
+
+def _traced(last: int, came_from: dict[int, int]) -> list[int]:
+    route = [last]
+    while came_from[route[-1]] != route[-1]:
+        route.append(came_from[route[-1]])
+    return route
+
+
+def _leader(leaders: dict[int, int], piece: int) -> int:
+    while leaders[piece] != piece:
+        leaders[piece] = leaders[leaders[piece]]
+        piece = leaders[piece]
+    return piece

@@ -1,0 +1,76 @@
+"""The direct board solvers against brute force and known answers."""
+
+from random import Random
+
+import pytest
+
+from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.tiles import TILE_NAMES
+from tempter.solvers import registry, run
+from tempter.solvers.direct import blocks
+from tempter.solvers.interface import Limits, Status, Undecided
+from tests.solvers.direct import brute
+
+BOTH = ["frontier", "blocks"]
+
+
+def solve(name, board):
+    return run.solve(registry.find("board", name), board, Limits())
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_regions(name):
+    for board, tilings in brute.known_regions():
+        assert solve(name, board).answer == ("YES" if tilings else "NO"), board
+
+
+@pytest.mark.parametrize("name", BOTH)
+@pytest.mark.parametrize("tiles", TILE_NAMES)
+def test_random_boards(name, tiles):
+    random = Random(4)
+    for _ in range(40):
+        rows = brute.random_rows(random, random.randint(1, 4), random.randint(1, 5), walls=0.15)
+        board = Board(rows, tiles)
+        assert solve(name, board).answer == ("YES" if brute.count_tilings(board) else "NO"), board
+
+
+@pytest.mark.parametrize("name", BOTH)
+def test_nothing_to_cover(name):
+    assert solve(name, Board("XX/XX")).solution == Tiling([])
+
+
+@pytest.mark.parametrize(
+    ("tiles", "holes"), [("l-tromino", 100), ("trominoes", 40), ("tetrominoes", 20)]
+)
+def test_blocks_tiles_around_scattered_holes(tiles, holes):
+    cells = Random(50).sample(range(50 * 50), holes)
+    board = Board.rectangle(50, 50, [divmod(cell, 50) for cell in cells], tiles)
+    assert solve("blocks", board).answer == "YES"
+
+
+def test_blocks_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
+    monkeypatch.setattr(blocks, "_SIDE", 3)  # So that borrowing and repairs happen all the time.
+    monkeypatch.setattr(blocks, "_MARGINS", (1, 2))
+    answered = 0
+    for board, tilings in brute.known_regions():
+        try:
+            tiling = blocks.Blocks().solve(board, Limits()).solution
+        except Undecided:
+            continue
+        answered += 1
+        assert (tiling is not None) == bool(tilings), board
+        if tiling is not None:
+            board.verify(tiling)
+    assert answered > 100
+
+
+def test_blocks_proves_a_local_obstruction():
+    board = Board.rectangle(99, 99, [(98, 97), (97, 98), (50, 50)])
+    assert solve("blocks", board).answer == "NO"
+
+
+def test_blocks_does_not_take_being_stuck_for_no():
+    # Each end lacks cells of one colour, and only a shift along the whole strip evens that out.
+    board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
+    assert solve("frontier", board).status is Status.FEASIBLE
+    assert solve("blocks", board).status is Status.UNKNOWN
