@@ -65,6 +65,7 @@ class Board(Puzzle[Tiling]):
     """
 
     kind: ClassVar[str] = "board"
+    solution_name: ClassVar[str] = "tiles"
     rows: Rows
     tiles: TileSet
 

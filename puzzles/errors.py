@@ -33,3 +33,10 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
     listed = f"Choose from: {', '.join(choices)}" if choices else "There are none to choose from"
     return InputError(f"unknown {what} {excerpt(name)}. {hint}{listed}")
+
+
+def plain(text: str) -> str:
+    """Somebody's text, with whatever a terminal would obey spelt out. Line breaks stay."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

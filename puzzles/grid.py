@@ -21,6 +21,7 @@ class Puzzle(ABC, Generic[S]):
     """A grid with rules. `S` is the type of its solutions."""
 
     kind: ClassVar[str]
+    solution_name: ClassVar[str]
     rows: Rows
 
     @abstractmethod

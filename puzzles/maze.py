@@ -28,6 +28,7 @@ class Maze(Puzzle[Path]):
     """
 
     kind: ClassVar[str] = "maze"
+    solution_name: ClassVar[str] = "path"
     rows: Rows
     steps: int
 

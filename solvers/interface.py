@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.puzzles.maze import Maze
 
@@ -17,6 +17,9 @@ S_co = TypeVar("S_co", covariant=True)
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
+
+INVALID = "it gave an invalid solution: "
+"""How a reason begins when the verifier or a decoder refused a solution."""
 
 _LARGEST_IN_NOTEBOOK = 128 * 128
 
@@ -42,6 +45,8 @@ def as_undecided(error: BaseException) -> Undecided:
     """Any failure, as a reason that can cross between processes."""
     if isinstance(error, Undecided):
         return error
+    if isinstance(error, InvalidSolution):
+        return Undecided(f"{INVALID}{error}", Status.ERROR)
     if isinstance(error, MemoryError):
         return Undecided("it ran out of memory")
     return Undecided(f"{type(error).__name__}: {error}", Status.ERROR)

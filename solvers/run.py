@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.solvers.interface import (
+    INVALID,
     AnyResult,
     AnySolver,
     Counter,
@@ -23,9 +24,6 @@ from tempter.solvers.interface import (
 )
 
 S = TypeVar("S")
-
-INVALID = "it gave an invalid solution: "
-"""How the reason begins when the verifier refused a solution."""
 
 # On a larger grid even a solver's set-up can outlast the limit, so polling is not enough.
 _MOST_CELLS_FOR_POLLING = 128 * 128
@@ -92,7 +90,8 @@ def _runs_here(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> bool:
     if getattr(solver, "delegates", False):
         return True
     small = puzzle.height * puzzle.width <= _MOST_CELLS_FOR_POLLING
-    return getattr(solver, "polls_deadline", False) and (small or limits.seconds is None)
+    polls = getattr(solver, "polls_deadline", False)  # A flag, or a test of the puzzle.
+    return bool(polls(puzzle) if callable(polls) else polls) and (small or limits.seconds is None)
 
 
 def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = None) -> AnyResult:

@@ -43,6 +43,10 @@ class Format(ABC, Generic[P, S]):
     def read_answer(self, puzzle: P, output: Output) -> S | bool:
         """Take one answer off the output: a solution, or a bare YES or NO. Raises BadFormat."""
 
+    def write_listed(self, puzzle: P, solution: S, position: int) -> str:
+        """One solution in a list of them. It has no blank line, since that parts the cases."""
+        return f"# solution {position}\n" + self.write_answer(puzzle, solution)
+
     def holds(self, puzzle: P) -> bool:
         """Whether the puzzle can be written in this format."""
         return True

@@ -33,6 +33,9 @@ class MazeFormat(Format[Maze, Path]):
     def write_answer(self, puzzle: Maze, solution: Path | None) -> str:
         return "NO\n" if solution is None else "YES\n"
 
+    def write_listed(self, puzzle: Maze, solution: Path, position: int) -> str:
+        return " ".join(f"{row},{col}" for row, col in solution) + "\n"
+
     def read_answer(self, puzzle: Maze, output: Output) -> bool:
         line = next_line(output, "YES or NO")
         if line not in ("YES", "NO"):

@@ -1,0 +1,82 @@
+"""Printing results as the judge wants them, as JSON, and as drawings."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tempter.cli.console import Exit, draw, note, save, write, write_json
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.picture import MAX_CELLS, Picture, drawable, picture
+from tempter.solvers.interface import AnyResult
+
+
+@dataclass
+class Answers:
+    """Prints one result after another, and keeps the exit code that they add up to."""
+
+    format: AnyFormat
+    as_json: bool = False
+    show: bool = False
+    svg: Path | None = None
+    code: Exit = Exit.OK
+    _printed: bool = False
+    _pictures: list[Picture] = field(default_factory=list)
+    _captions: list[str] = field(default_factory=list)
+
+    def print(self, case: int, result: AnyResult, **extra: object) -> None:
+        if self.as_json:
+            write_json(as_record(result) | extra)
+        else:
+            write(self.format.separator * self._printed + self._as_text(result))
+            self._printed = True
+        self._account(case, result)
+
+    def print_listed(self, case: int, result: AnyResult, position: int) -> None:
+        """One of a case's solutions, in full: a bare YES would not tell two paths apart."""
+        if self.as_json:
+            write_json({"case": case} | as_record(result))
+        elif result.solution is None:
+            write(self._as_text(result))
+        else:
+            write(self.format.write_listed(result.puzzle, result.solution, position))
+        self._account(case, result)
+
+    def _account(self, case: int, result: AnyResult) -> None:
+        """Everything but the answer itself: the exit code, a note and the drawings."""
+        if code := Exit.of(result.status):
+            self.code = Exit.worst([self.code, code])
+            note(f"case {case}: {result.solver}: {result.status}: {result.reason}")
+        if self.show or self.svg:
+            self._draw(case, result)
+
+    def finish(self) -> None:
+        if self.svg and self._pictures:
+            from tempter.puzzles.drawing import as_svg
+
+            save(self.svg, as_svg(self._pictures, self._captions))
+
+    def _as_text(self, result: AnyResult) -> str:
+        if Exit.of(result.status):
+            return "UNKNOWN\n"
+        return self.format.write_answer(result.puzzle, result.solution)
+
+    def _draw(self, case: int, result: AnyResult) -> None:
+        if not drawable(result.puzzle):
+            note(f"case {case}: not drawn, since it has more than {MAX_CELLS:,} cells")
+            return
+        drawn = picture(result.puzzle, result.solution)
+        if self.show:
+            draw(drawn, aside=self.as_json)
+        if self.svg:
+            self._pictures.append(drawn)
+            self._captions.append(f"Case {case}: {result.answer}")
+
+
+def as_record(result: AnyResult) -> dict[str, object]:
+    solution = None if result.solution is None else list(result.solution)
+    return {
+        "status": result.status,
+        "solver": result.solver,
+        "seconds": round(result.seconds, 6),
+        result.puzzle.solution_name: solution,
+        "reason": result.reason or None,
+    }

@@ -1,0 +1,87 @@
+"""The arguments that several verbs share, so that each has one name and one meaning."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from tempter.cli.console import note
+from tempter.puzzles import formats
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.tiles import TILE_NAMES, TileSet
+from tempter.solvers.interface import Limits
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+
+puzzle = click.argument("kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board")
+file = click.argument("file", required=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+format_name = click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    help=f"A board's format: {', '.join(each.name for each in formats.FORMATS['board'])}.",
+)
+tiles = click.option(
+    "--tiles",
+    metavar="SET",
+    callback=lambda _context, _option, name: formats.find_tiles(name, note) if name else None,
+    help=f"A board's tiles: {', '.join(TILE_NAMES)}, or a file of drawn shapes.",
+)
+seed = click.option("--seed", type=int, help="Repeats a random run.  [default: a new one]")
+
+
+def solver(default: str) -> Callable[[F], F]:
+    return click.option(
+        "--solver",
+        metavar="NAME",
+        default=default,
+        show_default=True,
+        help="NAME[:option=value,...] or file.py:name. See `tempter solvers`.",
+    )
+
+
+def time_limit(default: float | None = None) -> Callable[[F], F]:
+    """Gives the command `limits`."""
+    return click.option(
+        "--time-limit",
+        "limits",
+        type=float,
+        default=default,
+        show_default=default is not None,
+        metavar="SECONDS",
+        callback=lambda _context, _option, seconds: Limits(seconds),
+        help="For one solver on one case.",
+    )
+
+
+def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def cases_input(command: F) -> F:
+    """`maze|board [FILE] --format --tiles`: gives the command what `open_cases` takes."""
+    return together(puzzle, file, format_name, tiles)(command)
+
+
+@contextmanager
+def open_cases(
+    kind: str, file: str | None, format_name: str | None, tiles: TileSet | None
+) -> Iterator[tuple[AnyFormat, Iterator[Any]]]:
+    """The format of FILE or standard input, and its cases as they arrive."""
+    formats.find_format(kind, format_name, tiles)  # Refuse a bad option before waiting for input.
+    if file in (None, "-") and sys.stdin.isatty():
+        note("type or paste the cases, and end with Ctrl-D")
+    with formats.open_lines(file or "-", note) as lines:
+        yield formats.read_cases(lines, kind, format_name, tiles)

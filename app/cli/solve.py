@@ -1,0 +1,125 @@
+"""`tempter solve`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tempter.cli import options
+from tempter.cli.answers import Answers
+from tempter.cli.console import Exit, draw, note, write
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers import registry, run
+from tempter.solvers.interface import AnyResult, AnySolver, Limits, Result, Status, Undecided
+
+LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
+"""What `auto` means with `--all`."""
+
+
+@click.command("solve")
+@options.cases_input
+@options.solver(registry.AUTO)
+@options.time_limit()
+@options.as_json
+@click.option("--show", is_flag=True, help="Draw each case in the terminal.")
+@click.option("--svg", type=options.OUTPUT_FILE, help="Draw the cases into this file.")
+@click.option("--explain", is_flag=True, help="Say why the answer is NO.")
+@click.option("--all", "every", is_flag=True, help="List every solution.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="With --all, stop after N.")
+def command(
+    solver: str,
+    limits: Limits,
+    as_json: bool,
+    show: bool,
+    svg: Path | None,
+    explain: bool,
+    every: bool,
+    limit: int | None,
+    **source: Any,
+) -> Exit:
+    """Answer the cases in FILE, or on standard input, as the judge wants.
+
+    A case that hits a limit prints UNKNOWN, never NO.
+
+    \b
+    Examples:
+      tempter solve maze examples/maze.in --show --explain
+      tempter solve board examples/board.in --solver cpsat --svg tiling.svg
+    """
+    if limit and not every:
+        raise InputError("--limit only means something with --all")
+    if every and explain:
+        raise InputError("--explain does not go with --all: run them one after the other")
+    if every and solver == registry.AUTO:
+        solver = LISTERS[source["kind"]]
+        note(f"auto used {solver}")
+    chosen = registry.find(source["kind"], solver)
+    with options.open_cases(**source) as (judge_format, cases):
+        answers = Answers(judge_format, as_json, show, svg)
+        try:
+            if every:
+                for case, puzzle in enumerate(cases, 1):
+                    _list_solutions(chosen, case, puzzle, limits, limit, answers)
+            else:
+                _solve_all(chosen, cases, limits, answers, explain)
+        finally:
+            answers.finish()
+    return answers.code
+
+
+def _solve_all(
+    solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, answers: Answers, explain: bool
+) -> None:
+    announced = {solver.name}
+    for case, puzzle in enumerate(cases, 1):
+        result = run.solve(solver, puzzle, limits)
+        if result.solver not in announced:
+            announced.add(result.solver)
+            note(f"{solver.name} used {result.solver}, first on case {case}")
+        _print(case, result, limits, answers, explain)
+
+
+def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, explain: bool) -> None:
+    if not (explain and result.status is Status.INFEASIBLE):
+        answers.print(case, result)
+        return
+
+    from tempter.api import explanation
+
+    why = explanation(result.puzzle, limits)
+    answers.print(case, result, explanation=why.text)
+    if not answers.as_json:
+        write(why.text + "\n")
+        if why.picture:
+            draw(why.picture)
+
+
+def _list_solutions(
+    solver: AnySolver,
+    case: int,
+    puzzle: AnyPuzzle,
+    limits: Limits,
+    most: int | None,
+    answers: Answers,
+) -> None:
+    if case > 1 and not answers.as_json:
+        write("\n")
+    clock, found, ending = limits.start(), 0, "finished: that is all of them"
+    try:
+        # One more than is wanted shows whether the list is whole.
+        for solution in run.solutions(solver, puzzle, limits, most and most + 1):
+            if found == most:
+                ending = "not finished: there are more"
+                continue
+            found += 1
+            result = Result(puzzle, Status.FEASIBLE, solution, solver.name, "", 0.0, clock.elapsed)
+            answers.print_listed(case, result, found)
+        if not found:
+            answers.print_listed(case, Result(puzzle, Status.INFEASIBLE, solver=solver.name), 1)
+    except Undecided as failure:
+        ending = "not finished: there may be more"
+        cut_short = Result(puzzle, failure.status, None, solver.name, str(failure))
+        answers.print_listed(case, cut_short, found + 1)
+    note(f"case {case}: {found:,} solution{'s' * (found != 1)}; {ending}")

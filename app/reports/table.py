@@ -1,0 +1,45 @@
+"""Rows with named columns: what every report is made of."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tempter.puzzles.errors import plain
+
+Row = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Sequence[Row]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for row in self.rows for column in row))
+
+    def is_numeric(self, column: str) -> bool:
+        return not any(isinstance(row.get(column), str) for row in self.rows)
+
+    def as_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.DictWriter(text, self.columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows({name: _no_formula(value) for name, value in row.items()} for row in self.rows)
+        return text.getvalue()
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "-" if value is None else plain(str(value)).replace("\n", "\\n")
+
+
+def _no_formula(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
+    if not isinstance(value, str):
+        return value
+    text = plain(value)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,77 @@
+"""A formula in conjunctive normal form, built a constraint at a time."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Annotated, Literal
+
+AtMostOne = Annotated[
+    Literal["pairwise", "seqcounter", "ladder", "bitwise", "totalizer"],
+    "How 'at most one' becomes clauses",
+]
+Cardinality = Annotated[
+    Literal["totalizer", "seqcounter", "sortnetwrk", "cardnetwrk", "mtotalizer", "kmtotalizer"],
+    "How 'exactly k' becomes clauses",
+]
+
+# Up to this many literals, no encoding with helper variables has fewer clauses than pairwise.
+_ALWAYS_PAIRWISE = 4
+
+
+class Cnf:
+    """Variables are numbers from 1, and `-v` is the negation of `v`, as in DIMACS.
+
+    >>> cnf = Cnf()
+    >>> cnf.exactly_one([cnf.new_variable(), cnf.new_variable()])
+    >>> cnf.clauses
+    [[1, 2], [-1, -2]]
+    """
+
+    def __init__(self, amo: AtMostOne = "seqcounter", card: Cardinality = "totalizer") -> None:
+        from pysat.formula import IDPool
+
+        self.clauses: list[list[int]] = []
+        # One pool for us and for CardEnc, which would otherwise reuse our variables' numbers.
+        self._pool = IDPool()
+        self._amo, self._card = amo, card
+
+    @property
+    def variables(self) -> int:
+        return int(self._pool.top)
+
+    def new_variable(self) -> int:
+        return int(self._pool.id())
+
+    def add(self, literals: Iterable[int]) -> None:
+        """At least one of these is true. With none, the formula is unsatisfiable."""
+        self.clauses.append([int(literal) for literal in literals])
+
+    def implies(self, premise: int, alternatives: Iterable[int]) -> None:
+        self.add([-premise, *alternatives])
+
+    def at_most_one(self, literals: Iterable[int]) -> None:
+        chosen = [int(literal) for literal in literals]
+        if self._amo == "pairwise" or len(chosen) <= _ALWAYS_PAIRWISE:
+            self.clauses += [[-a, -b] for a, b in combinations(chosen, 2)]
+        else:
+            self._count("atmost", chosen, 1, self._amo)
+
+    def exactly_one(self, literals: Iterable[int]) -> None:
+        chosen = list(literals)
+        self.add(chosen)
+        self.at_most_one(chosen)
+
+    def exactly(self, literals: Iterable[int], count: int) -> None:
+        chosen = [int(literal) for literal in literals]
+        if not 0 <= count <= len(chosen):
+            self.add([])
+        elif count in (0, len(chosen)):
+            self.clauses += [[literal if count else -literal] for literal in chosen]
+        else:
+            self._count("equals", chosen, count, self._card)
+
+    def _count(self, relation: str, literals: list[int], bound: int, encoding: str) -> None:
+        from pysat.card import CardEnc, EncType
+
+        encode = getattr(CardEnc, relation)
+        formula = encode(literals, bound, vpool=self._pool, encoding=getattr(EncType, encoding))
+        self.clauses += formula.clauses

@@ -1,0 +1,39 @@
+"""What an encoder returns. An encoder is a pure function from a puzzle to an Encoding."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Problem = TypeVar("Problem")
+Encoder = TypeVar("Encoder", bound=Callable[..., "Encoding[Any]"])
+
+Facts = Sequence[Hashable]
+"""The meanings of the decision variables that are true in one solution."""
+
+
+@dataclass(frozen=True)
+class Encoding(Generic[Problem]):
+    """A problem for an engine, and how to read the engine's answer."""
+
+    problem: Problem
+    """A CP-SAT `CpModel`, a `Cnf` or an `ExactCover`."""
+    meanings: Mapping[Any, Any]
+    """For each fact, what makes it true: a literal, `(integer variable, value)`, or an option's
+    index. Variables left out are helpers: solutions that differ only in them count as one."""
+    decode: Callable[[Any, Any], Any]
+    """Turns the puzzle and the true facts into a solution."""
+    cuts: Callable[[Any], list[list[int]]] | None = None
+    """For a CNF that is only a relaxation: the clauses that the true facts violate, if any."""
+
+
+def variables_at_most(estimate: Callable[..., float]) -> Callable[[Encoder], Encoder]:
+    """Let a solver decline a puzzle that is too large, before the encoder takes any memory.
+
+    `estimate` is given the puzzle and the encoder's options.
+    """
+
+    def attach(encoder: Encoder) -> Encoder:
+        vars(encoder)["estimate_variables"] = estimate
+        return encoder
+
+    return attach

@@ -1,0 +1,116 @@
+"""OR-Tools' CP-SAT. It runs in a worker, which is what makes Ctrl-C and time limits hold."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from queue import Queue
+from typing import Annotated, Any
+
+from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback
+
+from tempter.models.encoding import Encoding, Facts
+from tempter.puzzles.errors import InputError
+from tempter.solvers.engines import Statistics
+from tempter.solvers.interface import Deadline, Status, Undecided
+
+
+@dataclass(frozen=True, kw_only=True)
+class CpSat:
+    seed: Annotated[int, "CP-SAT's random seed"] = 1
+    workers: Annotated[int, "Search threads; listing solutions always takes one"] = 1
+    presolve: Annotated[bool, "Simplify the model before the search"] = True
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.workers <= 1000 and 0 <= self.seed < 2**31):
+            raise InputError("workers runs from 1 to 1000, and seed from 0 to 2^31 - 1")
+
+    def first(
+        self, encoding: Encoding[CpModel], deadline: Deadline, stats: Statistics
+    ) -> Facts | None:
+        model, solver = encoding.problem, self._solver(deadline)
+        stats.update(variables=len(model.proto.variables), constraints=len(model.proto.constraints))
+        status = solver.solve(model)
+        stats["conflicts"] = solver.num_conflicts
+        # Every status is truthy, and values are junk unless there is a solution.
+        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            return _true_facts(encoding, solver.value)
+        _require_finished(status, model, deadline)
+        return None
+
+    def every(self, encoding: Encoding[CpModel], deadline: Deadline) -> Iterator[Facts]:
+        solver = self._solver(deadline)
+        solver.parameters.enumerate_all_solutions = True
+        solver.parameters.num_workers = 1  # Several miss and repeat solutions, yet say OPTIMAL.
+        search = _Enumeration(solver, encoding)
+        seen: set[Facts] = set()  # A helper variable that is left free repeats each solution.
+        for facts in search.found():
+            if facts not in seen:
+                seen.add(facts)
+                yield facts
+        _require_finished(search.status, encoding.problem, deadline)
+
+    def export(self, encoding: Encoding[CpModel]) -> str:
+        """The model in protobuf's text format, each Boolean named by its meaning."""
+        for fact, literal in encoding.meanings.items():
+            if isinstance(literal, cp_model.IntVar):
+                literal.name = str(fact)
+        return str(encoding.problem.proto)
+
+    def _solver(self, deadline: Deadline) -> CpSolver:
+        deadline.check()
+        solver = CpSolver()
+        solver.parameters.random_seed = self.seed
+        solver.parameters.num_workers = self.workers
+        solver.parameters.cp_model_presolve = self.presolve
+        solver.parameters.catch_sigint_signal = False
+        solver.parameters.max_time_in_seconds = max(deadline.remaining, 0)
+        return solver
+
+
+def _true_facts(encoding: Encoding[CpModel], value: Callable[[Any], int]) -> Facts:
+    return tuple(
+        fact
+        for fact, term in encoding.meanings.items()
+        if (value(term[0]) == term[1] if isinstance(term, tuple) else value(term))
+    )
+
+
+def _require_finished(status: object, model: CpModel, deadline: Deadline) -> None:
+    if status == cp_model.MODEL_INVALID:
+        raise Undecided(f"CP-SAT refused the model: {model.validate()}", Status.ERROR)
+    if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        deadline.check()
+        raise Undecided("CP-SAT stopped at its time or memory limit")
+
+
+class _Enumeration(CpSolverSolutionCallback):
+    """Turns CP-SAT's callbacks into an iterator, by solving in a thread."""
+
+    def __init__(self, solver: CpSolver, encoding: Encoding[CpModel]) -> None:
+        super().__init__()
+        self.status: object = cp_model.UNKNOWN
+        self._solver, self._encoding = solver, encoding
+        self._queue: Queue[Facts | None] = Queue(maxsize=256)
+
+    def on_solution_callback(self) -> None:
+        self._queue.put(_true_facts(self._encoding, self.value))
+
+    def found(self) -> Iterator[Facts]:
+        thread = threading.Thread(target=self._search, daemon=True)
+        thread.start()
+        try:
+            while (facts := self._queue.get()) is not None:
+                yield facts
+        finally:
+            while thread.is_alive():
+                self._solver.stop_search()
+                while not self._queue.empty():
+                    self._queue.get()
+                thread.join(0.001)
+
+    def _search(self) -> None:
+        try:
+            self.status = self._solver.solve(self._encoding.problem, self)
+        finally:
+            self._queue.put(None)

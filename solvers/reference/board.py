@@ -1,0 +1,45 @@
+"""Backtracking for any board: the first bare cell must be some tile's first cell."""
+
+from collections.abc import Iterator
+from math import gcd
+
+from tempter.puzzles.board import Board, Tile, Tiling
+from tempter.puzzles.grid import Cell
+from tempter.puzzles.tiles import Shape
+from tempter.solvers.interface import Limits, Result
+from tempter.solvers.reference.search import depth_first
+
+
+class Backtrack:
+    name = "backtrack"
+    polls_deadline = True
+
+    def declines(self, puzzle: Board) -> str | None:
+        return None
+
+    def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
+        return Result.of(puzzle, next(self.solutions(puzzle, limits), None))
+
+    def solutions(self, puzzle: Board, limits: Limits) -> Iterator[Tiling]:
+        deadline = limits.start()
+        if puzzle.area % gcd(*map(len, puzzle.tiles.shapes)):
+            return
+        cells = list(puzzle.cells())
+        bare, tiles = set(cells), list[Tile]()
+
+        def tiles_on_first_bare_cell() -> Iterator[Tile]:
+            first = next(cell for cell in cells if cell in bare)
+            for tile in (laid_from(first, shape) for shape in puzzle.tiles.shapes):
+                if bare.issuperset(tile):
+                    bare.difference_update(tile)
+                    tiles.append(tile)
+                    yield tile
+                    bare.update(tiles.pop())
+
+        for _ in depth_first(tiles_on_first_bare_cell, lambda: not bare, deadline):
+            yield Tiling(tiles)
+
+
+def laid_from(first: Cell, shape: Shape) -> Tile:
+    down, across = first[0] - shape[0][0], first[1] - shape[0][1]
+    return tuple([(row + down, col + across) for row, col in shape])
