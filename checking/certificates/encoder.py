@@ -19,6 +19,8 @@ Windows = dict[Cell, range]
 """The cells that a path might visit, each with the steps at which it might."""
 
 MAX_AREA = 256 * 256
+MAX_TILE_CELLS = 4_000_000
+"""Over all placements, since each is kept as the name of its variable."""
 
 
 class Variables(dict[Hashable, int]):
@@ -48,6 +50,8 @@ def encode(puzzle: AnyPuzzle, variables: Variables) -> Clauses:
 
 
 def _board_clauses(board: Board, laid: Variables) -> Clauses:
+    if board.area * sum(map(len, board.tiles.shapes)) > MAX_TILE_CELLS:
+        raise TooLarge("the tiles are too many or too large for a proof on this board")
     for cell in board.cells():
         yield from _exactly_one([laid[tile] for tile in placements_over(board, cell)], laid)
 

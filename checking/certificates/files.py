@@ -14,6 +14,8 @@ Words = list[str]
 MAX_JSON = 12_000_000
 MAX_LINE = 4_000_000
 """In characters."""
+MAX_CONTAINERS = 500_000
+"""Parsed, an empty list takes forty times the memory of its text."""
 
 
 def read_json(file: Path) -> object:
@@ -21,6 +23,8 @@ def read_json(file: Path) -> object:
         text = stream.read(MAX_JSON + 1)
         if len(text) > MAX_JSON:
             raise TooLarge(f"it has more than {MAX_JSON:,} characters")
+        if text.count("[") + text.count("{") > MAX_CONTAINERS:
+            raise TooLarge(f"it has more than {MAX_CONTAINERS:,} lists and objects")
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:

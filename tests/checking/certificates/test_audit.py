@@ -17,6 +17,7 @@ from tempter.checking.certificates.reasons import REASONS
 from tempter.checking.certificates.refusal import Refused, TooLarge
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import TileSet
 from tests.checking.certificates import helpers
 from tests.checking.certificates.helpers import STORED, edit_json, verdicts
 
@@ -228,9 +229,16 @@ def test_a_huge_file_is_refused_in_little_memory(folder, name):
         tracemalloc.stop()
 
 
+def test_json_that_would_swell_in_memory_is_not_parsed(folder):
+    (folder / YES / "certificate.json").write_text("[" + "[]," * 1_000_000 + "0]")
+    with pytest.raises(TooLarge, match="lists and objects"):
+        check_case(folder / YES)
+
+
 def test_a_puzzle_with_a_vast_formula_is_refused_before_that_is_built(folder):
     for puzzle, cause in [
         (Board.rectangle(2048, 2048), "at most 65,536 cells"),
+        (Board.rectangle(200, 200, tiles=TileSet.drawn("#" * 100)), "too large for a proof"),
         (Maze(["S" + "." * 199, *["." * 200] * 198, "." * 199 + "D"], 30_000), "not the formula"),
     ]:
         record = {"puzzle": puzzle_record(puzzle)}
