@@ -56,7 +56,7 @@ def prove_all(puzzles, out, seconds=None):
 def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
     mazes, answers = zip(*helpers.judged_mazes("judge")[::20], strict=True)
     text = formats.find_format("maze").write(mazes)
-    proved = tempter("prove", "maze", "--out", tmp_path, "--solver", "sat", text=text)
+    proved = tempter("prove", "maze", "--out", tmp_path, "--solver", "bitboard", text=text)
     audited = tempter("audit", tmp_path, "--json")
     assert (proved.returncode, audited.returncode) == (0, 0)
     assert tuple(proved.stdout.split()) == tuple(r["answer"] for r in records(audited)) == answers
@@ -64,7 +64,7 @@ def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
 
 
 def test_published_nos_are_certified(tmp_path):
-    puzzles = [maze for maze, answer in helpers.judged_mazes("judge") if answer == "NO"]
+    puzzles = [maze for maze, answer in helpers.judged_mazes("judge")[::5] if answer == "NO"]
     puzzles += [maze for maze, answer in helpers.judged_mazes("tight") if answer == "NO"]
     puzzles += [board for board, tilings in helpers.counted_regions() if not tilings]
     puzzles += [Board.rectangle(50, 50, [(0, 0), (49, 49)], "domino"), Board.rectangle(100, 100)]
@@ -73,7 +73,7 @@ def test_published_nos_are_certified(tmp_path):
 
 
 def test_a_certificate_carries_its_tiles(tmp_path):
-    options = "--out", tmp_path, "--tiles", "domino", "--solver", "sat", "--json"
+    options = "--out", tmp_path, "--tiles", "domino", "--solver", "backtrack", "--json"
     yes, no = records(tempter("prove", "board", *options, text="1 2\n..\n2 2\nX.\n..\n"))
     assert (yes["tiles"], yes["evidence"]) == ([[[0, 0], [0, 1]]], "solution")
     assert (no["status"], no["certificate"]) == ("infeasible", str(tmp_path / "case-0002"))

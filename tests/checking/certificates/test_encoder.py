@@ -9,6 +9,7 @@ from pysat.solvers import Solver
 
 from tempter.checking.certificates.encoder import Variables, at_most, encode
 from tempter.puzzles.board import Board
+from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.checking.certificates import helpers
@@ -38,7 +39,7 @@ def test_every_small_maze(size):
 
 def test_every_3x3_maze_up_to_symmetry():
     for maze in helpers.every_maze(3, 3):
-        if maze.start in [(0, 0), (0, 1), (1, 1)]:
+        if maze.rows == min(symmetries(maze.rows)):
             assert_exact(maze)
 
 
