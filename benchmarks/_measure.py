@@ -31,6 +31,13 @@ print(time.perf_counter() - began, usage.ru_maxrss, file=open(report, "w"), flus
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 _RSS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
+# As after `pip install`, whatever the caller's settings: bytecode is kept, and output buffered.
+_BYTECODE = tempfile.TemporaryDirectory()
+_AS_INSTALLED = {
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": _BYTECODE.name,
+    "PYTHONUNBUFFERED": "",
+}
 
 
 class PeerMissing(Exception):
@@ -66,7 +73,7 @@ def process(
             capture_output=True,
             text=True,
             cwd=ROOT,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, **_AS_INSTALLED, **(env or {})},
         )
         if done.returncode:
             raise RuntimeError(f"{command} exited with {done.returncode}:\n{done.stderr}")

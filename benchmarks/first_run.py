@@ -9,6 +9,7 @@ LOAD = "from tempter.solvers.direct import batch, frontier_board, frontier_maze"
 
 
 def run() -> None:
+    process([sys.executable, "-c", LOAD])  # Python's own bytecode is not what is measured.
     with tempfile.TemporaryDirectory() as cache:
         command, env = [sys.executable, "-c", LOAD], {"NUMBA_CACHE_DIR": cache}
         first, second = process(command, env=env), process(command, env=env)

@@ -1,9 +1,10 @@
 """The board: cover every open cell exactly once with tiles."""
 
+import operator
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, repeat
 from typing import ClassVar, Self
 
 from tempter.puzzles.errors import InputError, InvalidSolution
@@ -41,7 +42,8 @@ class Tiling:
 
     def __iter__(self) -> Iterator[Tile]:
         cells = zip(self._rows, self._cols, strict=True)
-        return (tuple(islice(cells, end - begin)) for begin, end in pairwise(self._ends))
+        sizes = map(operator.sub, self._ends[1:], self._ends)
+        return map(tuple, map(islice, repeat(cells), sizes))
 
     def __len__(self) -> int:
         return len(self._ends) - 1

@@ -44,9 +44,9 @@ class Auto(ABC, Generic[P]):
             left = allowed - spent
             seconds = min(left, patience)
             share = Limits(None if seconds == math.inf else seconds)
-            result = run.solve(registry.find(puzzle.kind, name), puzzle, share)
+            result = run.unverified(registry.find(puzzle.kind, name), puzzle, share)
             if result.status in (Status.FEASIBLE, Status.INFEASIBLE, Status.ERROR):
-                return replace(result, solve_seconds=result.solve_seconds + spent)
+                return _delayed(result, spent) if spent else result
             if result.status is Status.UNKNOWN:
                 reasons[name] = result.reason
             spent += result.seconds
@@ -71,6 +71,10 @@ class AutoBoard(Auto[Board]):
         yield ("backtrack", _BRIEFLY) if _is_small(puzzle) else ("blocks", _TO_THE_END)
         yield from _exact(puzzle, model="cpsat")
         yield "backtrack", _TO_THE_END
+
+
+def _delayed(result: AnyResult, seconds: float) -> AnyResult:
+    return replace(result, solve_seconds=result.solve_seconds + seconds)
 
 
 def _is_small(puzzle: AnyPuzzle) -> bool:

@@ -49,7 +49,7 @@ ENTRIES = (
     Entry("maze", "sat-lazy", "Edges and degrees; loops are cut lazily", "maze.lazy_loops", _SAT),
     Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoBoard"),
     Entry("board", "recursive", "The exercise's recursion", "reference.recursive:Recursive"),
-    Entry("board", "backtrack", "Covers the first bare cell every way", "reference.board:Backtrack"),
+    Entry("board", "backtrack", "Covers the first bare cell each way", "reference.board:Backtrack"),
     Entry("board", "frontier", "A sweep that also counts", "direct.frontier_board:BoardFrontier"),
     Entry("board", "blocks", "Tiles small parts in turn; may give up", "direct.blocks:Blocks"),
     Entry("board", "cpsat", "Exact cover as exactly-one constraints", "board.cpsat", _CPSAT),

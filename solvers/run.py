@@ -31,21 +31,30 @@ _MOST_CELLS_FOR_POLLING = 128 * 128
 
 def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     """Whatever the solver does, a Result: a crash is an `error` and a time-out is `unknown`."""
+    result = unverified(solver, puzzle, limits)
     try:
-        _require_accepted(solver, puzzle)
-        if _runs_here(solver, puzzle, limits):
-            result = _timed(solver, puzzle, limits)
-        else:
-            from tempter.solvers import worker  # Slow to load, and often not needed.
-
-            result = worker.call(partial(_timed, solver, puzzle, limits), limits.seconds)
         if result.status is Status.FEASIBLE and not getattr(solver, "claims_only", False):
             _verify(puzzle, result.solution)
     except Exception as error:
         failure = as_undecided(error)
+        return Result(puzzle, failure.status, None, result.solver, str(failure))
+    return result
+
+
+def unverified(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
+    """For a solver that delegates: `solve` verifies what that returns, and once is enough."""
+    try:
+        _require_accepted(solver, puzzle)
+        if _runs_here(solver, puzzle, limits):
+            return _timed(solver, puzzle, limits)
+
+        from tempter.solvers import worker  # Slow to load, and often not needed.
+
+        return worker.call(partial(_timed, solver, puzzle, limits), limits.seconds)
+    except Exception as error:
+        failure = as_undecided(error)
         spent = limits.seconds if failure.status is Status.UNKNOWN else None
         return Result(puzzle, failure.status, None, solver.name, str(failure), 0.0, spent or 0.0)
-    return result
 
 
 def solutions(

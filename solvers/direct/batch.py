@@ -1,5 +1,6 @@
 """The bitboard search, compiled, for answering very many small mazes at once."""
 
+import operator
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -34,12 +35,13 @@ def decide(mazes: Iterable[Maze]) -> list[bool]:
     """
     answers: list[bool] = []
     for chunk in _chunks(mazes):
-        steps = np.array([maze.steps for maze in chunk])
+        steps = np.fromiter([maze.steps for maze in chunk], np.int64, len(chunk))
         wanted = np.where(steps < _BITS, 1 << steps % _BITS, 0)
-        found = _search_all([maze.rows for maze in chunk], wanted)
+        found = _search_runs([maze.rows for maze in chunk], wanted)
+        feasible = found & wanted != 0
         for index in np.flatnonzero(found == _GAVE_UP):
-            found[index] = _has_path(chunk[index])
-        answers += (found > 0).tolist()
+            feasible[index] = _has_path(chunk[index])
+        answers += feasible.tolist()
     return answers
 
 
@@ -83,6 +85,15 @@ def _lengths_one_by_one(maze: Maze) -> tuple[int, ...]:
     return tuple([steps for steps in range(maze.area) if _has_path(Maze(maze.rows, steps))])
 
 
+def _search_runs(layouts: list[Rows], wanted: Words) -> Words:
+    """Bulk work asks about one layout for many T in a row, and one search answers them all."""
+    is_first = np.frombuffer(bytes(map(operator.is_not, layouts, [None, *layouts])), np.bool_)
+    firsts = np.flatnonzero(is_first)
+    distinct = [layouts[first] for first in firsts.tolist()]
+    found = _search_all(distinct, np.bitwise_or.reduceat(wanted, firsts))
+    return np.repeat(found, np.diff(firsts, append=len(layouts)))
+
+
 def _search_all(layouts: list[Rows], wanted: Words) -> Words:
     """For each layout, those of its wanted lengths that have a path, or `_GAVE_UP`."""
     # One string, parsed by compiled code, is far cheaper than any packing done in Python.
@@ -94,6 +105,7 @@ def _search_all(layouts: list[Rows], wanted: Words) -> Words:
     return found
 
 
+# numba's cache only watches this file: after a change to these two, touch it.
 _without_dead_ends = helper(bitboard.without_dead_ends)
 _flood = helper(bitboard.flood)
 

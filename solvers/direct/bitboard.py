@@ -6,6 +6,7 @@ column is a wall, so a shift by one never wraps round to another row.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tempter.puzzles.grid import WALL
 from tempter.puzzles.maze import Maze, Path
@@ -73,7 +74,8 @@ class _Search:
         self._start = text.index("S")
         self._door = 1 << text.index("D")
         self._open = int(text.translate(_AS_BITS)[::-1], 2)
-        self._door_colour = _colour_of(text.index("D"), self._stride, maze.height)
+        even = _even_cells(maze.height, self._stride)
+        self._door_colour = even if even & self._door else ~even
         self._tried: set[tuple[int, Cells, int]] = set()
         self._most_tried = _MOST_REMEMBERED_BYTES // (160 + len(text) // 7)
 
@@ -134,8 +136,9 @@ class _Search:
         return iter(moves)
 
 
-def _colour_of(cell: int, stride: int, height: int) -> Cells:
-    """The cells that a chessboard would paint like this one."""
+@lru_cache(maxsize=64)
+def _even_cells(height: int, stride: int) -> Cells:
+    """The cells that a chessboard would paint like the first."""
     stripes = "10" * stride
-    rows = [stripes[(row + sum(divmod(cell, stride))) % 2 :][:stride] for row in range(height)]
+    rows = [stripes[row % 2 :][:stride] for row in range(height)]
     return int("".join(rows)[::-1], 2)

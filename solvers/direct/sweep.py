@@ -21,7 +21,7 @@ from tempter.solvers.interface import Deadline, Progress, Undecided
 Keys = NDArray[Any]
 """Of int64, or of Python integers where 63 bits are too few."""
 
-_MOST_MOVES = 2**30
+_MOST_MOVES = 2**31 - 1
 _BYTES_PER_MOVE = 56
 _BYTES_PER_ARC = 12
 _SECONDS_BETWEEN_REPORTS = 0.2
@@ -63,11 +63,7 @@ def count(sweep: Sweep, deadline: Deadline, progress: Progress) -> list[int]:
     front, reported = _Front(sweep, deadline), 0.0
     counts = np.ones((1, 1, 1), np.int64)  # By state, by cost, by word of the number.
     while front.can_advance():
-        arcs = front.advance(held=counts.nbytes)
-        words = counts.shape[2] + bool(counts[:, :, -1].max() >= loops.TOP_WORD_LIMIT)
-        before, counts = counts, front.zeros(front.dearest + 1, words, held=counts.nbytes)
-        loops.add_counts(before, *arcs, sweep.costs, counts)
-        del before  # It may be gigabytes.
+        counts = _advance_counts(front, counts, sweep.costs)
         if deadline.elapsed > reported + _SECONDS_BETWEEN_REPORTS:
             reported = deadline.elapsed
             progress(front.settled / len(sweep.steps))
@@ -143,7 +139,7 @@ class _Front:
 
     def goals(self) -> NDArray[np.intp]:
         """The number of the goal's state, if it is among them."""
-        return (self._keys == self._sweep.goal).nonzero()[0]
+        return np.flatnonzero(self._keys == self._sweep.goal)
 
     def _merge(self, sources: Indices, choices: Indices, children: Words) -> _Arcs:
         self._keys, self._cheapest, targets = loops.merge(
@@ -158,6 +154,16 @@ class _Front:
         _require_memory(held + self._working_bytes)
         if moves > _MOST_MOVES:
             raise Undecided(f"the sweep has {len(keys):,} states, too many to number their moves")
+
+
+def _advance_counts(front: _Front, before: Words, costs: Indices) -> Words:
+    arcs, words = front.advance(held=before.nbytes), before.shape[2]
+    after = front.zeros(front.dearest + 1, words, held=before.nbytes)
+    if not loops.add_counts(before, *arcs, costs, after):
+        del after  # It may be gigabytes.
+        after = front.zeros(front.dearest + 1, words + 1, held=before.nbytes)
+        loops.add_counts(before, *arcs, costs, after)
+    return after
 
 
 def _require_memory(needed: int) -> None:

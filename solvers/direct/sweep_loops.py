@@ -9,9 +9,6 @@ Indices = NDArray[np.int32]
 Words = NDArray[np.int64]
 
 WORD_BITS = 62
-TOP_WORD_LIMIT = 2**31
-"""Fewer than 2^31 moves meet in a state, so a sum of top words below this needs no further word."""
-
 _WORD_MASK = 2**WORD_BITS - 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64  # Knuth's multiplier for hashing, as a signed word.
 
@@ -57,20 +54,23 @@ def add_counts(
     targets: Indices,
     costs: Indices,
     after: Words,
-) -> None:
-    words = before.shape[2]
+) -> bool:
+    """Carry the counts along the moves. False if a sum needs more words than `after` has."""
+    overflow = 0
     for move, target in enumerate(targets):
         if target < 0:
             continue
-        source, extra = sources[move], costs[choices[move]]
-        for cost in range(min(before.shape[1], after.shape[1] - extra)):
-            carry = 0
-            for word in range(words):
-                total = after[target, cost + extra, word] + before[source, cost, word] + carry
-                after[target, cost + extra, word] = total & _WORD_MASK
-                carry = total >> WORD_BITS
-            if carry:  # Only once the top word is large, and then `after` has one word more.
-                after[target, cost + extra, words] += carry
+        terms, sums = before[sources[move]], after[target, costs[choices[move]] :]
+        for word in range(terms.shape[1]):
+            is_top = word + 1 == sums.shape[1]
+            for cost in range(min(len(terms), len(sums))):  # Innermost, so that it is vectorised.
+                total = sums[cost, word] + terms[cost, word]
+                sums[cost, word] = total & _WORD_MASK
+                if is_top:
+                    overflow |= total >> WORD_BITS
+                else:
+                    sums[cost, word + 1] += total >> WORD_BITS
+    return not overflow
 
 
 @compiled("(i8[:, ::1], i4[::1], i4[::1], i4[::1], i4[::1], i8[:, ::1])")
@@ -82,6 +82,7 @@ def add_costs(
     costs: Indices,
     after: Words,
 ) -> None:
+    """Carry the sets of costs along the moves."""
     words = before.shape[1]
     for move, target in enumerate(targets):
         if target < 0:

@@ -55,6 +55,11 @@ def test_an_error_is_not_hidden(follow):
     assert follow(Scripted("a", Status.ERROR), Scripted("b", Status.INFEASIBLE)).status == "error"
 
 
+def test_a_false_yes_is_caught_and_blamed_on_its_solver(follow):
+    result = follow(Scripted("a", Status.FEASIBLE))
+    assert (result.status, result.solver) == (Status.ERROR, "a")
+
+
 def test_one_time_limit_covers_all_attempts(follow):
     stalling = [Scripted(name, Status.UNKNOWN, None) for name in "ab"]
     result = follow(*stalling, Scripted("c", Status.INFEASIBLE), seconds=3)
