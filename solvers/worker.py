@@ -13,9 +13,10 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, TypeVar
 
@@ -37,6 +38,7 @@ _BOOT = (
 )
 _idle: list["_Worker"] = []
 _alive: set["_Worker"] = set()
+_stopping = threading.Lock()
 
 
 def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator[Any, None, T]:
@@ -88,6 +90,7 @@ def call(task: Callable[[Emit], T], seconds: float | None = None, listen: Emit |
 
 class _Worker:
     def __init__(self) -> None:
+        self._killed = False
         self._connection, theirs = Pipe()
         watched, self._lifeline = os.pipe()
         # A killed worker cannot tidy up, so its temporary files go where we can.
@@ -127,8 +130,10 @@ class _Worker:
         return None
 
     def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        if not self._killed:  # Later, its process id may be somebody else's.
+            self._killed = True
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
@@ -148,11 +153,16 @@ def _kill_when_closed(pipe: int, group: int) -> None:
 
 
 def _hire() -> _Worker:
+    if _stopping.locked():
+        raise Undecided("the run was stopped")
     with suppress(IndexError):
         while not (worker := _idle.pop()).running:
             worker.dismiss()
         return worker
-    return _Worker()
+    worker = _Worker()
+    if _stopping.locked():  # It began just too late to be killed with the others.
+        worker.kill()
+    return worker
 
 
 def _folder() -> str:
@@ -162,8 +172,15 @@ def _folder() -> str:
         return os.sep
 
 
-def kill_all() -> None:
-    """Kill every worker. Calls that wait for one, in any thread, then raise."""
+@contextmanager
+def all_stopped() -> Iterator[None]:
+    """Kill every worker and start none, so that calls in other threads raise at once."""
+    with _stopping:
+        _kill_all()
+        yield
+
+
+def _kill_all() -> None:
     for worker in list(_alive):
         worker.kill()
 
@@ -173,7 +190,7 @@ def _disown_all() -> None:
     _alive.clear()
 
 
-atexit.register(kill_all)
+atexit.register(_kill_all)
 os.register_at_fork(after_in_child=_disown_all)
 
 

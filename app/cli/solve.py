@@ -86,7 +86,7 @@ def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, expla
         answers.print(case, result)
         return
 
-    from tempter.api import explanation
+    from tempter.wiring import explanation
 
     why = explanation(result.puzzle, limits)
     answers.print(case, result, explanation=why.text)

@@ -31,7 +31,7 @@ class Table:
 
 def cell_text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:,.2f}"
+        return f"{value:,.3f}" if value < 1 else f"{value:,.2f}"
     if isinstance(value, int):
         return f"{value:,}"
     return "-" if value is None else plain(str(value)).replace("\n", "\\n")

@@ -53,10 +53,10 @@ def find_tiles(name_or_file: str, notify: Notify) -> TileSet:
 def read_cases(
     lines: Lines, kind: str, name: str | None = None, tiles: TileSet | None = None
 ) -> tuple[AnyFormat, Iterator[Any]]:
-    """The file's format and its cases. Unless named, the format shows in the first line."""
+    """The file's format and its cases. A region shows by its header, whatever was named."""
     chosen = find_format(kind, name, tiles)
     lines.skip_titles()
-    if chosen.name == FORMATS[kind][0].name and len(_first_line(lines).split()) == 2:
+    if len(_first_line(lines).split()) == 2:
         chosen = general_format(kind, tiles)
     return chosen, chosen.read(lines)
 

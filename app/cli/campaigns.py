@@ -1,0 +1,91 @@
+"""The options of a long run: where its cases come from, where it runs, and how it resumes."""
+
+import hashlib
+import re
+import secrets
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from tempter.cli import options
+from tempter.puzzles.errors import InputError
+
+jobs = click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Local processes.")
+cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
+journal = click.option(
+    "--journal",
+    type=options.OUTPUT_FILE,
+    help="Record progress here; the same command then resumes.",
+)
+exhaustive = click.option("--exhaustive", metavar="RxC", help="Every case up to this size.")
+max_side = click.option(
+    "--max-side", type=click.IntRange(2, 2048), metavar="N", help="The largest generated side."
+)
+cmd = click.option(
+    "--cmd", "commands", multiple=True, metavar="COMMAND", help="A program, as a command line."
+)
+input_template = click.option(
+    "--input-template",
+    "template",
+    metavar="TEXT",
+    help="A board program's input, such as '{side} {row} {col}' or '{k} {row1} {col1}'.",
+)
+out = click.option(
+    "--out",
+    type=options.OUTPUT_FOLDER,
+    default="tempter-failures",
+    show_default=True,
+    help="Where failing inputs are saved.",
+)
+csv = click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV.")
+html = click.option("--html", type=options.OUTPUT_FILE, help="Write a self-contained page.")
+
+
+def chosen_seed(seed: int | None, journal: Path | None = None) -> int:
+    """With a journal, the same command must mean the same cases."""
+    return seed if seed is not None else 0 if journal else secrets.randbelow(10**6)
+
+
+def this_command(seed: int) -> str:
+    """The command that is running, with its seed spelt out."""
+    words = sys.argv[1:]
+    seeded = any(word.partition("=")[0] == "--seed" for word in words)
+    return command_line(*words, seed=None if seeded else seed)
+
+
+def fingerprints(specs: Iterable[str]) -> dict[str, str]:
+    """A digest of each file that these solvers or commands name, to notice when one changes."""
+    found = {}
+    for spec in specs:
+        for word in (spec, *re.split(r"[:=,]", spec), *re.split(r"[\s:=,'\"]", spec)):
+            file = word if is_file(word) else shutil.which(word)
+            if file:
+                with Path(file).open("rb") as stream:
+                    found[word] = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+    return found
+
+
+def is_file(word: str) -> bool:
+    try:
+        return Path(word).is_file()
+    except OSError:
+        return False
+
+
+def command_line(*words: object, **flags: object) -> str:
+    """A command to paste. A flag that is None or False is left out, and a list repeats it."""
+    line = ["tempter", *map(str, words)]
+    for name, value in flags.items():
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if each is not None and each is not False:
+                line += ["--" + name.replace("_", "-"), *([] if each is True else [str(each)])]
+    return shlex.join(line)
+
+
+def require_one_output(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise InputError("--json and --csv both print to standard output: give only one")

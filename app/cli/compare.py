@@ -1,0 +1,52 @@
+"""`tempter compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tempter.cli import campaigns, contest, options
+from tempter.cli.console import Exit, note, save, say, write, write_json
+from tempter.reports import comparison
+from tempter.reports.table import Table
+
+
+@click.command("compare")
+@contest.arguments
+@campaigns.csv
+@campaigns.html
+@click.option("--svg", type=options.OUTPUT_FILE, help="Write the cactus plot.")
+def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> Exit:
+    """Measure solvers side by side, cross-checking them on the way.
+
+    --json and --csv give a row for each solver on each case.
+
+    \b
+    Examples:
+      tempter compare maze --family tight --sizes 4-6 --solver cpsat --solver sat
+      tempter compare board --family mutilated --sizes 4,6,8 --html compare.html
+    """
+    match = contest.Contest(**given)
+    campaigns.require_one_output(match.as_json, as_csv)
+    report, _ = match.run(measure=True)
+    measured = comparison.Comparison(report.measurements, match.limits.seconds or 0)
+    if match.as_json:
+        for row in report.measurements:
+            write_json(row)
+    elif as_csv:
+        write(Table(report.measurements).as_csv())
+    else:
+        from tempter.reports.terminal import print_table
+
+        print_table(measured.table())
+        say(f"\n{report.summary}\n{comparison.LEGEND}")
+    for found in report.disagreements:
+        match.present(found, quiet=match.as_json or as_csv)
+    if html:
+        save(html, measured.page(report))
+        note(f"wrote {html}")
+    if svg:
+        from tempter.reports.plots import cactus
+
+        save(svg, cactus(measured.times()))
+    return contest.exit_code(report)

@@ -1,0 +1,202 @@
+"""What `crosscheck` and `compare` share: solvers against each other on a source of cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import click
+
+from tempter import wiring
+from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.cases.family import AnyFamily
+from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
+from tempter.checking.crosscheck import Crosscheck, Crosschecker
+from tempter.checking.panel import Disagreement, Panel, Question
+from tempter.cli import campaigns, findings, options
+from tempter.cli.console import Exit, note, progress, say
+from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.formats import as_input, find_format
+from tempter.puzzles.tiles import L_TROMINO, TileSet
+from tempter.solvers import registry
+from tempter.solvers.interface import Limits
+
+arguments = options.together(
+    options.cases_input,
+    click.option(
+        "--solver",
+        "specs",
+        multiple=True,
+        metavar="NAME",
+        help="Repeat it. NAME[:option=value,...], file.py:name, or a program.  [default: all]",
+    ),
+    campaigns.cmd,
+    campaigns.input_template,
+    click.option("--random", type=click.IntRange(1), metavar="N", help="Generate N cases."),
+    options.seed,
+    campaigns.max_side,
+    campaigns.exhaustive,
+    click.option(
+        "--family",
+        "series",
+        metavar="NAME",
+        help="Cases that grow: open, tight or gaps (maze); deficient or mutilated (board).",
+    ),
+    click.option("--sizes", metavar="LIST", help="The family's sides, as 4-8 or 4,8,16."),
+    options.time_limit(10),
+    campaigns.jobs,
+    campaigns.cluster,
+    campaigns.journal,
+    campaigns.out,
+    options.as_json,
+)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The options that `arguments` gives."""
+
+    kind: str
+    file: str | None
+    format_name: str | None
+    tiles: TileSet | None
+    specs: Sequence[str]
+    commands: Sequence[str]
+    template: str | None
+    random: int | None
+    seed: int | None
+    max_side: int | None
+    exhaustive: str | None
+    series: str | None
+    sizes: str | None
+    limits: Limits
+    jobs: int | None
+    cluster: str | None
+    journal: Path | None
+    out: Path
+    as_json: bool
+    question: Question = "answers"
+
+    def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
+        find_format(self.kind, self.format_name, self.tiles)
+        family = wiring.family(self.kind, self.tiles)
+        panel = wiring.panel(self.kind, self._solvers(), self.limits, self.question, measure)
+        source = self._source(family, panel)
+        identity = {
+            "command": f"{'compare' if measure else 'crosscheck'} {self.kind} {self.question}",
+            "solvers": [solver.name for solver in panel.solvers],
+            "format": [self.format_name, self.template],
+            "tiles": self.tiles and self.tiles.shapes,
+            "time limit": self.limits.seconds,
+            **(source.identity() if self.journal else {}),
+            "files": campaigns.fingerprints([*self.specs, *self.commands]),
+        }
+        campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
+        with progress("Solving", source.total, "cases") as advance:
+            report = Crosschecker(panel, family, source, measure).run(campaign, identity, advance)
+        return report, source
+
+    def _solvers(self) -> list[wiring.SolverLike]:
+        programs = [spec for spec in self.specs if self._is_program(spec)]
+        if not programs and not self.commands:
+            return list(self.specs)
+        as_solver = wiring.program_solvers(
+            self.kind, programs, self.commands, self.format_name, self.template, self.tiles
+        )
+        return [*(spec for spec in self.specs if spec not in programs), *as_solver]
+
+    def _is_program(self, spec: str) -> bool:
+        return spec not in registry.built_in(self.kind) and campaigns.is_file(spec)
+
+    def _source(self, family: AnyFamily, panel: Panel) -> Source:
+        if sum(map(bool, (self.file, self.random, self.exhaustive, self.series))) > 1:
+            raise InputError("give only one of FILE, --random, --exhaustive and --family")
+        if self.sizes and not self.series:
+            raise InputError("--sizes only means something with --family")
+        if self.exhaustive:
+            ours = all(map(self._is_ours, self.specs)) and not self.commands
+            source = Exhaustive.parse(family, self.exhaustive, skip_symmetric=ours)
+            note(f"running {source.describe()}" + ", less symmetric copies" * ours)
+            return source
+        if self.random:
+            side = self.max_side or wiring.default_side(family, self.question)
+            return Generated(family, self.random, self._announced_seed(), side, panel.accepts)
+        if self.series:
+            return Listed(self._series_cases(family, self.series), size=1)
+        with options.open_cases(self.kind, self.file, self.format_name, self.tiles) as (_, cases):
+            return Listed(list(cases))
+
+    def _is_ours(self, spec: str) -> bool:
+        name, settings = registry.split(spec)
+        return name in registry.built_in(self.kind) and not campaigns.fingerprints([settings])
+
+    def _announced_seed(self) -> int:
+        seed = campaigns.chosen_seed(self.seed, self.journal)
+        note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+        return seed
+
+    def _series_cases(self, family: AnyFamily, name: str) -> list[object]:
+        if name not in family.series():
+            raise unknown_name(f"{self.kind} family", name, family.series())
+        seed, make = self._announced_seed(), family.series()[name]
+        sides = _parse_sizes(self.sizes or "4-8")
+        return [case for side in sides for case in make(side, Random(f"{seed}/{side}"))]
+
+    def present(self, found: Disagreement, quiet: bool) -> dict[str, object]:
+        """Save a disagreement, show it unless the output is for a machine, and describe it."""
+        text = as_input(found.puzzle)
+        file = findings.keep(self.out, self.kind, text)
+        replay = self._replay(found, file or "FILE")
+        if quiet:
+            note(f"{found.message}. Repeat with: {replay}")
+        else:
+            say(f"\n{'Crash' if found.crash else 'Disagreement'}: {found.message}")
+            findings.show_text("Input", text)
+            answers = {r.answer for r in found.results if r.solver not in found.suspects}
+            is_no = answers == {"NO"} and found.solution is None
+            shown = found.solution or next((r.solution for r in found.results if r.solution), None)
+            findings.show_picture(*findings.illustrate(found.puzzle, shown, is_no))
+            say(f"Saved as: {file}\nRepeat with: {replay}")
+        return {
+            "suspects": found.suspects,
+            "message": found.message,
+            "input": text,
+            "file": file and str(file),
+            "replay": replay,
+        }
+
+    def _replay(self, found: Disagreement, file: Path | str) -> str:
+        names = [result.solver for result in found.results] or found.suspects
+        tiles = getattr(found.puzzle, "tiles", L_TROMINO)
+        return campaigns.command_line(
+            "crosscheck",
+            self.kind,
+            file,
+            solver=[name for name in names if name not in self.commands],
+            cmd=[name for name in names if name in self.commands],
+            format=self.format_name,
+            input_template=self.template,
+            tiles=tiles.name if tiles != L_TROMINO else None,
+            solutions=self.question == "solutions",
+            counts=self.question == "counts",
+        )
+
+
+def exit_code(report: Crosscheck) -> Exit:
+    for crash in report.crashes:
+        note(crash)
+    codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
+    codes += [Exit.FAULT] * bool(report.crashes) + [Exit.INCONCLUSIVE] * bool(report.unknown)
+    return Exit.worst(codes)
+
+
+def _parse_sizes(text: str) -> list[int]:
+    sides: list[int] = []
+    for part in text.split(","):
+        low, _, high = (word.strip() for word in part.partition("-"))
+        if not (low.isdecimal() and (high or low).isdecimal()) or not (
+            2 <= int(low) <= int(high or low) <= 2048
+        ):
+            raise InputError(f"--sizes takes sides from 2 to 2048, as 4-8 or 4,8,16, not {text!r}")
+        sides += range(int(low), int(high or low) + 1)
+    return sides

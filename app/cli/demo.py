@@ -1,0 +1,67 @@
+"""`tempter demo`."""
+
+import click
+
+from tempter import wiring
+from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.cases.sources import Generated
+from tempter.checking.crosscheck import Crosschecker
+from tempter.checking.panel import Panel
+from tempter.cli import contest
+from tempter.cli.console import Exit, draw, progress, say
+from tempter.cli.crosscheck import print_summary
+from tempter.puzzles.formats import find_format
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.picture import picture
+from tempter.solvers.interface import Limits
+
+_CASES = 150
+_SEED = 1
+_TOUR = {
+    "maze": ("Is there a path from S to D of exactly T steps, using no cell twice?", "backtrack"),
+    "board": ("Cover the board, all but its hole, with L-trominoes.", "recursive"),
+}
+
+
+@click.command("demo")
+def command() -> Exit:
+    """Solve the samples with a model and with the reference, then cross-check the solvers.
+
+    \b
+    Example:
+      tempter demo
+    """
+    codes = []
+    for kind, (question, reference) in _TOUR.items():
+        say(f"== The {kind}: {question}\n")
+        panel = wiring.panel(kind, ["cpsat", reference], Limits(10))
+        codes += [_show_sample(panel, sample) for sample in wiring.family(kind).samples()]
+        codes.append(_crosscheck(kind))
+    say("Next, test a program of your own:\n    tempter check maze solution.cpp")
+    return Exit.worst(codes)
+
+
+def _show_sample(panel: Panel, sample: AnyPuzzle) -> Exit:
+    say(find_format(sample.kind).write_case(sample))
+    opinions = panel.ask(sample)
+    for result, _ in opinions:
+        say(f"{result.solver}: {result.answer} in {result.seconds * 1000:.1f} ms {result.reason}")
+    say()
+    if solution := opinions[0].result.solution:
+        draw(picture(sample, solution))
+    codes = [Exit.of(result.status) for result, _ in opinions]
+    return Exit.worst([*codes, *(Exit.WRONG for _ in panel.disagreements(opinions))])
+
+
+def _crosscheck(kind: str) -> Exit:
+    names = "cpsat", "sat", "backtrack"
+    solvers = " ".join(f"--solver {name}" for name in names)
+    say(f"$ tempter crosscheck {kind} --random {_CASES} --seed {_SEED} {solvers}\n")
+    family = wiring.family(kind)
+    source = Generated(family, _CASES, _SEED, family.default_side)
+    checker = Crosschecker(wiring.panel(kind, names, Limits(10)), family, source)
+    with progress("Solving", _CASES, "cases") as advance:
+        report = checker.run(Campaign(), {}, advance)
+    print_summary(report, source)
+    say()
+    return contest.exit_code(report)

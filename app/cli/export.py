@@ -1,0 +1,43 @@
+"""`tempter export`."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tempter.cli import options
+from tempter.cli.console import note, save, write
+from tempter.puzzles.errors import InputError
+from tempter.solvers import registry
+from tempter.solvers.model_solver import ModelSolver
+
+
+@click.command("export")
+@options.cases_input
+@options.solver("sat")
+@click.option("--case", type=click.IntRange(1), metavar="N", help="Which case.  [default: 1]")
+@click.option("--out", type=options.OUTPUT_FILE, help="Write here instead of standard output.")
+def command(solver: str, case: int | None, out: Path | None, **source: Any) -> None:
+    """Write one case's model: DIMACS for sat, protobuf text for cpsat, Knuth's text for dlx.
+
+    \b
+    Example:
+      tempter export maze examples/maze.in --case 2 --solver sat --out maze.cnf
+    """
+    model = registry.find(source["kind"], solver)
+    if not isinstance(model, ModelSolver):
+        raise InputError(f"{solver} builds no model to export: try sat or cpsat")
+    with options.open_cases(**source) as (_, cases):
+        puzzle = next(islice(cases, (case or 1) - 1, None), None)
+        if puzzle is None:
+            raise InputError(f"the input has no case {case or 1}")
+        if case is None and source["file"] and next(cases, None):
+            note("exporting the first case; choose another with --case")
+    if reason := model.declines(puzzle):
+        raise InputError(reason)
+    text = model.export(puzzle)
+    if out:
+        save(out, text)
+    else:
+        write(text)

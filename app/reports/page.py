@@ -1,0 +1,18 @@
+"""Self-contained HTML pages. Whatever a user or a program wrote is escaped."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tempter.puzzles.errors import plain
+from tempter.reports.table import cell_text
+
+
+def render(template: str, **values: object) -> str:
+    pages = Environment(
+        loader=PackageLoader("tempter.reports", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(cell=cell_text, plain=plain)
+    return pages.get_template(template).render(values)

@@ -1,0 +1,164 @@
+"""Mazes to test with. Uniform ones are 89% trivially NO, so T is chosen from what is feasible."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+
+from tempter.checking.cases.family import Family, Series
+from tempter.checking.cases.grids import crops, folded, random_shape, walls_from_bits
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, around, painted, symmetries
+from tempter.puzzles.maze import DOOR, START, Maze
+
+Lengths = tuple[int, ...]
+LengthOracle = Callable[[Sequence[Maze]], list[Lengths]]
+"""For each maze, every T that has a path, in rising order."""
+
+JUDGE_SIDE = 6
+JUDGE_STEPS = 49
+
+_SWAP_ENDS = str.maketrans(START + DOOR, DOOR + START)
+_WALL_SHARES = (0.0, 0.05, 0.1, 0.1, 0.15, 0.2, 0.2, 0.3, 0.4)
+_MOST_CELLS_FOR_LENGTHS = 64
+
+
+@dataclass(frozen=True)
+class Mazes(Family[Maze]):
+    lengths: LengthOracle
+    kind = "maze"
+    default_side = JUDGE_SIDE
+
+    def samples(self) -> list[Maze]:
+        return [Maze("S.X./..X./..XD/....", 5), Maze("S.X./..X./...D", 5)]
+
+    def random(self, rng: Random, max_side: int) -> Iterator[Maze]:
+        while True:
+            layouts = [random_layout(rng, *random_shape(rng, max_side)) for _ in range(8)]
+            for maze, lengths in zip(layouts, self.lengths(layouts), strict=True):
+                yes, no = telling_steps(maze, lengths, rng)
+                yield Maze(maze.rows, rng.choice(yes if yes and rng.random() < 0.55 else no))
+
+    def series(self) -> Mapping[str, Series]:
+        return {"open": _open_boards, "tight": self._tight_lengths, "gaps": self._gaps}
+
+    def _tight_lengths(self, side: int, rng: Random) -> list[Maze]:
+        found = islice(self._with_paths(side, rng, 0.12), 3)
+        return [Maze(maze.rows, ts[-1] + extra) for maze, ts in found for extra in (0, 2)]
+
+    def _gaps(self, side: int, rng: Random) -> list[Maze]:
+        if side < 3:
+            raise InputError("a gap in the lengths needs an enclosed wall, so a side of 3 or more")
+        tried = islice(self._with_paths(side, rng, 0.3), 2000)
+        found = islice(((maze, gaps(ts)[-1], ts) for maze, ts in tried if gaps(ts)), 3)
+        return [
+            Maze(maze.rows, steps)
+            for maze, gap, lengths in found
+            for steps in (gap, next(t for t in lengths if t > gap))
+        ]
+
+    def _with_paths(self, side: int, rng: Random, walls: float) -> Iterator[tuple[Maze, Lengths]]:
+        while True:
+            maze = random_layout(rng, side, side, walls)
+            if lengths := self.lengths([maze])[0]:
+                yield maze, lengths
+
+    def size(self, puzzle: Maze) -> tuple[int, int, int, int, Rows]:
+        cells = puzzle.height * puzzle.width
+        swapped = tuple(row.replace(START, "!") for row in puzzle.rows)  # The start reads first.
+        return cells, puzzle.steps, cells - puzzle.area, puzzle.height, swapped
+
+    def smaller(self, puzzle: Maze) -> Iterator[Maze]:
+        """A fault tends to sit at a boundary, and a changed grid moves its boundaries."""
+        for rows in _nearby_layouts(puzzle):
+            maze = Maze(rows, puzzle.steps)
+            steps = {puzzle.steps, puzzle.steps - 1, puzzle.steps - 2, puzzle.steps // 2}
+            if maze.area <= _MOST_CELLS_FOR_LENGTHS and (lengths := self.lengths([maze])[0]):
+                ends = lengths[0], lengths[-1]
+                steps.update(gaps(lengths), (end + shift for end in ends for shift in (-2, 0, 2)))
+            yield from (Maze(rows, t) for t in steps if 1 <= t <= max(puzzle.steps, maze.area))
+        yield from (Maze(puzzle.rows, t) for t in range(1, min(puzzle.steps, JUDGE_STEPS + 1)))
+
+    def count_layouts(self, height: int, width: int) -> int:
+        cells = height * width
+        return cells * (cells - 1) << (cells - 2)
+
+    def layout(self, height: int, width: int, index: int) -> Rows:
+        cells = height * width
+        walls, ends = divmod(index, cells * (cells - 1))
+        start, door = divmod(ends, cells - 1)
+        text = walls_from_bits(walls, cells - 2)
+        text = text[:door] + DOOR + text[door:]
+        return folded(text[:start] + START + text[start:], width)
+
+    def cases_on(self, layout: Rows) -> list[Maze]:
+        return [Maze(layout, steps) for steps in range(1, len(layout) * len(layout[0]) + 1)]
+
+    def equivalents(self, layout: Rows) -> Iterator[Rows]:
+        for image in symmetries(layout):
+            yield image
+            yield tuple([row.translate(_SWAP_ENDS) for row in image])
+
+
+def random_layout(rng: Random, height: int, width: int, walls: float | None = None) -> Maze:
+    cells = height * width
+    share = rng.choice(_WALL_SHARES) if walls is None else walls
+    text = rng.choices(FLOOR + WALL, (1 - share, share), k=cells)
+    corners = (0, width - 1, cells - width, cells - 1)
+    start, door = rng.sample(corners if rng.random() < 0.15 else range(cells), 2)
+    text[start], text[door] = START, DOOR
+    return Maze(folded("".join(text), width), 1)
+
+
+def gaps(lengths: Lengths) -> list[int]:
+    """The lengths of the right parity, between the shortest and the longest, that have no path."""
+    return [t for t in range(lengths[0], lengths[-1], 2) if t not in lengths] if lengths else []
+
+
+def telling_steps(maze: Maze, lengths: Lengths, rng: Random) -> tuple[list[int], list[int]]:
+    """Values of T with a path and without one, most of them next to the other kind."""
+    most = max(JUDGE_STEPS, maze.height * maze.width + 2)
+    (row, col), (door_row, door_col) = maze.start, maze.door
+    direct = abs(row - door_row) + abs(col - door_col)
+    if not lengths:
+        return [], [direct, direct + 2 * rng.randint(1, 4)]
+    shortest, longest, some = lengths[0], lengths[-1], rng.choice(lengths)
+    yes = [shortest, longest, some, lengths[min(1, len(lengths) - 1)], rng.choice(lengths)]
+    no = [longest + 2, shortest - 2, direct, some + rng.choice((-1, 1)), rng.randint(1, most)]
+    no += [longest + 2, *gaps(lengths) * 3]
+    return yes, [t for t in no if 1 <= t <= most and t not in lengths]
+
+
+def _open_boards(side: int, rng: Random) -> list[Maze]:
+    """Corner to corner: the shortest path, the longest, and two steps past that."""
+    rows = folded(START + FLOOR * (side * side - 2) + DOOR, side)
+    longest = side * side - 2 + side % 2
+    return [Maze(rows, steps) for steps in (2 * side - 2, longest, longest + 2)]
+
+
+def _nearby_layouts(maze: Maze) -> Iterator[Rows]:
+    for rows in crops(maze.rows, min_side=2):
+        yield from _with_ends_restored(rows, maze)
+    yield from islice(symmetries(maze.rows), 1, None)
+    yield maze.reversed().rows
+    for end, symbol in (maze.start, START), (maze.door, DOOR):
+        for row, col in maze.neighbours(end):
+            if maze.rows[row][col] == FLOOR:
+                for left_behind in FLOOR, WALL:
+                    yield painted(painted(maze.rows, [end], left_behind), [(row, col)], symbol)
+    for cell in maze.find(WALL):
+        yield painted(maze.rows, [cell], FLOOR)
+
+
+def _with_ends_restored(rows: Rows, maze: Maze) -> Iterator[Rows]:
+    """An end that was cropped away moves to a cell near where it was."""
+    text = "".join(rows)
+    lost = [(s, cell) for s, cell in ((START, maze.start), (DOOR, maze.door)) if s not in text]
+    if not lost:
+        yield rows
+        return
+    symbol, (row, col) = lost[0]
+    nearest: Cell = min(row, len(rows) - 1), min(col, len(rows[0]) - 1)
+    for r, c in (nearest, *around(nearest)):
+        if 0 <= r < len(rows) and 0 <= c < len(rows[0]) and rows[r][c] in FLOOR + WALL:
+            yield from _with_ends_restored(painted(rows, [(r, c)], symbol), maze)

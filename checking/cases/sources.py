@@ -1,0 +1,142 @@
+"""Sets of cases, cut into shards that any worker can turn into the same cases."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice, product
+from random import Random
+from typing import Protocol
+
+from tempter.checking.cases.family import AnyFamily
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.formats import as_input
+from tempter.puzzles.grid import AnyPuzzle, Rows
+
+# Journals name shards by their index, so a change to how any source is cut needs a new `cut`.
+_CUT = 1
+_CASES_IN_A_SHARD = 10
+_TRIES_FOR_AN_ACCEPTED_CASE = 200
+_MOST_CELLS = 36
+
+
+@dataclass(frozen=True)
+class Shard:
+    cases: Callable[[], Sequence[AnyPuzzle]]
+    weight: int
+    """How many of the source's cases it stands for, skipped symmetric copies included."""
+
+
+class Source(Protocol):
+    @property
+    def total(self) -> int: ...
+
+    def shards(self) -> Iterator[Shard]: ...
+
+    def identity(self) -> dict[str, object]:
+        """Equal for two sources only if their shards are."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    cases: Sequence[AnyPuzzle]
+    size: int = _CASES_IN_A_SHARD
+
+    @property
+    def total(self) -> int:
+        return len(self.cases)
+
+    def shards(self) -> Iterator[Shard]:
+        for begin in range(0, self.total, self.size):
+            part = self.cases[begin : begin + self.size]
+            yield Shard(partial(list, part), len(part))
+
+    def identity(self) -> dict[str, object]:
+        digest = hashlib.sha256("".join(map(as_input, self.cases)).encode()).hexdigest()
+        return {"cases": f"{self.total} with digest {digest[:16]}", "cut": [_CUT, self.size]}
+
+
+@dataclass(frozen=True)
+class Generated:
+    family: AnyFamily
+    total: int
+    seed: int
+    max_side: int
+    accepts: Callable[[AnyPuzzle], bool] = lambda puzzle: True
+
+    def shards(self) -> Iterator[Shard]:
+        for begin in range(0, self.total, _CASES_IN_A_SHARD):
+            size = min(_CASES_IN_A_SHARD, self.total - begin)
+            yield Shard(partial(self._generate, begin, size), size)
+
+    def _generate(self, begin: int, size: int) -> list[AnyPuzzle]:
+        stream = self.family.random(Random(f"{self.seed}/{begin}"), self.max_side)
+        return [
+            next(filter(self.accepts, islice(stream, _TRIES_FOR_AN_ACCEPTED_CASE)), None)
+            or next(stream)
+            for _ in range(size)
+        ]
+
+    def identity(self) -> dict[str, object]:
+        return {"random": self.total, "seed": self.seed, "max side": self.max_side, "cut": _CUT}
+
+
+@dataclass(frozen=True)
+class Exhaustive:
+    """Every case with 2 to `height` rows and 2 to `width` columns."""
+
+    family: AnyFamily
+    height: int
+    width: int
+    skip_symmetric: bool = False
+
+    @classmethod
+    def parse(cls, family: AnyFamily, size: str, skip_symmetric: bool = False) -> "Exhaustive":
+        match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
+        if not match or min(height := int(match[1]), width := int(match[2])) < 2:
+            raise InputError(f"--exhaustive takes ROWSxCOLUMNS from 2x2 up, not {size!r}")
+        if max(height, width) > 2048 or family.count_layouts(height, width) >> (_MOST_CELLS + 11):
+            raise InputError(f"every case up to {height}x{width} would take millennia")
+        return cls(family, height, width, skip_symmetric)
+
+    @property
+    def shapes(self) -> list[tuple[int, int]]:
+        every = product(range(2, self.height + 1), range(2, self.width + 1))
+        wanted = (shape for shape in every if self.family.count_layouts(*shape))
+        return sorted(wanted, key=lambda shape: shape[0] * shape[1])
+
+    @property
+    def total(self) -> int:
+        return sum(self.family.count_layouts(*s) * self._cases_a_layout(s) for s in self.shapes)
+
+    def describe(self) -> str:
+        shapes = ", ".join(f"{height}x{width}" for height, width in self.shapes)
+        return f"every {self.family.kind} of the shapes {shapes}: {self.total:,} cases"
+
+    def shards(self) -> Iterator[Shard]:
+        for shape in self.shapes:
+            layouts, each = self.family.count_layouts(*shape), self._cases_a_layout(shape)
+            size = min(max(layouts // 128, 16), 2048)
+            for begin in range(0, layouts, size):
+                indices = range(begin, min(begin + size, layouts))
+                yield Shard(partial(self._cases, shape, indices), len(indices) * each)
+
+    def _cases_a_layout(self, shape: tuple[int, int]) -> int:
+        return len(self.family.cases_on(self.family.layout(*shape, 0)))
+
+    def _cases(self, shape: tuple[int, int], indices: range) -> list[AnyPuzzle]:
+        layouts = (self.family.layout(*shape, index) for index in indices)
+        kept = filter(self._is_first_copy, layouts) if self.skip_symmetric else layouts
+        return [case for layout in kept for case in self.family.cases_on(layout)]
+
+    def _is_first_copy(self, layout: Rows) -> bool:
+        """A turned copy only counts if its shape is in the campaign too."""
+        return not any(
+            copy < layout and len(copy) <= self.height and len(copy[0]) <= self.width
+            for copy in self.family.equivalents(layout)
+        )
+
+    def identity(self) -> dict[str, object]:
+        size = f"{self.height}x{self.width}"
+        return {"exhaustive": size, "symmetric copies": not self.skip_symmetric, "cut": _CUT}
