@@ -7,15 +7,18 @@ from tempter.checking.cases.boards import Boards
 from tempter.checking.cases.family import AnyFamily
 from tempter.checking.cases.mazes import Mazes
 from tempter.checking.panel import Panel, Question
+from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.formats import find_format
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import L_TROMINO, TileSet
-from tempter.solvers import registry
-from tempter.solvers.interface import AnySolver, Counter, Enumerator, Limits
+from tempter.solvers import registry, run
+from tempter.solvers.interface import AnyResult, AnySolver, Counter, Enumerator, Limits, Undecided
 
 if TYPE_CHECKING:
     from tempter.checking.explaining.explain import Explanation
+    from tempter.checking.programs.exam import Exam
 
 SolverLike = str | AnySolver | Callable[..., Any]
 """A name as on the command line, a solver, or a function that returns an Encoding."""
@@ -26,6 +29,11 @@ _ABLE: dict[Question, Any] = {
     "counts": (Enumerator, Counter),
 }
 _SIDE_FOR_LISTING = 4
+_MOST_CELLS_IN_A_BATCH = 49
+_SECOND_OPINIONS = {
+    "maze": (("backtrack", 0.5), ("sat", 10), ("cpsat-circuit", 60)),
+    "board": (("recursive", None), ("dlx", 5), ("cpsat", 60)),
+}
 
 
 def lengths(mazes: Sequence[Maze]) -> list[tuple[int, ...]]:
@@ -82,4 +90,51 @@ def distinctly_named(solvers: list[AnySolver]) -> list[AnySolver]:
 def explanation(puzzle: AnyPuzzle, limits: Limits) -> "Explanation":
     from tempter.checking.explaining.explain import explain
 
+    if isinstance(puzzle, Maze):
+        lengths([])  # Loads the oracle, which must not count against the limit.
     return explain(puzzle, limits, lengths)
+
+
+def solvable(puzzles: Sequence[Any]) -> list[bool]:
+    """The oracle: whether each of these, all of one kind, has a solution."""
+    if puzzles and isinstance(puzzles[0], Maze) and _are_small(puzzles):
+        from tempter.solvers.direct.batch import decide
+
+        return decide(puzzles)
+    return [_is_golombs(each) or solved(each).answer == "YES" for each in puzzles]
+
+
+def _are_small(mazes: Sequence[Maze]) -> bool:
+    return max(len(maze.rows) * len(maze.rows[0]) for maze in mazes) <= _MOST_CELLS_IN_A_BATCH
+
+
+def _is_golombs(puzzle: AnyPuzzle) -> bool:
+    """Golomb's theorem gives a tiling for every board that `recursive` takes."""
+    return isinstance(puzzle, Board) and not registry.find("board", "recursive").declines(puzzle)
+
+
+def solved(puzzle: AnyPuzzle) -> AnyResult:
+    """An answer that can be relied on. Raises Undecided rather than give UNKNOWN."""
+    result = run.solve(registry.find(puzzle.kind, registry.AUTO), puzzle, Limits())
+    if result.answer == "UNKNOWN":
+        raise Undecided(result.reason, result.status)
+    return result
+
+
+def second_opinion(puzzle: AnyPuzzle) -> AnyResult:
+    """From the first to answer among solvers that share no code with the oracle."""
+    for name, seconds in _SECOND_OPINIONS[puzzle.kind]:
+        result = run.solve(registry.find(puzzle.kind, name), puzzle, Limits(seconds))
+        if result.answer != "UNKNOWN":
+            break
+    return result
+
+
+def exam(kind: str, tiles: TileSet | None = None, max_side: int | None = None) -> "Exam":
+    from tempter.checking.programs.board_exam import BoardExam
+    from tempter.checking.programs.maze_exam import MazeExam
+
+    find_format(kind, None, tiles)  # Refuses an unknown puzzle, and tiles for a maze.
+    exams: dict[str, Any] = {"maze": MazeExam, "board": BoardExam}
+    made: Exam = exams[kind](family(kind, tiles), solvable, second_opinion, max_side)
+    return made

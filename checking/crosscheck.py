@@ -9,11 +9,11 @@ from typing import Any
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.cases.family import AnyFamily
+from tempter.checking.cases.records import from_record, to_record
 from tempter.checking.cases.shrink import shrink
 from tempter.checking.cases.sources import Exhaustive, Shard, Source
 from tempter.checking.panel import Disagreement, Opinion, Panel
 from tempter.puzzles.formats import as_input
-from tempter.checking.cases.records import from_record, to_record
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import AnyResult, Limits
 

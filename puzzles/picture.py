@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from itertools import count, pairwise
+from typing import Any
 
 from tempter.puzzles.board import Tiling
 from tempter.puzzles.grid import AnyPuzzle, Cell, Rows, around
-from tempter.puzzles.maze import Path
 
 MAX_CELLS = 512 * 512
 """Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
@@ -34,7 +34,7 @@ def picture(puzzle: AnyPuzzle, solution: object = None, marked: Iterable[Cell] =
 
 
 @singledispatch
-def _overlay(path: Path, bare: Picture) -> Picture:
+def _overlay(path: Any, bare: Picture) -> Picture:
     return replace(
         bare,
         labels={cell: str(step) for step, cell in enumerate(path[1:-1], 1)},

@@ -11,6 +11,10 @@ from tempter.solvers.interface import AnySolver
 from tempter.solvers.options import Option, options_of, share_out
 
 AUTO = "auto"
+LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
+"""What `auto` means for listing solutions."""
+COUNTER = "frontier"
+"""What `auto` means for counting them."""
 
 Part = Callable[..., Any]
 

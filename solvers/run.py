@@ -33,7 +33,8 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     """Whatever the solver does, a Result: a crash is an `error` and a time-out is `unknown`."""
     result = unverified(solver, puzzle, limits)
     try:
-        if result.status is Status.FEASIBLE and not getattr(solver, "claims_only", False):
+        is_claim = result.solution is None and getattr(solver, "claims_only", False)
+        if result.status is Status.FEASIBLE and not is_claim:
             _verify(puzzle, result.solution)
     except Exception as error:
         failure = as_undecided(error)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
+from typing import TextIO
 
 from tempter.puzzles.errors import InputError, plain
 from tempter.puzzles.picture import Picture
@@ -57,8 +58,11 @@ def draw(picture: Picture, aside: bool = False) -> None:
     from tempter.puzzles.drawing import as_text
 
     stream = sys.stderr if aside else sys.stdout
-    colour = (stream.isatty() or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
-    print(as_text(picture, bool(colour)) + "\n", file=stream, flush=True)
+    print(as_text(picture, wants_colour(stream)) + "\n", file=stream, flush=True)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return (stream.isatty() or "FORCE_COLOR" in os.environ) and not os.environ.get("NO_COLOR")
 
 
 def save(file: Path, text: str) -> None:

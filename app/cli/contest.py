@@ -13,11 +13,17 @@ from tempter.checking.cases.family import AnyFamily
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck import Crosscheck, Crosschecker
 from tempter.checking.panel import Disagreement, Panel, Question
+from tempter.checking.programs.as_solver import ProgramSolver
+from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.program import NotBuilt, Program
 from tempter.cli import campaigns, findings, options
-from tempter.cli.console import Exit, note, progress, say
+from tempter.cli.console import Exit, draw, note, progress, say
 from tempter.puzzles.errors import InputError, unknown_name
 from tempter.puzzles.formats import as_input, find_format
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.picture import picture
 from tempter.puzzles.tiles import L_TROMINO, TileSet
+from tempter.reports.verdicts import LARGEST_DRAWN, quoted
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
 
@@ -97,13 +103,23 @@ class Contest:
         return report, source
 
     def _solvers(self) -> list[wiring.SolverLike]:
-        programs = [spec for spec in self.specs if self._is_program(spec)]
-        if not programs and not self.commands:
-            return list(self.specs)
-        as_solver = wiring.program_solvers(
-            self.kind, programs, self.commands, self.format_name, self.template, self.tiles
-        )
-        return [*(spec for spec in self.specs if spec not in programs), *as_solver]
+        solvers: list[wiring.SolverLike] = [
+            self._as_solver(Program.from_file(Path(spec))) if self._is_program(spec) else spec
+            for spec in self.specs
+        ]
+        return solvers + [self._as_solver(Program.from_command(line)) for line in self.commands]
+
+    def _as_solver(self, program: Program) -> ProgramSolver:
+        exam = wiring.exam(self.kind, self.tiles)
+        try:
+            subject, _, blank = Checker(
+                exam, exam.conventions(self.format_name, self.template)
+            ).prepare(program)
+        except NotBuilt as failure:
+            raise InputError(f"{program.name}: {failure.verdict}: {failure}") from None
+        for remark in filter(None, [blank.convention, *blank.adjustments]):
+            note(f"{program.name}: {remark}")
+        return ProgramSolver(program, subject.format)
 
     def _is_program(self, spec: str) -> bool:
         return spec not in registry.built_in(self.kind) and campaigns.is_file(spec)
@@ -135,7 +151,7 @@ class Contest:
         note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
         return seed
 
-    def _series_cases(self, family: AnyFamily, name: str) -> list[object]:
+    def _series_cases(self, family: AnyFamily, name: str) -> list[AnyPuzzle]:
         if name not in family.series():
             raise unknown_name(f"{self.kind} family", name, family.series())
         seed, make = self._announced_seed(), family.series()[name]
@@ -151,19 +167,11 @@ class Contest:
             note(f"{found.message}. Repeat with: {replay}")
         else:
             say(f"\n{'Crash' if found.crash else 'Disagreement'}: {found.message}")
-            findings.show_text("Input", text)
-            answers = {r.answer for r in found.results if r.solver not in found.suspects}
-            is_no = answers == {"NO"} and found.solution is None
-            shown = found.solution or next((r.solution for r in found.results if r.solution), None)
-            findings.show_picture(*findings.illustrate(found.puzzle, shown, is_no))
+            say(quoted("Input", text))
+            _illustrate(found)
             say(f"Saved as: {file}\nRepeat with: {replay}")
-        return {
-            "suspects": found.suspects,
-            "message": found.message,
-            "input": text,
-            "file": file and str(file),
-            "replay": replay,
-        }
+        saved = {"input": text, "file": file and str(file), "replay": replay}
+        return {"suspects": found.suspects, "message": found.message, **saved}
 
     def _replay(self, found: Disagreement, file: Path | str) -> str:
         names = [result.solver for result in found.results] or found.suspects
@@ -180,6 +188,17 @@ class Contest:
             solutions=self.question == "solutions",
             counts=self.question == "counts",
         )
+
+
+def _illustrate(found: Disagreement) -> None:
+    solution = found.solution or next((r.solution for r in found.results if r.solution), None)
+    answers = {r.answer for r in found.results if r.solver not in found.suspects}
+    why, drawn = findings.why_no(found.puzzle) if answers == {"NO"} else (None, None)
+    if why:
+        say(f"Why NO: {why}")
+    if found.puzzle.height * found.puzzle.width <= LARGEST_DRAWN:
+        say()
+        draw(drawn or picture(found.puzzle, solution))
 
 
 def exit_code(report: Crosscheck) -> Exit:

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from tempter.cli.console import Exit, note
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, unknown_name
 
 VERBS = {
     "demo": "Take a short tour",
@@ -25,6 +25,9 @@ VERBS = {
 }
 """Each is `command` in the module of its name, which is loaded only when it is used."""
 
+_CLOSED_PIPE = 141
+"""As for a program that SIGPIPE ends. Not 0, since the rest of the work was never done."""
+
 
 class Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -32,8 +35,6 @@ class Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in VERBS:
-            from tempter.puzzles.errors import unknown_name
-
             raise unknown_name("command", cmd_name, VERBS)
         command: click.Command = import_module(f"tempter.cli.{cmd_name}").command
         return command
@@ -74,7 +75,7 @@ def run(arguments: list[str]) -> int:
         return Exit.BAD_INPUT
     except BrokenPipeError:
         _discard_output()
-        return Exit.OK
+        return _CLOSED_PIPE
     except OSError as error:
         _discard_output()
         note(f"error: {error.filename or 'cannot write'}: {error.strerror or error}")

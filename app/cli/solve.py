@@ -14,9 +14,6 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, AnySolver, Limits, Result, Status, Undecided
 
-LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
-"""What `auto` means with `--all`."""
-
 
 @click.command("solve")
 @options.cases_input
@@ -53,7 +50,7 @@ def command(
     if every and explain:
         raise InputError("--explain does not go with --all: run them one after the other")
     if every and solver == registry.AUTO:
-        solver = LISTERS[source["kind"]]
+        solver = registry.LISTERS[source["kind"]]
         note(f"auto used {solver}")
     chosen = registry.find(source["kind"], solver)
     with options.open_cases(**source) as (judge_format, cases):

@@ -75,4 +75,8 @@ def _options(row: Row) -> list[Option]:
 
 def _describe(option: Option) -> Row:
     choices = f": {', '.join(option.choices)}" if option.choices else ""
-    return {"option": option.name, "default": option.shown_default, "meaning": option.help + choices}
+    return {
+        "option": option.name,
+        "default": option.shown_default,
+        "meaning": option.help + choices,
+    }

@@ -1,4 +1,4 @@
-"""Self-contained HTML pages. Whatever a user or a program wrote is escaped."""
+"""Filling in templates. In a page, whatever a user or a program wrote is escaped."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -9,7 +9,8 @@ from tempter.reports.table import cell_text
 def render(template: str, **values: object) -> str:
     pages = Environment(
         loader=PackageLoader("tempter.reports", "."),
-        autoescape=True,
+        autoescape=template.endswith(".html"),
+        keep_trailing_newline=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -20,7 +20,7 @@ _FASTEST = 1e-5
 _MOST_PAIRS = 28
 _PAIRS_IN_A_ROW = 3
 # Names are text, never mathematics; the salt makes equal plots equal files.
-_STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "tempter"}
+_STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "tempter"}
 
 
 @rc_context(_STYLE)
@@ -99,5 +99,7 @@ def _label(name: str) -> str:
 
 def _svg(figure: Figure) -> str:
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+    figure.savefig(
+        text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    )
     return text.getvalue()[text.getvalue().index("<svg") :]

@@ -25,7 +25,9 @@ class Table:
         text = io.StringIO()
         writer = csv.DictWriter(text, self.columns, lineterminator="\n")
         writer.writeheader()
-        writer.writerows({name: _no_formula(value) for name, value in row.items()} for row in self.rows)
+        writer.writerows(
+            {name: _no_formula(value) for name, value in row.items()} for row in self.rows
+        )
         return text.getvalue()
 
 

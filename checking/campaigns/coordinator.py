@@ -35,12 +35,16 @@ class Campaign:
     journal: Path | None = None
 
     @contextmanager
-    def run(self, shards: Iterable[Job], identity: Mapping[str, object]) -> Iterator[Iterator[Any]]:
+    def run(
+        self, shards: Iterable[Job], identity: Mapping[str, object], first: int = 0
+    ) -> Iterator[Iterator[Any]]:
         """Each shard's JSON record or its Crash, in an order that no worker can change."""
         with ExitStack() as stack:
-            journal = self.journal and stack.enter_context(closing(Journal(self.journal, identity)))
+            journal = None
+            if self.journal:
+                journal = stack.enter_context(closing(Journal(self.journal, identity)))
             pool = stack.enter_context(open_pool(self.jobs, self.cluster))
-            yield _Coordinator(pool, journal).records(shards)
+            yield _Coordinator(pool, journal).records(enumerate(shards, first))
 
 
 class _Coordinator:
@@ -49,9 +53,9 @@ class _Coordinator:
         self._running: dict[Future[Any], tuple[int, Job, int]] = {}
         self._finished: dict[int, Any] = {}
 
-    def records(self, shards: Iterable[Job]) -> Iterator[Any]:
+    def records(self, waiting: Iterator[tuple[int, Job]]) -> Iterator[Any]:
         """Only a window of shards is in hand at once, so memory does not grow with the work."""
-        waiting, window = enumerate(shards), deque[int]()
+        window = deque[int]()
         while True:
             for index, job in islice(waiting, self._pool.backlog - len(window)):
                 window.append(index)

@@ -24,10 +24,10 @@ class Pool:
 def open_pool(jobs: int = 1, cluster: str | None = None) -> Iterator[Pool]:
     if cluster:
         with _dask(cluster) as executor:
-            yield Pool(partial(executor.submit, _in_worker), backlog=256)
+            yield Pool(lambda job: executor.submit(_in_worker, job), backlog=256)
     elif jobs > 1:
         with _threads(jobs) as executor:
-            yield Pool(partial(executor.submit, _in_worker), backlog=16 * jobs)
+            yield Pool(lambda job: executor.submit(_in_worker, job), backlog=16 * jobs)
     else:
         yield Pool(_at_once, backlog=1)
 

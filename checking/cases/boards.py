@@ -29,7 +29,7 @@ class Boards(Family[Board]):
     def random(self, rng: Random, max_side: int) -> Iterator[Board]:
         makers = self._built, self._near_miss, self._few_holes, self._deficient, self._off_by_one
         while True:
-            (make,) = rng.choices(makers, weights=(18, 42, 22, 12, 6))
+            (make,) = rng.choices(makers, weights=(8, 50, 16, 10, 16))
             yield make(rng, *random_shape(rng, max_side))
 
     def _built(self, rng: Random, height: int, width: int) -> Board:

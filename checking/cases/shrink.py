@@ -20,7 +20,7 @@ def shrink(
 
     def untried(current: T) -> Iterator[T]:
         bound = size(current)
-        fresh = {candidate for candidate in _until(deadline, propose(current))} - tried
+        fresh = set(_until(deadline, propose(current))) - tried
         for candidate in _until(deadline, sorted((c for c in fresh if size(c) < bound), key=size)):
             tried.add(candidate)
             yield candidate

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 from typing import Protocol
 
@@ -72,11 +72,12 @@ class Generated:
 
     def _generate(self, begin: int, size: int) -> list[AnyPuzzle]:
         stream = self.family.random(Random(f"{self.seed}/{begin}"), self.max_side)
-        return [
-            next(filter(self.accepts, islice(stream, _TRIES_FOR_AN_ACCEPTED_CASE)), None)
-            or next(stream)
-            for _ in range(size)
-        ]
+        return [self._next_accepted(stream) for _ in range(size)]
+
+    def _next_accepted(self, stream: Iterator[AnyPuzzle]) -> AnyPuzzle:
+        """Or, if a solver takes none of them, one on which it will say so."""
+        accepted = filter(self.accepts, islice(stream, _TRIES_FOR_AN_ACCEPTED_CASE))
+        return next(chain(accepted, stream))
 
     def identity(self) -> dict[str, object]:
         return {"random": self.total, "seed": self.seed, "max side": self.max_side, "cut": _CUT}
@@ -110,9 +111,13 @@ class Exhaustive:
     def total(self) -> int:
         return sum(self.family.count_layouts(*s) * self._cases_a_layout(s) for s in self.shapes)
 
-    def describe(self) -> str:
+    @property
+    def extent(self) -> str:
         shapes = ", ".join(f"{height}x{width}" for height, width in self.shapes)
-        return f"every {self.family.kind} of the shapes {shapes}: {self.total:,} cases"
+        return f"every {self.family.kind} of the shapes {shapes}"
+
+    def describe(self) -> str:
+        return f"{self.extent}: {self.total:,} cases"
 
     def shards(self) -> Iterator[Shard]:
         for shape in self.shapes:

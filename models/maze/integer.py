@@ -25,7 +25,9 @@ def encode(maze: Maze, *, windows: floor.Windows = True) -> Encoding[CpModel]:
     pin_ends(model, position, maze, number)
     model.add_all_different(position)
     follow_allowed_moves(model, position, floor.moves(maze, graph), number)
-    meanings = {At(cell, step): (position[step], number[cell]) for cell in graph for step in steps[cell]}
+    meanings = {
+        At(cell, step): (position[step], number[cell]) for cell in graph for step in steps[cell]
+    }
     return Encoding(model, meanings, path_from_positions)
 
 

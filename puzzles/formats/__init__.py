@@ -8,14 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import BadFormat, InputError, unknown_name
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.formats.boards import BOARD_FORMATS
-from tempter.puzzles.formats.lines import Lines, Notify
+from tempter.puzzles.formats.lines import Lines, Notify, decoded
 from tempter.puzzles.formats.maze import MazeFormat
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TILE_NAMES, TileSet, named_tiles
+
+_LARGEST_OUTPUT = 1 << 28
 
 FORMATS: dict[str, tuple[AnyFormat, ...]] = {"maze": (MazeFormat(),), "board": BOARD_FORMATS}
 """For each puzzle: first its default format, and last one that holds any case."""
@@ -83,3 +85,12 @@ def open_bytes(file: str | Path) -> io.BufferedReader:
 
 def lines_of(data: bytes, name: str = "<text>", notify: Notify = lambda note: None) -> Lines:
     return Lines(io.BufferedReader(io.BytesIO(data)), name, notify)
+
+
+def read_text(file: str | Path) -> str:
+    """An output file, in whichever encoding it was saved."""
+    with open_bytes(file) as stream:
+        text = decoded(stream).read(_LARGEST_OUTPUT)
+    if len(text) == _LARGEST_OUTPUT:
+        raise BadFormat(f"{file} is longer than any right output")
+    return text

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from tempter.puzzles.errors import BadFormat, InputError, excerpt
@@ -47,9 +47,17 @@ class Format(ABC, Generic[P, S]):
         """One solution in a list of them. It has no blank line, since that parts the cases."""
         return f"# solution {position}\n" + self.write_answer(puzzle, solution)
 
-    def holds(self, puzzle: P) -> bool:
-        """Whether the puzzle can be written in this format."""
-        return True
+    def drop_farewell(self, output: Output) -> None:
+        """Take off whatever may follow the last answer. By default nothing may."""
+        return
+
+    def answer_size(self, puzzles: Sequence[P]) -> int:
+        """At most how many words answer one of these."""
+        return 1
+
+    def asks(self, puzzle: P) -> bool:
+        """Whether the judge's statement allows this case, however large it is."""
+        return min(puzzle.height, puzzle.width) >= 2
 
     def write(self, puzzles: Iterable[P]) -> str:
         return "".join(map(self.write_case, puzzles)) + self.terminator

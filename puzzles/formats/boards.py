@@ -1,7 +1,7 @@
 """The board as five judges write it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
@@ -12,6 +12,7 @@ from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.grid import MAX_SIDE, Cell, check_size
 from tempter.puzzles.tiles import L_TROMINO, TileSet
 
+_WORDS_IN_A_PROMPT = 16
 _MAX_POWER = MAX_SIDE.bit_length() - 1
 
 
@@ -40,6 +41,12 @@ class BoardFormat(Format[Board, Tiling]):
             return False
         return self.labels.read(puzzle, output)
 
+    def answer_size(self, puzzles: Sequence[Board]) -> int:
+        return max(puzzle.height * puzzle.width for puzzle in puzzles) + _WORDS_IN_A_PROMPT
+
+    def drop_farewell(self, output: Output) -> None:
+        drop_prompts(output, MAX_SIDE)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Region(BoardFormat):
@@ -63,10 +70,9 @@ class Square(BoardFormat):
     from_bottom: bool = False
     repeats: bool = False
 
-    def holds(self, puzzle: Board) -> bool:
+    def asks(self, puzzle: Board) -> bool:
         side = puzzle.height
-        fits = side.bit_count() == 1 or "{k}" not in self.template
-        return fits and puzzle.width == side and puzzle.area == side * side - 1
+        return side.bit_count() == 1 and puzzle.width == side > 1 and puzzle.area == side * side - 1
 
     def write_case(self, puzzle: Board) -> str:
         side, (row, col) = puzzle.height, puzzle.holes[0]
@@ -115,6 +121,9 @@ class TileList(Square):
 
     def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
         drop_prompts(output, 3)
+        if output and output[0] == "NO":
+            output.popleft()
+            return False
         if output and puzzle.area:
             output[0] = after_prompt(output[0], 3) or output[0]
         count = puzzle.area // 3

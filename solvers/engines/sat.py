@@ -43,8 +43,12 @@ class Sat:
             while (true := backend.solve(stats)) is not None:
                 deadline.check()
                 # A variable that the solver never saw is missing from its model: it reads false.
-                values = {v: v in true if v > 0 else -v not in true for v in encoding.meanings.values()}
-                facts = tuple(fact for fact, literal in encoding.meanings.items() if values[literal])
+                values = {
+                    v: v in true if v > 0 else -v not in true for v in encoding.meanings.values()
+                }
+                facts = tuple(
+                    fact for fact, literal in encoding.meanings.items() if values[literal]
+                )
                 if encoding.cuts and (cuts := encoding.cuts(facts)):
                     backend.add(cuts)
                     continue

@@ -1,0 +1,210 @@
+"""`tempter check`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tempter import wiring
+from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.grading import Grader
+from tempter.checking.programs.program import Program, find_programs
+from tempter.checking.programs.report import Report
+from tempter.cli import campaigns, options, suites
+from tempter.cli.console import Exit, note, progress
+from tempter.cli.gradebook import Gradebook
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.formats import lines_of, open_bytes
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.tiles import TileSet
+
+_POSITIVE = click.FloatRange(0, 10**9, min_open=True)
+_EXISTING = partial(click.Path, exists=True, path_type=Path)
+
+
+@click.command("check")
+@options.puzzle
+@click.argument("paths", nargs=-1, metavar="[PROGRAM]...", type=_EXISTING())
+@campaigns.cmd
+@options.format_name
+@campaigns.input_template
+@options.tiles
+@click.option(
+    "--budget",
+    type=_POSITIVE,
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to search, for each program.",
+)
+@options.seed
+@click.option(
+    "--time-limit",
+    type=_POSITIVE,
+    metavar="SECONDS",
+    help="For one case run alone.  [default: 1; Java and Python 2]",
+)
+@click.option(
+    "--memory-limit",
+    type=_POSITIVE,
+    metavar="MB",
+    help="For one case run alone.  [default: maze 32, board 128; Java and Python twice that]",
+)
+@campaigns.max_side
+@click.option("--sanitize", is_flag=True, help="Warn of undefined behaviour in C and C++.")
+@click.option("--input", "file", type=_EXISTING(dir_okay=False), help="Check just this input.")
+@click.option("--tests", type=_EXISTING(file_okay=False), help="Say which faults these tests miss.")
+@campaigns.exhaustive
+@campaigns.jobs
+@campaigns.cluster
+@campaigns.journal
+@campaigns.out
+@options.as_json
+@campaigns.csv
+@campaigns.html
+def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: Any) -> Exit:
+    """Test programs, and show the smallest input that breaks each.
+
+    PROGRAM is a source file (C, C++, Java, Python), an executable, or a folder of them.
+    Programs run with your rights, under limits but not in a sandbox.
+
+    \b
+    Examples:
+      tempter check maze examples/programs/maze/start_not_marked.cpp
+      tempter check board examples/programs/board --html report.html
+      tempter check maze --tests my_tests
+    """
+    campaigns.require_one_output(as_json, as_csv)
+    request = Request(**given)
+    programs = request.programs()
+    if request.tests and not programs:
+        return suites.review(request.checker(0), request.tests, as_json, as_csv)
+    book = Gradebook(request.kind, out, request.replay, as_json, as_csv, html)
+    for report in request.reports(programs, book):
+        book.add(report)
+    return book.finish()
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that say what to check, and how."""
+
+    kind: str
+    paths: Sequence[Path]
+    commands: Sequence[str]
+    format_name: str | None
+    template: str | None
+    tiles: TileSet | None
+    budget: float
+    seed: int | None
+    time_limit: float | None
+    memory_limit: float | None
+    max_side: int | None
+    sanitize: bool
+    file: Path | None
+    tests: Path | None
+    exhaustive: str | None
+    jobs: int | None
+    cluster: str | None
+    journal: Path | None
+
+    def programs(self) -> list[Program]:
+        found = [program for path in self.paths for program in find_programs(path)]
+        found += map(Program.from_command, self.commands)
+        if not found and (self.paths or not self.tests):
+            raise InputError(
+                "no program to check: name a source file or a folder of them, or --cmd"
+            )
+        if self.file and self.exhaustive:
+            raise InputError("give only one of --input and --exhaustive")
+        return found
+
+    def checker(self, seed: int) -> Checker:
+        exam = wiring.exam(self.kind, self.tiles, self.max_side)
+        candidates = exam.conventions(self.format_name, self.template)
+        limits = self.time_limit, self.memory_limit
+        return Checker(exam, candidates, seed, self.budget, *limits, self.sanitize)
+
+    def reports(self, programs: Sequence[Program], book: Gradebook) -> Iterator[Report]:
+        seed = campaigns.chosen_seed(self.seed, self.journal)
+        checker = self.checker(seed)
+        if not (self.file or self.exhaustive):
+            note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+        jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
+        campaign = Campaign(jobs, self.cluster, self.journal)
+        grader = Grader(checker, campaign, self._identity(programs, seed), book.crashed)
+        checker.exam.batch(checker.exam.probes())  # Compiles the oracle once, not in each worker.
+        if self.exhaustive:
+            reports = self._exhaustively(grader, programs, self.exhaustive)
+        else:
+            reports = self._each(grader, programs)
+        for program, report in zip(programs, reports, strict=True):
+            missed = self.tests and suites.warnings(checker, program, report, self.tests)
+            yield replace(report, warnings=[*report.warnings, *(missed or [])])
+
+    def _each(self, grader: Grader, programs: Sequence[Program]) -> Iterator[Report]:
+        cases = partial(_read, str(self.file), _content(self.file)) if self.file else None
+        with progress("Checking", len(programs), "programs") as advance:
+            for done, report in enumerate(grader.each(programs, cases), 1):
+                advance(done)
+                yield report
+
+    def _exhaustively(
+        self, grader: Grader, programs: Sequence[Program], size: str
+    ) -> Iterator[Report]:
+        for number, program in enumerate(programs):
+            plan = grader.plan(program, size)
+            if isinstance(plan, Report):
+                yield plan
+                continue
+            note(f"{program.name} gets {plan.source.describe()}")
+            with progress(program.name, plan.source.total, "cases") as advance:
+                report = grader.sweep(plan, number, advance)
+            yield report
+
+    def _identity(self, programs: Sequence[Program], seed: int) -> dict[str, object]:
+        names = [program.name for program in programs]
+        return {
+            "command": f"check {self.kind}",
+            "programs": names,
+            "format": [self.format_name, self.template],
+            "tiles": self.tiles and self.tiles.shapes,
+            "limits": [self.time_limit, self.memory_limit],
+            "exhaustive": self.exhaustive,
+            "search": [seed, self.budget, self.max_side, self.sanitize] * (not self.exhaustive),
+            "files": campaigns.fingerprints([*names, str(self.file or "")]) if self.journal else {},
+        }
+
+    def replay(self, program: str, file: Path) -> str:
+        is_command = program in self.commands
+        return campaigns.command_line(
+            "check",
+            self.kind,
+            *([] if is_command else [f"./{program}" if program.startswith("-") else program]),
+            cmd=program if is_command else None,
+            input=file,
+            format=self.format_name,
+            input_template=self.template,
+            tiles=self.tiles and self.tiles.name,
+            time_limit=self.time_limit,
+            memory_limit=self.memory_limit,
+        )
+
+
+def _content(file: Path) -> bytes:
+    with open_bytes(file) as stream:
+        return stream.read()
+
+
+def _read(name: str, content: bytes, judge: AnyFormat) -> list[AnyPuzzle]:
+    lines = lines_of(content, name, note)
+    lines.skip_titles()
+    if not (cases := list(judge.read(lines))):
+        raise InputError(f"{name} has no cases")
+    return cases

@@ -1,0 +1,88 @@
+"""`tempter generate`."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import click
+
+from tempter import wiring
+from tempter.checking.programs.suite import strong_suite
+from tempter.cli import campaigns, options
+from tempter.cli.console import note, save, write, write_json
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.formats import find_format
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.tiles import TileSet
+from tempter.reports import packages
+
+
+@click.command("generate")
+@options.puzzle
+@click.option(
+    "--random", type=click.IntRange(1), metavar="N", help="How many cases.  [default: 20]"
+)
+@options.seed
+@campaigns.max_side
+@options.format_name
+@options.tiles
+@click.option("--answers", type=options.OUTPUT_FILE, help="Write the answers to this file.")
+@options.as_json
+@click.option("--pack", type=options.OUTPUT_FOLDER, help="Write a small, strong suite here.")
+@click.option(
+    "--layout",
+    type=click.Choice(list(packages.LAYOUTS)),
+    help="The suite as test files for oj, or as a Kattis package.  [default: oj]",
+)
+def command(
+    kind: str,
+    random: int | None,
+    seed: int | None,
+    max_side: int | None,
+    format_name: str | None,
+    tiles: TileSet | None,
+    answers: Path | None,
+    as_json: bool,
+    pack: Path | None,
+    layout: str | None,
+) -> None:
+    """Print seeded cases that favour boundaries, or write a whole test package.
+
+    \b
+    Examples:
+      tempter generate maze --random 100 --seed 1 --answers cases.out > cases.in
+      tempter generate board --format luogu --pack tromino --layout kattis
+    """
+    if (pack and (random or answers or as_json)) or (layout and not pack):
+        raise InputError("--pack goes with --layout, and not with --random, --answers or --json")
+    exam = wiring.exam(kind, tiles, max_side)
+    judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
+    seed = campaigns.chosen_seed(seed)
+    note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+    if pack:
+        if pack.exists() and any(pack.iterdir()):
+            raise InputError(f"{pack} is not empty: give --pack a new folder")
+        suite = strong_suite(exam, judge, seed)
+        tests = {
+            name: (judge.write(cases), _answers(judge, cases)) for name, cases in suite.items()
+        }
+        problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
+        packages.write(packages.LAYOUTS[layout or "oj"](problem), pack)
+        note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
+        return
+    side = max_side or exam.family.default_side
+    cases = list(islice(exam.family_for(judge).random(Random(seed), side), random or 20))
+    if answers:
+        save(answers, _answers(judge, cases))
+    if as_json:
+        for case in cases:
+            write_json({"input": judge.write([case]), "answer": _answers(judge, [case])})
+    else:
+        write(judge.write(cases))
+
+
+def _answers(judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> str:
+    answers = (judge.write_answer(case, wiring.solved(case).solution) for case in cases)
+    return judge.separator.join(answers)

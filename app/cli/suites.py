@@ -1,0 +1,90 @@
+"""`check --tests`: what a teacher's own tests miss."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from tempter.checking.judging import Verdict, judge_output
+from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.program import Program
+from tempter.checking.programs.report import Report
+from tempter.cli.console import Exit, note, say, write, write_json
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.formats import open_lines, read_text
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.reports.table import Table
+
+
+def review(checker: Checker, folder: Path, as_json: bool, as_csv: bool) -> Exit:
+    judge, tests = _read_in_any_format(checker, folder)
+    wrong = list(_wrong_answer_files(checker, judge, tests))
+    caught = checker.exam.faults_caught(list(tests.values()))
+    rows = [{"fault": fault, "caught": is_caught} for fault, is_caught in caught.items()]
+    missed = sum(not is_caught for is_caught in caught.values())
+    if as_json:
+        for row in rows:
+            write_json(row)
+    elif as_csv:
+        write(Table(rows).as_csv())
+    else:
+        for fault, is_caught in sorted(caught.items(), key=lambda item: not item[1]):
+            say(f"{'caught' if is_caught else 'MISSED'}  {fault}")
+        cases = sum(map(len, tests.values()))
+        size = f"Files: {len(tests)}; cases: {cases:,}"
+        say(f"\n{size}. They miss {missed} of {len(caught)} known faults.")
+        if missed:
+            say(f"For a stronger suite: tempter generate {checker.exam.family.kind} --pack DIR")
+    for message in wrong:
+        note(message)
+    return Exit.WRONG if missed or wrong else Exit.OK
+
+
+def warnings(checker: Checker, program: Program, report: Report, folder: Path) -> list[str]:
+    """A warning if the program is faulty and the tests would pass it."""
+    if not report.counterexample:
+        return []
+    runs = (checker.check(program, partial(_read, file), "tests") for file in _inputs(folder))
+    passed = all(run.verdict is Verdict.ACCEPTED for run in runs)
+    return [f"the tests in {folder} miss this fault"] * passed
+
+
+def _inputs(folder: Path) -> list[Path]:
+    if not (files := sorted(file for file in folder.rglob("*") if file.suffix.lower() == ".in")):
+        raise InputError(f"{folder} has no tests: their names end in .in")
+    return files
+
+
+def _read(file: Path, judge: AnyFormat) -> list[AnyPuzzle]:
+    with open_lines(file, note) as lines:
+        lines.skip_titles()
+        return list(judge.read(lines))
+
+
+def _read_in_any_format(
+    checker: Checker, folder: Path
+) -> tuple[AnyFormat, dict[Path, list[AnyPuzzle]]]:
+    """Several judges share an input layout, so a format that the answers fit comes first."""
+    files, errors, readings = _inputs(folder), [], []
+    for judge in checker.candidates:
+        try:
+            tests = {file: _read(file, judge) for file in files}
+        except InputError as error:
+            errors.append(error)
+            continue
+        readings.append((judge, tests))
+        if not any(_wrong_answer_files(checker, judge, tests)):
+            return judge, tests
+    if not readings:
+        raise errors[0]
+    return readings[0]
+
+
+def _wrong_answer_files(
+    checker: Checker, judge: AnyFormat, tests: dict[Path, list[AnyPuzzle]]
+) -> Iterator[str]:
+    for file, cases in tests.items():
+        for answers in filter(Path.is_file, map(file.with_suffix, (".out", ".ans"))):
+            _, mistake = judge_output(judge, *checker.exam.batch(cases), read_text(answers))
+            if mistake:
+                yield f"{answers} is itself wrong: {mistake}"

@@ -1,0 +1,1 @@
+../../../examples/programs/maze/right.cpp

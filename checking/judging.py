@@ -1,0 +1,82 @@
+"""Whether an output answers its cases. It needs no solver: it is told which cases have a YES."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
+from tempter.puzzles.formats.base import AnyFormat, output_of
+from tempter.puzzles.grid import AnyPuzzle, Cell
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted"
+    WRONG_ANSWER = "wrong-answer"
+    BAD_FORMAT = "bad-format"
+    CRASH = "crash"
+    TOO_SLOW = "too-slow"
+    TOO_MUCH_MEMORY = "too-much-memory"
+    FLAKY = "flaky"
+    BUILD_ERROR = "build-error"
+    UNSUPPORTED = "unsupported"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    verdict: Verdict
+    message: str
+    case: int | None = None
+    """Its index, where the output shows it."""
+    cells: tuple[Cell, ...] = ()
+    offered: Any = None
+    """The invalid solution, if it can be drawn."""
+
+    def __str__(self) -> str:
+        return self.message if self.case is None else f"case {self.case + 1}: {self.message}"
+
+
+def judge_output(
+    judge_format: AnyFormat,
+    cases: Sequence[AnyPuzzle],
+    solvable: Sequence[bool],
+    text: str,
+    whole: bool = True,
+) -> tuple[int, Mistake | None]:
+    """How many cases are answered rightly, and the mistake after them, if there is one.
+
+    If the output is not `whole`, because its writer was stopped, it may end anywhere.
+    """
+    output = output_of(text if whole else text[: text.rfind("\n") + 1])
+    read = judge_format.read_answer
+    for index, (case, expected) in enumerate(zip(cases, solvable, strict=True)):
+        if not output and not whole:
+            return index, None
+        try:
+            answer = read(case, output)
+        except InvalidSolution as fault:
+            unreadable = isinstance(fault, BadFormat)
+            if unreadable and not output and not whole:
+                return index, None
+            verdict = Verdict.BAD_FORMAT if unreadable else Verdict.WRONG_ANSWER
+            return index, Mistake(verdict, str(fault), index, fault.cells)
+        if answer is not expected and (mistake := judge_answer(index, case, expected, answer)):
+            return index, mistake
+    judge_format.drop_farewell(output)
+    if output:
+        message = f"the output goes on after the last answer, with {excerpt(output[0])}"
+        return len(cases), Mistake(Verdict.BAD_FORMAT, message)
+    return len(cases), None
+
+
+def judge_answer(index: int, case: AnyPuzzle, solvable: bool, answer: object) -> Mistake | None:
+    """`answer` is a bare YES or NO, or a solution, which is judged by its validity alone."""
+    if isinstance(answer, bool):
+        said, right = ("YES" if each else "NO" for each in (answer, solvable))
+        message = f"it says {said}, and the answer is {right}"
+        return None if answer == solvable else Mistake(Verdict.WRONG_ANSWER, message, index)
+    try:
+        case.verify(answer)
+    except InvalidSolution as fault:
+        return Mistake(Verdict.WRONG_ANSWER, str(fault), index, fault.cells, answer)
+    return None

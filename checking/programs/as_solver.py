@@ -1,0 +1,38 @@
+"""A program behind the solver interface, for `crosscheck` and `compare`."""
+
+from dataclasses import dataclass, replace
+
+from tempter.checking.programs.program import Program, build
+from tempter.checking.programs.subjects import ProgramSubject
+from tempter.puzzles.formats.base import AnyFormat, output_of
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
+
+
+@dataclass(frozen=True)
+class ProgramSolver:
+    program: Program
+    format: AnyFormat
+    delegates = True
+    claims_only = True
+    """A maze program's YES comes with no path, so it is a claim and not a proof."""
+
+    @property
+    def name(self) -> str:
+        return self.program.name
+
+    def declines(self, puzzle: AnyPuzzle) -> str | None:
+        return None if self.format.asks(puzzle) else "its judge would not ask that"
+
+    def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
+        subject = ProgramSubject(build(self.program).command, self.format)
+        done = subject.run([puzzle], limits.start().remaining)
+        if done.timed_out:
+            raise out_of_time(limits.seconds)
+        if done.code != 0:
+            raise Undecided(done.ending, Status.ERROR)
+        answer = self.format.read_answer(puzzle, output_of(done.output))
+        if answer is True:
+            return Result(puzzle, Status.FEASIBLE, solve_seconds=done.wall_seconds)
+        result = Result.of(puzzle, None if answer is False else answer)
+        return replace(result, solve_seconds=done.wall_seconds)

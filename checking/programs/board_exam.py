@@ -1,0 +1,118 @@
+"""The boards that a program is given, and the conventions that it may follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+from typing import Any
+
+from tempter.checking.cases.boards import Boards, HoledSquares
+from tempter.checking.programs import board_faults
+from tempter.checking.programs.exam import Batch, Exam, Failure
+from tempter.checking.programs.subjects import Subject
+from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.errors import BadFormat, InputError
+from tempter.puzzles.formats import FORMATS, find_format
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.formats.boards import Square
+from tempter.puzzles.formats.labels import Labels
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.tiles import L_TROMINO
+
+_COMMON_TEMPLATES = "{side} {row} {col}", "{k} {row} {col}", "{row} {col} {side}", "{row} {col} {k}"
+_HOLE_MARKS = (0, -1)
+_CELLS_IN_A_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class BoardExam(Exam):
+    family: Boards
+    megabytes = 128
+    tiers = (8, 32, 128)
+
+    def conventions(self, name: str | None, template: str | None) -> list[AnyFormat]:
+        """A template replaces a format's input. The origin and the output stay the format's."""
+        tiles = self.family.tiles
+        if name is None and tiles != L_TROMINO and not template:
+            name = "region"  # The only one whose boards suit other tiles.
+        if name:
+            named = find_format("board", name, tiles)
+            return [_with_template(named, template) if template else named]
+        known = [_lenient(each) for each in FORMATS["board"]]
+        squares = [each for each in known if isinstance(each, Square)]
+        if template:
+            return [_with_template(each, template) for each in squares]
+        from_top = [each for each in squares if not each.from_bottom]
+        return known + [_with_template(f, t) for t in _COMMON_TEMPLATES for f in from_top]
+
+    def probes(self) -> list[AnyPuzzle]:
+        """A hole on the diagonal shows the convention even if rows and columns are swapped."""
+        holes = (4, (1, 2)), (4, (1, 1)), (4, (2, 0)), (8, (2, 5))
+        return [self.family.square(side, hole) for side, hole in holes]
+
+    def family_for(self, judge: AnyFormat) -> Boards:
+        return HoledSquares(self.family.tiles) if isinstance(judge, Square) else self.family
+
+    def opening(self, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch]]:
+        family = self.family_for(judge)
+        shapes = [(2, 2), (4, 4)] if isinstance(judge, Square) else [(2, 2), (2, 3), (3, 2), (3, 3)]
+        yield "every tiny board", self.batch([b for s in shapes for b in family.every_case(*s)])
+        for side in self._sides(judge)[2:]:
+            boards = self._in_each_quadrant(side, rng)[: 4 if side <= 128 else 1]
+            yield "growing boards", self.batch(boards)
+
+    def balanced(self, judge: AnyFormat, rng: Random, count: int, tier: int) -> Batch:
+        side = min(tier, self.side(judge))
+        count = max(1, min(count, _CELLS_IN_A_BATCH // side**2))
+        return self.batch(list(islice(self.family_for(judge).random(rng, side), count)))
+
+    def slowest(self, judge: AnyFormat, rng: Random) -> Batch:
+        return self.batch(self._in_each_quadrant(self._sides(judge)[-1], rng)[-1:])
+
+    def _sides(self, judge: AnyFormat) -> list[int]:
+        return [1 << k for k in range(1, self.side(judge).bit_length())]
+
+    def _in_each_quadrant(self, side: int, rng: Random) -> list[Board]:
+        """The holes lie off the diagonal where there is room."""
+        half = side // 2
+        row, col = rng.sample(range(half), 2) if half > 1 else (0, 0)
+        corners = (0, half), (half, 0), (0, 0), (half, half)
+        return [self.family.square(side, (top + row, left + col)) for top, left in corners]
+
+    def likely_cause(self, subject: Subject, failure: Failure, seconds: float) -> str | None:
+        if not isinstance(subject.format, Square):
+            return None
+        return board_faults.likely_cause(subject, failure, seconds)
+
+    def faults_caught(self, files: Sequence[Sequence[Board]]) -> dict[str, bool]:
+        return board_faults.caught_by([board for file in files for board in file])
+
+    def understand(self, puzzle: Board, returned: Any) -> object:
+        if returned is None or returned is False or isinstance(returned, Tiling):
+            return returned if isinstance(returned, Tiling) else False
+        parts = [list(part) for part in returned]
+        if not parts or hasattr(parts[0][0], "__len__"):
+            return Tiling(parts)
+        if [len(row) for row in parts] != [puzzle.width] * puzzle.height:
+            raise BadFormat(f"a grid of labels has {puzzle.height} rows of {puzzle.width}")
+        return Labels(_HOLE_MARKS).tiling(puzzle, parts)
+
+
+def _lenient(judge: Any) -> AnyFormat:
+    """Where no judge was named, either usual mark for the hole will do."""
+    marks = tuple(dict.fromkeys((*judge.labels.holes, *_HOLE_MARKS)))
+    lenient: AnyFormat = replace(judge, labels=replace(judge.labels, holes=marks))
+    return lenient
+
+
+def _with_template(judge: AnyFormat, template: str) -> AnyFormat:
+    template = template.replace("\\n", "\n").strip()
+    words = sorted(template.split())
+    if words not in (["{col}", "{row}", "{side}"], ["{col}", "{k}", "{row}"]):
+        raise InputError(
+            "--input-template takes {row}, {col} and {side} or {k}, with spaces between"
+        )
+    if not isinstance(judge, Square):
+        raise InputError(f"the {judge.name} format is not three numbers: drop --input-template")
+    name = f"{judge.name} with the input {template!r}, counted from {judge.origin}"
+    return replace(judge, name=name, template=template, repeats=False)

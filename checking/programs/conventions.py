@@ -1,0 +1,91 @@
+"""Finding out which format a program follows, and how it copes outside the statement."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+from typing import Any
+
+from tempter.checking.judging import Verdict
+from tempter.checking.programs.exam import Batch, Exam
+from tempter.checking.programs.program import NotBuilt, Program, build
+from tempter.checking.programs.running import Command
+from tempter.checking.programs.subjects import ProgramSubject
+from tempter.puzzles.formats.base import AnyFormat
+
+_PROBE_SECONDS = 0.5
+_SANITIZED_SECONDS = 2
+_RETYPINGS: dict[str, Callable[[str], str]] = {
+    "lines end in CRLF": lambda text: text.replace("\n", "\r\n"),
+    "lines have trailing spaces": lambda text: text.replace("\n", " \n"),
+    "there are blank lines": lambda text: text.replace("\n", "\n\n"),
+}
+
+
+def detect(
+    command: Command, exam: Exam, candidates: Sequence[AnyFormat], allowance: int
+) -> tuple[AnyFormat, str]:
+    """The format in which most probes are answered rightly, and a sentence about it."""
+    if len(candidates) == 1:
+        return candidates[0], ""
+    probes, seconds = exam.batch(exam.probes()), _PROBE_SECONDS * allowance
+    scores = {}
+    for index, candidate in enumerate(candidates):
+        scores[index] = _score(ProgramSubject(command, candidate), probes, seconds)
+        if scores[index][0] == len(probes.cases):
+            break
+    winner = max(scores, key=scores.__getitem__)
+    best: Any = candidates[winner]
+    if not scores[winner][0]:
+        return best, f"{best.name} (a guess, since none fits: try --format or --input-template)"
+    if best.repeats and _reads_one_case(ProgramSubject(command, best), probes, seconds):
+        best = replace(best, name=f"{best.name}, one case a run", repeats=False)
+    return best, f"{best.name} (detected)"
+
+
+def _score(subject: ProgramSubject, probes: Batch, seconds: float) -> tuple[int, int]:
+    """How many probes it answers rightly, and how many wrongly but legibly."""
+    right = legible = 0
+    for index in range(len(probes.cases)):
+        trial = subject.trial(*probes.part(index, index + 1), seconds)
+        right += trial.answered
+        legible += bool(trial.mistake and trial.mistake.verdict is Verdict.WRONG_ANSWER)
+        if not right + legible:
+            break
+    return right, legible
+
+
+def _reads_one_case(subject: ProgramSubject, probes: Batch, seconds: float) -> bool:
+    one, two = (subject.trial(*probes.part(0, count), seconds) for count in (1, 2))
+    return one.output == two.output
+
+
+def fragilities(subject: ProgramSubject, exam: Exam, seconds: float) -> Iterator[str]:
+    """Warnings about inputs that the statement rules out, and that real files have anyway."""
+    samples = exam.batch(exam.family.samples()[::-1][: 2 if subject.format.repeats else 1])
+    retypings = dict(_RETYPINGS)
+    if ending := subject.format.terminator:
+        retypings[f"the final {ending.strip()!r} is missing"] = lambda t: t.removesuffix(ending)
+    for condition, retype in retypings.items():
+        trial = replace(subject, retype=retype).trial(*samples, seconds)
+        if trial.mistake or trial.timed_out:
+            outcome = trial.mistake.message if trial.mistake else "it does not end"
+            yield f"if {condition}, {outcome}"
+
+
+def sanitizer_findings(program: Program, judge: AnyFormat, exam: Exam, seed: int) -> Iterator[str]:
+    try:
+        subject = ProgramSubject(build(program, sanitize=True).command, judge)
+    except NotBuilt as failure:
+        yield f"not sanitized: {str(failure).splitlines()[0]}"
+        return
+    rng = Random(seed)
+    batches = [batch for _, batch in islice(exam.opening(judge, rng), 6)]
+    for batch in (*batches, exam.balanced(judge, rng, 2000, exam.tiers[0])):
+        size = len(batch.cases) if judge.repeats else 1
+        for begin in range(0, min(len(batch.cases), 20 * size), size):
+            errors = subject.trial(*batch.part(begin, begin + size), _SANITIZED_SECONDS).errors
+            if found := re.search(r".*runtime error.*|(?<=SUMMARY: ).*", errors):
+                yield "the sanitizer found: " + re.sub(r"\S*/solution\.\w+", program.name, found[0])
+                return

@@ -1,0 +1,94 @@
+"""Checking many programs, or one on every small case, as a campaign."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from tempter.checking.campaigns.coordinator import Campaign, Crash
+from tempter.checking.cases.sources import Exhaustive, Shard
+from tempter.checking.judging import Verdict
+from tempter.checking.programs.checker import Cases, Checker
+from tempter.checking.programs.program import NotBuilt, Program
+from tempter.checking.programs.report import Report
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.grid import AnyPuzzle
+
+_DECISIVE = Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT, Verdict.CRASH, Verdict.FLAKY
+_SHARDS_A_PROGRAM = 1 << 40  # Each program has its own range of shard numbers in the journal.
+
+
+@dataclass(frozen=True)
+class Sweep:
+    program: Program
+    checker: Checker
+    """Settled on the program's format, so that no shard detects it again."""
+    source: Exhaustive
+    blank: Report
+
+
+@dataclass(frozen=True)
+class Grader:
+    checker: Checker
+    campaign: Campaign
+    identity: Mapping[str, object]
+    crashed: Callable[[str], None]
+    """Is told of each shard that we ourselves could not run."""
+
+    def each(self, programs: Sequence[Program], cases: Cases | None = None) -> Iterator[Report]:
+        shards = (
+            partial(_check, self.checker, each, cases, "the given input") for each in programs
+        )
+        with self.campaign.run(shards, self.identity) as records:
+            for program, record in zip(programs, records, strict=True):
+                yield self._report(program, record)
+
+    def plan(self, program: Program, size: str) -> Sweep | Report:
+        """The exhaustive run of one program, or the report on why it cannot be run."""
+        try:
+            subject, _, blank = self.checker.prepare(program)
+        except NotBuilt as failure:
+            return Report(program.name, failure.verdict, str(failure))
+        settled = replace(self.checker, candidates=[subject.format], sanitize=False)
+        source = Exhaustive.parse(settled.exam.family_for(subject.format), size)
+        return Sweep(program, settled, source, blank)
+
+    def sweep(self, plan: Sweep, number: int, progress: Callable[[int], None]) -> Report:
+        """Run every case of the `number`th program, up to its first wrong output."""
+        total, what = plan.blank, plan.source.extent
+        check = partial(_check, plan.checker, plan.program)
+        shards = (partial(check, partial(_cases_of, each), what) for each in plan.source.shards())
+        with self.campaign.run(shards, self.identity, number * _SHARDS_A_PROGRAM) as records:
+            for record in records:
+                total = _merged(total, self._report(plan.program, record))
+                progress(total.cases)
+                if total.verdict in _DECISIVE:
+                    break
+        return total
+
+    def _report(self, program: Program, record: Any) -> Report:
+        if isinstance(record, Crash):
+            self.crashed(f"{program.name}: {record}")
+            return Report(program.name, Verdict.UNSUPPORTED, f"tempter failed: {record}")
+        return Report.from_record(record)
+
+
+def _check(checker: Checker, program: Program, cases: Cases | None, what: str) -> dict[str, Any]:
+    return checker.check(program, cases, what).to_record()
+
+
+def _cases_of(shard: Shard, judge: AnyFormat) -> Sequence[AnyPuzzle]:
+    return shard.cases()
+
+
+def _merged(total: Report, part: Report) -> Report:
+    outranks = part.verdict in _DECISIVE
+    leading = part if outranks or total.verdict is Verdict.ACCEPTED else total
+    return replace(
+        leading,
+        convention=total.convention,
+        covered=dict(Counter(total.covered) + Counter(part.covered)),
+        yes=total.yes + part.yes,
+        distinct=total.distinct + part.distinct,
+    )

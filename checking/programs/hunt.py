@@ -1,0 +1,149 @@
+"""Feeding cases to a subject until it fails, in batches as large as its speed allows."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+
+from tempter.checking.judging import Mistake, Verdict
+from tempter.checking.programs.exam import Batch, Exam, Failure
+from tempter.checking.programs.subjects import Subject, Trial
+from tempter.solvers.interface import Deadline, Limits
+
+_LARGEST_BATCH = 1 << 15
+_BATCH_SECONDS = 0.6
+_PARTS_OF_A_SPLIT = 8
+_SHARE_FOR_THE_SLOWEST = 0.2
+_MOST_TOLD_APART = 5_000_000
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a case may take when it is run alone."""
+
+    seconds: float
+    megabytes: float
+
+    @property
+    def patience(self) -> float:
+        """How long to wait by the clock, which runs on while the machine is busy elsewhere."""
+        return 1.5 * self.seconds + 0.3
+
+    def exceeded(self, trial: Trial) -> Mistake | None:
+        if trial.megabytes > self.megabytes:
+            used = (
+                "all it could get" if math.isinf(trial.megabytes) else f"{trial.megabytes:.0f} MB"
+            )
+            message = f"one case takes {used}, and the limit is {self.megabytes:g} MB"
+            return Mistake(Verdict.TOO_MUCH_MEMORY, message, 0)
+        if trial.timed_out or trial.seconds > self.seconds:
+            used = "is not answered in time" if trial.timed_out else f"takes {trial.seconds:.2f} s"
+            return Mistake(Verdict.TOO_SLOW, f"one case {used}: the limit is {self.seconds:g} s", 0)
+        return None
+
+
+class Found(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Hunt:
+    """Raises Found for a wrong output. Going over a limit is only noted, since that ranks lower."""
+
+    def __init__(self, subject: Subject, exam: Exam, allowance: Allowance, thorough: bool) -> None:
+        """A `thorough` hunt runs every case, even among many that are too slow."""
+        self.over_limit: Failure | None = None
+        self.covered = Counter[str]()
+        self.yes = 0
+        self.distinct: set[int] = set()
+        self._subject, self._exam = subject, exam
+        self._allowance, self._thorough = allowance, thorough
+        self._start_up = allowance.seconds
+
+    def search(self, rng: Random, budget: float) -> None:
+        exam, judge = self._exam, self._subject.format
+        samples = exam.batch(exam.family.samples())
+        clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
+        self.feed("the samples", samples.part(0, 1), Limits().start())
+        self.feed("the samples", samples, clock)
+        for description, batch in exam.opening(judge, rng):
+            self.feed(description, batch, clock, size=512)
+            if clock.remaining <= 0:
+                break
+        self._feed_balanced(rng, clock)
+        if not self.over_limit:
+            slowest = exam.slowest(judge, rng)
+            clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
+            self.feed("the slowest cases", slowest, clock, size=1, until_slow=True)
+
+    def _feed_balanced(self, rng: Random, clock: Deadline) -> None:
+        """Each tier gets a like share of the time, until a lone case of it is too slow."""
+        easiest = self._exam.tiers[0]
+        sizes = {tier: 512 if tier == easiest else 16 for tier in self._exam.tiers}
+        while clock.remaining > 0:
+            for tier, size in list(sizes.items()):
+                if clock.remaining <= 0:
+                    break
+                batch = self._exam.balanced(self._subject.format, rng, max(size, 8), tier)
+                sizes[tier] = self.feed("balanced and boundary cases", batch, clock, 2 * size)
+                if self.over_limit and sizes[tier] == 1 < size and tier != easiest:
+                    del sizes[tier]
+
+    def feed(
+        self, what: str, batch: Batch, clock: Deadline, size: int = 4096, until_slow: bool = False
+    ) -> int:
+        """Run the cases while there is time. Returns the size of batch that suits the subject."""
+        begin, repeats = 0, self._subject.format.repeats
+        while begin < len(batch.cases) and clock.remaining > 0:
+            part = batch.part(begin, begin + (size if repeats else 1))
+            seconds = self._run(what, part, clock) - self._start_up
+            begin += len(part.cases)
+            growth = min(4.0, _BATCH_SECONDS / 3 / max(seconds, 1e-3))
+            size = max(1, min(int(len(part.cases) * growth), _LARGEST_BATCH))
+            if until_slow and self.over_limit:
+                break
+        return size
+
+    def _run(self, what: str, batch: Batch, clock: Deadline) -> float:
+        """Returns the seconds that it took. A batch over the limits is split, never blamed."""
+        alone = len(batch.cases) == 1
+        quick = _BATCH_SECONDS + 2 * self._start_up
+        patient = alone and (self._thorough or not self.over_limit)
+        trial = self._subject.trial(*batch, self._allowance.patience if patient else quick)
+        self._start_up = min(self._start_up, trial.seconds)
+        over = self._allowance.exceeded(trial)
+        starved = over and over.verdict is Verdict.TOO_MUCH_MEMORY
+        if trial.mistake and not (starved and trial.mistake.verdict is Verdict.CRASH):
+            self._count(what, batch.part(0, trial.answered))
+            raise Found(Failure(batch, trial.mistake, trial))
+        unfinished = trial.answered < len(batch.cases)
+        if over and not alone and (not self.over_limit or (unfinished and self._thorough)):
+            self._run_parts(what, batch, clock)
+        else:
+            self._count(what, batch.part(0, trial.answered))
+            if over and not self.over_limit:
+                self._run_again(what, batch, trial)
+        return _PARTS_OF_A_SPLIT * _BATCH_SECONDS if trial.timed_out else trial.seconds
+
+    def _run_parts(self, what: str, batch: Batch, clock: Deadline) -> None:
+        size = math.ceil(len(batch.cases) / _PARTS_OF_A_SPLIT)
+        for begin in range(0, len(batch.cases), size):
+            if clock.remaining > 0:
+                self._run(what, batch.part(begin, begin + size), clock)
+
+    def _run_again(self, what: str, case: Batch, first: Trial) -> None:
+        """One bad run may be the machine's doing. One that was hardly running gets longer."""
+        was_idle = first.timed_out and first.seconds < self._allowance.seconds
+        trial = self._subject.trial(*case, self._allowance.patience * (2 if was_idle else 1))
+        if over := self._allowance.exceeded(trial):
+            self.over_limit = Failure(case, over, trial)
+        elif trial.mistake:
+            raise Found(Failure(case, trial.mistake, trial))
+        elif not first.answered:
+            self._count(what, case)
+
+    def _count(self, what: str, batch: Batch) -> None:
+        self.covered[what] += len(batch.cases)
+        self.yes += sum(batch.solvable)
+        if not self._thorough and len(self.distinct) < _MOST_TOLD_APART:
+            self.distinct.update(map(hash, batch.cases))

@@ -1,0 +1,38 @@
+// Wrong: it trusts the array to be empty around the maze, where earlier mazes still lie.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char grid[10][10], seen[10][10];
+static int rows, cols, door_row, door_col;
+
+static int reaches(int r, int c, int left) {
+    static const int down[] = {1, 0, -1, 0}, across[] = {0, 1, 0, -1};
+    int spare = left - abs(r - door_row) - abs(c - door_col);
+    if (spare < 0 || spare % 2) return 0;
+    if (r == door_row && c == door_col) return left == 0;
+    for (int way = 0; way < 4; way++) {
+        int nr = r + down[way], nc = c + across[way];
+        if (nr < 0 || nc < 0 || !grid[nr][nc]) continue;
+        if (grid[nr][nc] == 'X' || seen[nr][nc]) continue;
+        seen[nr][nc] = 1;
+        if (reaches(nr, nc, left - 1)) return 1;
+        seen[nr][nc] = 0;
+    }
+    return 0;
+}
+
+int main(void) {
+    int steps, start_row = 0, start_col = 0;
+    while (scanf("%d %d %d", &rows, &cols, &steps) == 3 && rows) {
+        for (int r = 0; r < rows && scanf("%9s", grid[r]) == 1; r++)
+            for (int c = 0; c < cols; c++) {
+                if (grid[r][c] == 'S') start_row = r, start_col = c;
+                if (grid[r][c] == 'D') door_row = r, door_col = c;
+            }
+        memset(seen, 0, sizeof seen);
+        seen[start_row][start_col] = 1;
+        puts(reaches(start_row, start_col, steps) ? "YES" : "NO");
+    }
+    return 0;
+}
