@@ -25,7 +25,7 @@ def graphillion(side: int) -> int:
     return _graph_set(side).paths(0, side * side - 1).len()
 
 
-def graphillion_constrained(side: int) -> int:
+def graphillion_one_length(side: int) -> int:
     ends = [0, side * side - 1]
     degrees = {cell: 1 if cell in ends else range(0, 3, 2) for cell in range(side * side)}
     paths = _graph_set(side).graphs(
@@ -35,10 +35,6 @@ def graphillion_constrained(side: int) -> int:
         num_edges=_typical_length(side),
     )
     return paths.len()
-
-
-def graphillion_filtered(side: int) -> int:
-    return _graph_set(side).paths(0, side * side - 1).graph_size(_typical_length(side)).len()
 
 
 def _typical_length(side: int) -> int:

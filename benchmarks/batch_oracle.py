@@ -20,8 +20,8 @@ def run() -> None:
     layouts = [random_maze(random, 6, 6, walls=0.1) for _ in range(LAYOUTS)]
     cases = [Maze(layout.rows, steps) for layout in layouts for steps in LENGTHS]
     expected, theirs = _peer(cases)
-    decided, deciding = timed(lambda: batch.decide(cases), repeats=5)
-    lengths, listing = timed(lambda: batch.feasible_lengths(layouts), repeats=5)
+    decided, deciding = timed(lambda: batch.decide(cases), repeats=100)
+    lengths, listing = timed(lambda: batch.feasible_lengths(layouts), repeats=100)
     check(decided == expected, "decide")
     check([steps in each for each in lengths for steps in LENGTHS] == expected, "feasible_lengths")
     report(f"the C++, mean of {len(cases):,} cases", theirs / len(cases) * 1e6, "µs")

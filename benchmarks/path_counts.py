@@ -2,6 +2,7 @@
 
 import sys
 from importlib.util import find_spec
+from operator import attrgetter
 from typing import NamedTuple
 
 from benchmarks._measure import PeerMissing, check, process, report
@@ -19,7 +20,7 @@ def run() -> None:
         raise PeerMissing("it needs graphillion, from the extra `peers`")
     _all_paths()
     _by_length()
-    largest = _count("frontier", 16)
+    largest = _count("frontier", 16, repeats=1)
     check(largest.paths == CORNER_PATHS[16], "the paths of 16×16")
     report("16×16, frontier: peak memory", largest.megabytes, "MB", most=4096)
 
@@ -33,17 +34,20 @@ def _all_paths() -> None:
 
 
 def _by_length() -> None:
-    ours = _count("frontier_by_length", 10)
-    for peer, target in ("graphillion_constrained", 10), ("graphillion_filtered", None):
-        theirs = _count(peer, 10)
-        check(ours.paths == theirs.paths, "the paths of one length in 10×10")
-        ratio = theirs.seconds / ours.seconds
-        report("10×10: every length, faster than that for one", ratio, "×", least=target)
+    ours, theirs = _count("frontier_by_length", 10), _count("graphillion_one_length", 10)
+    check(ours.paths == theirs.paths, "the paths of one length in 10×10")
+    ratio = theirs.seconds / ours.seconds
+    report("10×10: every length, faster than Graphillion for one", ratio, "×", least=10)
 
 
-def _count(counter: str, side: int) -> Count:
+def _count(counter: str, side: int, repeats: int = 3) -> Count:
+    best = min((_count_once(counter, side) for _ in range(repeats)), key=attrgetter("seconds"))
+    report(f"{side}×{side}, {counter}", best.seconds, "s")
+    return best
+
+
+def _count_once(counter: str, side: int) -> Count:
     command = [sys.executable, "-m", "benchmarks._path_counters", counter, side]
     finished = process(command, env={"OMP_NUM_THREADS": "1"})
     paths, seconds = finished.output.split()
-    report(f"{side}×{side}, {counter}", float(seconds), "s")
     return Count(int(paths), float(seconds), finished.megabytes)

@@ -121,19 +121,16 @@ class _Layout:
         last_line = None
         for cell, (line, place) in zip(self._cells, positions, strict=True):
             exits = sum([edge for edge, near in self._onward(cell) if near in usable])
-            steps.append(
-                partial(plugs.moves, place - margin, line != last_line, exits, cell in ends)
-            )
-            last_line = line
+            new_line, last_line = line != last_line, line
+            steps.append(partial(plugs.moves, place - margin, new_line, exits, cell in ends))
         return steps
 
     def _onward(self, cell: Cell) -> tuple[tuple[int, Cell], tuple[int, Cell]]:
         """The two neighbours that the sweep settles later."""
         row, col = cell
         below, beside = (row + 1, col), (row, col + 1)
-        return (
-            ((DOWN, beside), (RIGHT, below)) if self._turned else ((DOWN, below), (RIGHT, beside))
-        )
+        down, right = (beside, below) if self._turned else (below, beside)
+        return (DOWN, down), (RIGHT, right)
 
     def _position(self, cell: Cell) -> Cell:
         """The cell's line in the sweep, and its place along that line."""

@@ -2,7 +2,7 @@
 
 All that the settled cells mean to the others fits in one integer, a *key*. Partial solutions
 with equal keys have the same futures, so they are merged, and only a summary of each group is
-kept: how many there are (`count`), or just that there are some (`find`), for each total *cost*.
+kept: how many there are (`count`), or just that there are some (`Search`), for each total *cost*.
 """
 
 import math
@@ -21,9 +21,9 @@ from tempter.solvers.interface import Deadline, Progress, Undecided
 Keys = NDArray[Any]
 """Of int64, or of Python integers where 63 bits are too few."""
 
-_MOST_MOVES = 2**31 - 1
-_BYTES_PER_MOVE = 56
-_BYTES_PER_ARC = 12
+_MOST_MOVES = np.iinfo(np.int32).max
+_BYTES_PER_MOVE = 56  # While it is merged: its own arrays, the hash table and the new states.
+_BYTES_PER_ARC = 12  # Afterwards.
 _SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -51,7 +51,7 @@ class Sweep:
 
 
 class _Arcs(NamedTuple):
-    """Moves whose children have been merged into numbered states. One over budget leads to -1."""
+    """Moves whose children have been merged into numbered states."""
 
     sources: Indices
     choices: Indices
@@ -145,7 +145,7 @@ class _Front:
         self._keys, self._cheapest, targets = loops.merge(
             sources, choices, children, self._sweep.costs, self._cheapest, self._sweep.budget
         )
-        return _Arcs(sources, choices, targets)
+        return _Arcs(sources[: len(targets)], choices[: len(targets)], targets)
 
     def _require_room_for_moves(self, held: int) -> None:
         keys, moves = self._keys, len(self._keys) * self._sweep.branching

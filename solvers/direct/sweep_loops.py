@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tempter.solvers.direct.compiling import compiled
+from tempter.solvers.direct.compiling import compiled, helper
 
 Indices = NDArray[np.int32]
 Words = NDArray[np.int64]
@@ -17,32 +17,67 @@ def joined(words: Words) -> int:
     return sum(word << WORD_BITS * place for place, word in enumerate(words.tolist()))
 
 
+@helper
+def _keep_affordable(
+    sources: Indices, choices: Indices, children: Words, costs: Indices, paid: Indices, budget: int
+) -> int:
+    """Bring the moves within budget to the front, and say how many they are."""
+    kept = 0
+    for move in range(len(children)):
+        source, choice = sources[move], choices[move]
+        sources[kept], choices[kept], children[kept] = source, choice, children[move]
+        kept += paid[source] + costs[choice] <= budget
+    return kept
+
+
+@helper
+def _slot(key: int, bits: int) -> int:
+    return key * _GOLDEN_RATIO >> 64 - bits & (1 << bits) - 1
+
+
+@helper
+def _first_equals(keys: Words) -> Indices:
+    """For each key, the first place where it occurs.
+
+    Two passes without branches settle most keys, and let the processor overlap its cache misses.
+    Only a key that lost its slot of the hash table to another has to probe.
+    """
+    bits = 1
+    while 1 << bits < 2 * len(keys):
+        bits += 1
+    table = np.full(1 << bits, -1, np.int32)
+    for place in range(len(keys) - 1, -1, -1):
+        table[_slot(keys[place], bits)] = place
+    firsts, losers, lost = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32), 0
+    for place, key in enumerate(keys):
+        firsts[place], losers[lost] = table[_slot(key, bits)], place
+        lost += keys[firsts[place]] != key
+    for place in losers[:lost]:
+        slot = _slot(keys[place], bits)
+        while table[slot] >= 0 and keys[table[slot]] != keys[place]:
+            slot = slot + 1 & len(table) - 1
+        if table[slot] < 0:
+            table[slot] = place
+        firsts[place] = table[slot]
+    return firsts
+
+
 @compiled("(i4[::1], i4[::1], i8[::1], i4[::1], i4[::1], i8)")
 def merge(
     sources: Indices, choices: Indices, children: Words, costs: Indices, paid: Indices, budget: int
 ) -> tuple[Words, Indices, Indices]:
-    """The distinct children within budget, the least cost of each, and where each move leads."""
-    bits = 1
-    while 1 << bits < 2 * len(children):
-        bits += 1
-    mask = (1 << bits) - 1
-    table = np.full(1 << bits, -1, np.int32)
-    keys = np.empty(len(children), np.int64)
-    cheapest = np.empty(len(children), np.int32)
-    targets = np.full(len(children), -1, np.int32)
-    size = 0
-    for move, key in enumerate(children):
-        cost = paid[sources[move]] + costs[choices[move]]
-        if cost > budget:
-            continue
-        slot = key * _GOLDEN_RATIO >> 64 - bits & mask
-        while table[slot] >= 0 and keys[table[slot]] != key:
-            slot = slot + 1 & mask
-        if table[slot] < 0:
-            table[slot], keys[size], cheapest[size] = size, key, cost
-            size += 1
-        target = targets[move] = table[slot]
-        cheapest[target] = min(cheapest[target], cost)
+    """The distinct children, the least cost of each, and which of them each move leads to.
+
+    Moves over budget are dropped in place: those that are left come first in the arrays.
+    """
+    kept = _keep_affordable(sources, choices, children, costs, paid, budget)
+    keys, cheapest = np.empty(kept, np.int64), np.full(kept, budget, np.int32)
+    targets, size = np.empty(kept, np.int32), 0
+    for move, first in enumerate(_first_equals(children[:kept])):
+        targets[move], keys[size] = size, children[move]  # As if it were new, to save a branch.
+        size += first == move
+        target = targets[move] = targets[first]
+        cheapest[target] = min(cheapest[target], paid[sources[move]] + costs[choices[move]])
     return keys[:size], cheapest[:size], targets
 
 
@@ -56,20 +91,22 @@ def add_counts(
     after: Words,
 ) -> bool:
     """Carry the counts along the moves. False if a sum needs more words than `after` has."""
-    overflow = 0
+    words, overflow = before.shape[2], 0
     for move, target in enumerate(targets):
-        if target < 0:
-            continue
-        terms, sums = before[sources[move]], after[target, costs[choices[move]] :]
-        for word in range(terms.shape[1]):
-            is_top = word + 1 == sums.shape[1]
-            for cost in range(min(len(terms), len(sums))):  # Innermost, so that it is vectorised.
-                total = sums[cost, word] + terms[cost, word]
-                sums[cost, word] = total & _WORD_MASK
-                if is_top:
-                    overflow |= total >> WORD_BITS
-                else:
-                    sums[cost, word + 1] += total >> WORD_BITS
+        source, extra = sources[move], costs[choices[move]]
+        for cost in range(min(before.shape[1], after.shape[1] - extra)):
+            # Unsigned indices spare numba its test for negative ones.
+            term = before[np.uint32(source), np.uint32(cost)]
+            total = after[np.uint32(target), np.uint32(cost + extra)]
+            carry = 0
+            for word in range(words):
+                carry += total[word] + term[word]
+                total[word] = carry & _WORD_MASK
+                carry >>= WORD_BITS
+            if words < len(total):
+                total[words] += carry
+            else:
+                overflow |= carry
     return not overflow
 
 
@@ -85,8 +122,6 @@ def add_costs(
     """Carry the sets of costs along the moves."""
     words = before.shape[1]
     for move, target in enumerate(targets):
-        if target < 0:
-            continue
         source, extra, carry = sources[move], costs[choices[move]], 0
         for word in range(words):
             shifted = before[source, word] << extra | carry
