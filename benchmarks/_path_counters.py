@@ -1,12 +1,13 @@
-"""`python -m benchmarks._path_counters COUNTER SIDE`: prints a count, and its warm seconds.
+"""`python -m benchmarks._path_counters COUNTER SIDE REPEATS`: the least CPU time, and a count.
 
 Each count has a process to itself, so that its peak memory can be measured.
 """
 
 import sys
+import time
+from collections.abc import Callable
 from typing import Any
 
-from benchmarks._measure import timed
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
 from tests.solvers.direct.brute import corner_to_corner
@@ -57,7 +58,13 @@ def _graph_set(side: int) -> Any:
     return GraphSet
 
 
+def _timed(counter: Callable[[int], int], side: int) -> tuple[float, int]:
+    began = time.process_time()
+    paths = counter(side)
+    return time.process_time() - began, paths
+
+
 if __name__ == "__main__":
-    counter, side = globals()[sys.argv[1]], int(sys.argv[2])
-    counter(4)
-    print(*timed(lambda: counter(side)))
+    counter, side, repeats = globals()[sys.argv[1]], int(sys.argv[2]), int(sys.argv[3])
+    counter(4)  # Loads its code.
+    print(*min(_timed(counter, side) for _ in range(repeats)))

@@ -1,8 +1,7 @@
-"""Counting corner-to-corner paths, beside Graphillion. One thread each."""
+"""Counting corner-to-corner paths, beside Graphillion. One thread each, in CPU time."""
 
 import sys
 from importlib.util import find_spec
-from operator import attrgetter
 from typing import NamedTuple
 
 from benchmarks._measure import PeerMissing, check, process, report
@@ -41,13 +40,8 @@ def _by_length() -> None:
 
 
 def _count(counter: str, side: int, repeats: int = 3) -> Count:
-    best = min((_count_once(counter, side) for _ in range(repeats)), key=attrgetter("seconds"))
-    report(f"{side}×{side}, {counter}", best.seconds, "s")
-    return best
-
-
-def _count_once(counter: str, side: int) -> Count:
-    command = [sys.executable, "-m", "benchmarks._path_counters", counter, side]
+    command = [sys.executable, "-m", "benchmarks._path_counters", counter, side, repeats]
     finished = process(command, env={"OMP_NUM_THREADS": "1"})
-    paths, seconds = finished.output.split()
+    seconds, paths = finished.output.split()
+    report(f"{side}×{side}, {counter}", float(seconds), "s")
     return Count(int(paths), float(seconds), finished.megabytes)
