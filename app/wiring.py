@@ -90,9 +90,13 @@ def distinctly_named(solvers: list[AnySolver]) -> list[AnySolver]:
 def explanation(puzzle: AnyPuzzle, limits: Limits) -> "Explanation":
     from tempter.checking.explaining.explain import explain
 
-    if isinstance(puzzle, Maze):
-        lengths([])  # Loads the oracle, which must not count against the limit.
-    return explain(puzzle, limits, lengths)
+    if not isinstance(puzzle, Maze):
+        return explain(puzzle, limits, lengths)
+
+    # The oracle itself, so that a worker loads it before the clock starts.
+    from tempter.solvers.direct.batch import feasible_lengths
+
+    return explain(puzzle, limits, feasible_lengths)
 
 
 def solvable(puzzles: Sequence[Any]) -> list[bool]:

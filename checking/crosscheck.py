@@ -130,7 +130,7 @@ class _Totals:
         self.counts = Counter[str]()
         self.solvers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
         self.digests: set[int] = set()
-        self.findings: dict[object, Record] = {}
+        self.findings: dict[tuple[object, ...], Record] = {}
         self.crashes: list[str] = []
         self.measurements: list[Record] = []
 
@@ -146,7 +146,8 @@ class _Totals:
             for key, amount in amounts.items():
                 self.solvers[name][key] += amount
         for finding in record["findings"]:
-            if len(self.findings) < _MOST_REPORTED:
+            # Crashes are counted apart, so that they cannot crowd out a wrong answer.
+            if sum(key[0] == finding["crash"] for key in self.findings) < _MOST_REPORTED:
                 self.findings.setdefault((finding["crash"], *finding["suspects"]), finding)
 
 
@@ -187,10 +188,12 @@ def _outcome(panel: Panel, opinions: list[Opinion], disagreements: list[Disagree
 
 def _finding(found: Disagreement) -> Record:
     others = [r for r in found.results if r.solver not in found.suspects and r.answer != "UNKNOWN"]
+    # A verified solution makes the best witness; failing that, the reference is usually last.
+    others.sort(key=lambda result: result.solution is not None)
     return {
         "puzzle": to_record(found.puzzle),
         "suspects": found.suspects,
-        "witness": others[0].solver if others else None,
+        "witness": others[-1].solver if others else None,
         "message": found.message,
         "crash": found.crash,
     }

@@ -97,7 +97,10 @@ def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
 
 def as_rows(rows: str | Iterable[str]) -> Rows:
     """Rows from a list, or from one string that parts them with white space or `/`."""
-    return tuple(rows.replace("/", " ").split() if isinstance(rows, str) else rows)
+    grid = tuple(rows.replace("/", " ").split() if isinstance(rows, str) else rows)
+    if grid and not isinstance(grid[0], str):
+        raise InputError(f"a row is a string such as '..X.', not {type(grid[0]).__name__}")
+    return grid
 
 
 def check_size(height: int, width: int) -> None:
@@ -106,8 +109,6 @@ def check_size(height: int, width: int) -> None:
 
 
 def check_row(text: str, width: int, symbols: str) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"a row is a string such as '..X.', not {type(text).__name__}")
     if stray := text.strip(symbols):
         raise InputError(f"{stray[0]!r} is not a cell: use {' '.join(symbols)}")
     if len(text) != width:

@@ -21,6 +21,7 @@ Progress = Callable[[float], None]
 INVALID = "it gave an invalid solution: "
 """How a reason begins when the verifier or a decoder refused a solution."""
 
+_OURS = "tempter", "ortools", "pysat", "networkx"
 _LARGEST_IN_NOTEBOOK = 128 * 128
 
 
@@ -41,6 +42,10 @@ class Undecided(Exception):
         self.status = status
 
 
+class OutOfTime(Undecided):
+    """The time limit was reached."""
+
+
 def as_undecided(error: BaseException) -> Undecided:
     """Any failure, as a reason that can cross between processes."""
     if isinstance(error, Undecided):
@@ -49,7 +54,17 @@ def as_undecided(error: BaseException) -> Undecided:
         return Undecided(f"{INVALID}{error}", Status.ERROR)
     if isinstance(error, MemoryError):
         return Undecided("it ran out of memory")
-    return Undecided(f"{type(error).__name__}: {error}", Status.ERROR)
+    return Undecided(f"{type(error).__name__}: {error}{_place(error)}", Status.ERROR)
+
+
+def _place(error: BaseException) -> str:
+    """Where it was raised: the last line of the user's own code, or else the last of all."""
+    from traceback import walk_tb
+
+    frames = list(walk_tb(error.__traceback__))
+    own = [at for at in frames if at[0].f_globals.get("__name__", "").split(".")[0] not in _OURS]
+    frame, line = (own or frames or [(None, 0)])[-1]
+    return f" (at {frame.f_code.co_filename}:{line})" if frame else ""
 
 
 @dataclass(frozen=True)
@@ -87,8 +102,8 @@ class Deadline:
             raise out_of_time(self._seconds)
 
 
-def out_of_time(seconds: float | None) -> Undecided:
-    return Undecided(f"the time limit of {seconds:g} s was reached")
+def out_of_time(seconds: float | None) -> OutOfTime:
+    return OutOfTime(f"the time limit of {seconds:g} s was reached")
 
 
 @dataclass(frozen=True)
@@ -149,7 +164,7 @@ class Solver(Protocol[P, S]):
     """Anything that answers one kind of puzzle.
 
     It runs in a worker process that is killed at the time limit. One that polls its deadline
-    may set `polls_deadline = True`, to run in the caller's process instead.
+    may set `polls_deadline` to True, or to a test of the puzzle, to run in the caller's process.
     """
 
     @property

@@ -15,6 +15,7 @@ from tempter.solvers.interface import (
     Counter,
     Enumerator,
     Limits,
+    OutOfTime,
     Progress,
     Result,
     Status,
@@ -54,7 +55,7 @@ def unverified(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S
         return worker.call(partial(_timed, solver, puzzle, limits), limits.seconds)
     except Exception as error:
         failure = as_undecided(error)
-        spent = limits.seconds if failure.status is Status.UNKNOWN else None
+        spent = limits.seconds if isinstance(failure, OutOfTime) else None
         return Result(puzzle, failure.status, None, solver.name, str(failure), 0.0, spent or 0.0)
 
 

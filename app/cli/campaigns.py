@@ -32,7 +32,7 @@ input_template = click.option(
     "--input-template",
     "template",
     metavar="TEXT",
-    help="A board program's input, such as '{side} {row} {col}' or '{k} {row1} {col1}'.",
+    help="A board program's input, such as '{side} {row} {col}' or '{k}\\n{col} {row}'.",
 )
 out = click.option(
     "--out",

@@ -115,7 +115,11 @@ class Request:
     journal: Path | None
 
     def programs(self) -> list[Program]:
-        found = [program for path in self.paths for program in find_programs(path)]
+        others: list[Path] = []
+        found = [program for path in self.paths for program in find_programs(path, others.append)]
+        if others:
+            names = ", ".join(map(str, others[:20])) + ", ..." * (len(others) > 20)
+            note(f"passed over what is not a program ({len(others)}): {names}")
         found += map(Program.from_command, self.commands)
         if not found and (self.paths or not self.tests):
             raise InputError(

@@ -1,5 +1,6 @@
 """What `crosscheck` and `compare` share: solvers against each other on a source of cases."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,6 +111,8 @@ class Contest:
         return solvers + [self._as_solver(Program.from_command(line)) for line in self.commands]
 
     def _as_solver(self, program: Program) -> ProgramSolver:
+        if re.search(rb"\bEncoding\(|def declines\b", program.content or b""):
+            raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
         exam = wiring.exam(self.kind, self.tiles)
         try:
             subject, _, blank = Checker(
@@ -170,6 +173,9 @@ class Contest:
             say(quoted("Input", text))
             _illustrate(found)
             say(f"Saved as: {file}\nRepeat with: {replay}")
+            if found.suspects[0].startswith("sat:"):
+                flags = {"solver": found.suspects[0], "tiles": self.tiles and self.tiles.name}
+                say(f"Its formula: {campaigns.command_line('export', self.kind, file, **flags)}")
         saved = {"input": text, "file": file and str(file), "replay": replay}
         return {"suspects": found.suspects, "message": found.message, **saved}
 
@@ -193,7 +199,9 @@ class Contest:
 def _illustrate(found: Disagreement) -> None:
     solution = found.solution or next((r.solution for r in found.results if r.solution), None)
     answers = {r.answer for r in found.results if r.solver not in found.suspects}
-    why, drawn = findings.why_no(found.puzzle) if answers == {"NO"} else (None, None)
+    why, drawn = (
+        findings.why_no(found.puzzle) if answers == {"NO"} and not found.crash else (None, None)
+    )
     if why:
         say(f"Why NO: {why}")
     if found.puzzle.height * found.puzzle.width <= LARGEST_DRAWN:

@@ -59,6 +59,13 @@ class Source:
 def for_c(source: Source) -> Source:
     windows_only = r'^[ \t]*#\s*include\s*[<"](stdafx|pch|conio|[wW]indows)\.h[">]'
     source = source.without("dropped a header that only Windows has", windows_only)
+    source = source.without("ignored getch", r"\b_?getch\s*\(\s*\)\s*;", ";")
+    source = source.without(
+        "made main return an int", r"\bvoid\s+main\b(?![^}]*return\s*;)", "int main"
+    )
+    source = source.without("ignored freopen_s", r"\bfreopen_s\s*\([^;]*\)\s*;", ";")
+    # In GBK, Big5 and Shift JIS a character can end in a backslash, which would join two lines.
+    source = source.without("mended a comment's last byte", r"(//.*[\udc80-\udcff])\\$", r"\1")
     if re.search(r"\bfreopen\s*\(", source.code):
         renamed = re.sub(r"\b(std::)?freopen\b", "tempter_freopen", source.text)
         source = source.adjusted("ignored freopen", f"{_KEEP_STREAM}#line 1\n{renamed}")

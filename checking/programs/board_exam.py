@@ -19,8 +19,19 @@ from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import L_TROMINO
 
-_COMMON_TEMPLATES = "{side} {row} {col}", "{k} {row} {col}", "{row} {col} {side}", "{row} {col} {k}"
-_HOLE_MARKS = (0, -1)
+# A program that reads line by line minds how the three numbers are laid out.
+_COMMON_TEMPLATES = [
+    layout.replace("SIZE", size)
+    for layout in (
+        "SIZE {row} {col}",
+        "SIZE\n{row} {col}",
+        "SIZE\n{row}\n{col}",
+        "{row} {col} SIZE",
+        "{row} {col}\nSIZE",
+        "{row}\n{col}\nSIZE",
+    )
+    for size in ("{side}", "{k}")
+]
 _CELLS_IN_A_BATCH = 100_000
 
 
@@ -43,11 +54,12 @@ class BoardExam(Exam):
         if template:
             return [_with_template(each, template) for each in squares]
         from_top = [each for each in squares if not each.from_bottom]
-        return known + [_with_template(f, t) for t in _COMMON_TEMPLATES for f in from_top]
+        varied = [_with_template(each, layout) for layout in _COMMON_TEMPLATES for each in from_top]
+        return squares + varied + [each for each in known if each not in squares]
 
     def probes(self) -> list[AnyPuzzle]:
         """A hole on the diagonal shows the convention even if rows and columns are swapped."""
-        holes = (4, (1, 2)), (4, (1, 1)), (4, (2, 0)), (8, (2, 5))
+        holes = (4, (1, 2)), (4, (2, 0)), (4, (0, 0)), (8, (2, 5))
         return [self.family.square(side, hole) for side, hole in holes]
 
     def family_for(self, judge: AnyFormat) -> Boards:
@@ -95,13 +107,12 @@ class BoardExam(Exam):
             return Tiling(parts)
         if [len(row) for row in parts] != [puzzle.width] * puzzle.height:
             raise BadFormat(f"a grid of labels has {puzzle.height} rows of {puzzle.width}")
-        return Labels(_HOLE_MARKS).tiling(puzzle, parts)
+        return Labels(lenient=True).tiling(puzzle, parts)
 
 
 def _lenient(judge: Any) -> AnyFormat:
-    """Where no judge was named, either usual mark for the hole will do."""
-    marks = tuple(dict.fromkeys((*judge.labels.holes, *_HOLE_MARKS)))
-    lenient: AnyFormat = replace(judge, labels=replace(judge.labels, holes=marks))
+    """Where no judge was named, any mark for the hole will do."""
+    lenient: AnyFormat = replace(judge, labels=replace(judge.labels, lenient=True))
     return lenient
 
 

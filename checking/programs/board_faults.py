@@ -57,7 +57,8 @@ def likely_cause(subject: Subject, failure: Failure, seconds: float) -> str | No
 def _probes(side: int) -> list[Board]:
     last, half = side - 1, side // 2
     holes = {(0, last), (last, 0), (0, half), (half, 0), (half - 1, half), (last, half), (0, 0)}
-    return [Board.rectangle(side, side, [hole]) for hole in sorted(holes) if min(hole) >= 0]
+    legal = [hole for hole in sorted(holes) if min(hole) >= 0]
+    return [Board.rectangle(side, side, [hole]) for hole in (legal if side <= 128 else legal[1:2])]
 
 
 def _is_right(subject: Subject, board: Board, trial: Trial) -> bool:

@@ -42,7 +42,9 @@ class Checker:
         judge, remark = conventions.detect(
             built.command, self.exam, self.candidates, built.allowance
         )
-        blank = Report(program.name, Verdict.ACCEPTED, "", remark, built.adjustments)
+        blank = Report(
+            program.name, Verdict.ACCEPTED, "", remark, built.adjustments, built.warnings
+        )
         return ProgramSubject(built.command, judge), self._allowance(built.allowance), blank
 
     def check(self, program: Program, cases: Cases | None = None, what: str = "") -> Report:
@@ -52,7 +54,10 @@ class Checker:
         except NotBuilt as failure:
             return Report(program.name, failure.verdict, str(failure))
         report = self._examine(subject, allowance, blank, cases and cases(subject.format), what)
-        warnings: list[str] = []
+        warnings = [*blank.warnings, *report.warnings]
+        if conventions.GUESSED in report.convention:
+            doubt = "It is right in no format that we know: try --format or --input-template"
+            report = replace(report, message=f"{report.message}. {doubt}")
         if cases is None and report.verdict is Verdict.ACCEPTED:
             warnings += conventions.fragilities(subject, self.exam, allowance.seconds)
         if self.sanitize:
@@ -89,7 +94,8 @@ class Checker:
             failure = found.failure
         covered = dict(hunt.covered)
         distinct = len(hunt.distinct) if cases is None else sum(covered.values())
-        report = replace(blank, covered=covered, yes=hunt.yes, distinct=distinct)
+        thin = ["the budget ran out before the small cases did: raise --budget"] * hunt.cut_short
+        report = replace(blank, covered=covered, yes=hunt.yes, distinct=distinct, warnings=thin)
         if failure is None:
             return report
         failure = Reducer(subject, self.exam, allowance, failure).reduced()

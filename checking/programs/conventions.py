@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tempter.checking.judging import Verdict
 from tempter.checking.programs.exam import Batch, Exam
@@ -14,7 +14,10 @@ from tempter.checking.programs.running import Command
 from tempter.checking.programs.subjects import ProgramSubject
 from tempter.puzzles.formats.base import AnyFormat
 
-_PROBE_SECONDS = 0.5
+GUESSED = "a guess"
+
+_PROBE_SECONDS = 1.0
+_MOST_HANGS = 3
 _SANITIZED_SECONDS = 2
 _RETYPINGS: dict[str, Callable[[str], str]] = {
     "lines end in CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -26,26 +29,33 @@ _RETYPINGS: dict[str, Callable[[str], str]] = {
 def detect(
     command: Command, exam: Exam, candidates: Sequence[AnyFormat], allowance: int
 ) -> tuple[AnyFormat, str]:
-    """The format in which most probes are answered rightly, and a sentence about it."""
+    """The format that the program follows best, and how sure that is."""
     if len(candidates) == 1:
         return candidates[0], ""
     probes, seconds = exam.batch(exam.probes()), _PROBE_SECONDS * allowance
-    scores = {}
-    for index, candidate in enumerate(candidates):
-        scores[index] = _score(ProgramSubject(command, candidate), probes, seconds)
-        if scores[index][0] == len(probes.cases):
+    fits: list[_Fit] = []
+    for candidate in candidates:
+        fits.append(_fit(ProgramSubject(command, candidate), probes, seconds))
+        if fits[-1].right == len(probes.cases) or sum(fit.hung for fit in fits) > _MOST_HANGS:
             break
-    winner = max(scores, key=scores.__getitem__)
-    best: Any = candidates[winner]
-    if not scores[winner][0]:
-        return best, f"{best.name} (a guess, since none fits: try --format or --input-template)"
+    winner = max(fits, key=lambda fit: 2 * fit.right + fit.legible)
+    best: Any = winner.format
+    if not winner.right:
+        return best, f"{best.name} ({GUESSED})"
     if best.repeats and _reads_one_case(ProgramSubject(command, best), probes, seconds):
         best = replace(best, name=f"{best.name}, one case a run", repeats=False)
     return best, f"{best.name} (detected)"
 
 
-def _score(subject: ProgramSubject, probes: Batch, seconds: float) -> tuple[int, int]:
-    """How many probes it answers rightly, and how many wrongly but legibly."""
+class _Fit(NamedTuple):
+    format: AnyFormat
+    right: int
+    legible: int
+    """How many answers were wrong, but of the right form."""
+    hung: bool
+
+
+def _fit(subject: ProgramSubject, probes: Batch, seconds: float) -> _Fit:
     right = legible = 0
     for index in range(len(probes.cases)):
         trial = subject.trial(*probes.part(index, index + 1), seconds)
@@ -53,7 +63,7 @@ def _score(subject: ProgramSubject, probes: Batch, seconds: float) -> tuple[int,
         legible += bool(trial.mistake and trial.mistake.verdict is Verdict.WRONG_ANSWER)
         if not right + legible:
             break
-    return right, legible
+    return _Fit(subject.format, right, legible, trial.timed_out)
 
 
 def _reads_one_case(subject: ProgramSubject, probes: Batch, seconds: float) -> bool:

@@ -54,6 +54,7 @@ class Hunt:
         """A `thorough` hunt runs every case, even among many that are too slow."""
         self.over_limit: Failure | None = None
         self.covered = Counter[str]()
+        self.cut_short = False
         self.yes = 0
         self.distinct: set[int] = set()
         self._subject, self._exam = subject, exam
@@ -64,11 +65,11 @@ class Hunt:
         exam, judge = self._exam, self._subject.format
         samples = exam.batch(exam.family.samples())
         clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
-        self.feed("the samples", samples.part(0, 1), Limits().start())
-        self.feed("the samples", samples, clock)
+        self.feed("the samples", samples, Limits().start())
         for description, batch in exam.opening(judge, rng):
             self.feed(description, batch, clock, size=512)
             if clock.remaining <= 0:
+                self.cut_short = not self.over_limit
                 break
         self._feed_balanced(rng, clock)
         if not self.over_limit:

@@ -33,7 +33,7 @@ def _including(headers: str) -> str:
 
 _C_HEADERS = "stdio.h stdlib.h string.h limits.h stdbool.h"
 _CPP_HEADERS = f"{_C_HEADERS} math.h algorithm iostream queue string vector"
-_GCC = "-O2 -DONLINE_JUDGE -iquote {home} -o {build}/program {source} -lm"
+_GCC = "-O2 -Wreturn-type -DONLINE_JUDGE -iquote {home} -o {build}/program {source} -lm"
 _SANITIZER = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 
 LANGUAGES = (
@@ -51,7 +51,7 @@ LANGUAGES = (
     ),
     Language(
         "C++",
-        [".cpp", ".cc", ".cxx", ".c++"],
+        [".cpp", ".cc", ".cxx", ".c++", ".C"],
         f"g++ {_GCC}",
         "{build}/program",
         adjustments.for_c,
@@ -86,4 +86,6 @@ LANGUAGES = (
 
 
 def language_of(suffix: str) -> Language | None:
-    return next((each for each in LANGUAGES if suffix.lower() in each.suffixes), None)
+    """Case counts first, since `.C` is C++."""
+    spellings = suffix, suffix.lower()
+    return next((each for s in spellings for each in LANGUAGES if s in each.suffixes), None)

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,6 +55,7 @@ class Build:
     allowance: int = 1
     adjustments: tuple[str, ...] = ()
     folder: Path | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class NotBuilt(Exception):
@@ -63,7 +64,7 @@ class NotBuilt(Exception):
         self.verdict = verdict
 
 
-def find_programs(path: Path) -> Iterator[Program]:
+def find_programs(path: Path, passed_over: Callable[[Path], None]) -> Iterator[Program]:
     """A file, or all that may be a program in a folder, so that no submission goes unlisted."""
     if not path.is_dir():
         yield Program.from_file(path)
@@ -74,6 +75,8 @@ def find_programs(path: Path) -> Iterator[Program]:
             program = Program.from_file(file)
             if file.suffix.lower() not in _NOT_PROGRAMS or _is_executable(program):
                 yield program
+            else:
+                passed_over(file)
 
 
 _builds: dict[tuple[Program, bool], Build] = {}
@@ -170,7 +173,10 @@ def _compile(program: Program, language: Language, sanitize: bool) -> Build:
         if done.code == 0:
             _require_installed(command.words[0])
             adjustments = source.adjustments + (report,) * bool(report)
-            return Build(command, language.allowance, adjustments, folder)
+            # Such a program often works for its author, and breaks once it is optimised.
+            lines = re.findall(r":(\d+):\d+: warning: (?:control reaches|no return)", done.errors)
+            warnings = (f"a function can end without a return, on line {line}" for line in lines)
+            return Build(command, language.allowance, adjustments, folder, tuple(warnings))
         complaints.append((done.errors + done.output).replace(str(copy), program.name))
     raise NotBuilt(Verdict.BUILD_ERROR, complaints[0].strip()[:2000])
 

@@ -15,7 +15,8 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import Limits
 
 _SECONDS = 10
-_RERUNS = 2
+_MOST_RERUNS = 8
+_RERUN_SECONDS = 1
 _CANDIDATES_IN_A_RUN = 64
 _OVER_LIMIT = Verdict.TOO_SLOW, Verdict.TOO_MUCH_MEMORY
 _LONGEST_SEQUENCE_TO_EDIT = 8
@@ -28,40 +29,41 @@ class Reducer:
         self._verdict = found.mistake.verdict
         self._clock = Limits(3 if self._verdict in _OVER_LIMIT else _SECONDS).start()
 
-    def reduced(self, shrinking: bool = True) -> Failure:
+    def reduced(self) -> Failure:
         """The smallest failure found, or a flaky one if the same input gives another outcome."""
-        found_at = time.time()
         if self._verdict in _OVER_LIMIT:  # These were run twice already.
-            if shrinking:
-                self._shrink_cases()
+            self._shrink_cases()
             return self._best
+        next_second = int(time.time()) + 1
+        if (index := self._best.mistake.case) is not None:
+            self._fails(self._best.batch.cases[index : index + 1])  # Most cases fail alone.
         if flaky := self._flakiness():
             return flaky
-        if shrinking:
-            self._cut_after_the_failure()
-            shorten(self._best.batch.cases, self._fails, self._clock)
-            self._shrink_cases()
-        # Programs seed their randomness from the clock's seconds, so wait for the next one.
-        time.sleep(max(0, int(found_at) + 1.01 - time.time()))
+        self._clock = Limits(_SECONDS).start()
+        self._cut_after_the_failure()
+        shorten(self._best.batch.cases, self._fails, self._clock)
+        self._shrink_cases()
+        # Programs seed their randomness from the clock's seconds.
+        time.sleep(max(0, next_second + 0.01 - time.time()))
         return self._flakiness() or self._best
 
     def _flakiness(self) -> Failure | None:
         """Reruns get longer, so that a batch which was only just quick enough still ends."""
-        first = self._best.mistake
-        for _ in range(_RERUNS):
-            trial = self._subject.trial(*self._best.batch, 2 * self._allowance.patience)
-            again = trial.mistake
+        first, clock = self._best.mistake, Limits(_RERUN_SECONDS).start()
+        for _ in range(_MOST_RERUNS):
+            again = self._subject.trial(*self._best.batch, 2 * self._allowance.patience).mistake
             if not again or (again.verdict, again.case) != (first.verdict, first.case):
                 message = f"the same input gave different outcomes; in one run {first.message}"
-                return replace(
-                    self._best, mistake=replace(first, verdict=Verdict.FLAKY, message=message)
-                )
+                flaky = replace(first, verdict=Verdict.FLAKY, message=message)
+                return replace(self._best, mistake=flaky)
+            if clock.remaining <= 0:
+                break
         return None
 
     def _cut_after_the_failure(self) -> None:
         """A crash loses the output that was still buffered, so its place is found by bisection."""
         cases, index = self._best.batch.cases, self._best.mistake.case
-        if index is not None and self._fails(cases[: index + 1]):
+        if len(cases) == 1 or (index is not None and self._fails(cases[: index + 1])):
             return
         passing, failing = 0, len(cases)
         while failing - passing > 1 and self._clock.remaining > 0:

@@ -35,6 +35,7 @@ class BoardFormat(Format[Board, Tiling]):
         return "NO\n" if solution is None else self.labels.write(puzzle, solution)
 
     def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
+        self.labels.number_the_holes(puzzle, output)
         drop_prompts(output, puzzle.width)
         if output and output[0] == "NO":
             output.popleft()
@@ -156,7 +157,7 @@ BOARD_FORMATS = (
         template="{k}\n{col} {row}",
         origin=1,
         from_bottom=True,
-        labels=Labels(holes=(-1,)),
+        labels=Labels(hole=-1),
     ),
     Square(name="textbook", template="{k}\n{row} {col}", origin=1),
     Region(name="region", max_side=8),

@@ -12,23 +12,31 @@ from tempter.puzzles.formats.base import Output, next_line
 from tempter.puzzles.grid import Cell
 
 _NUMBER = re.compile(r"-?[0-9]{1,4000}")
+_SYMBOL = re.compile(r"(?<!\S)[#*@Xx](?!\S)")
+_LINES_OF_PROMPTS = 8
 _ALL_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
 
 
 @dataclass(frozen=True)
 class Labels:
-    holes: tuple[int, ...] = (0,)
-    """The labels that a hole may show. We write the first."""
+    hole: int = 0
+    lenient: bool = False
+    """Whether a hole may show 0, -1, a symbol, or any number that no tile has."""
     padded: bool = False
     """Whether each label is printed as `%-2d `."""
 
     def write(self, board: Board, tiling: Tiling) -> str:
-        grid = [array("i", [self.holes[0]]) * board.width for _ in board.rows]
+        grid = [array("i", [self.hole]) * board.width for _ in board.rows]
         for label, tile in enumerate(tiling, 1):
             for row, col in tile:
                 grid[row][col] = label
         pattern = "%-2d " * board.width if self.padded else " ".join(["%d"] * board.width)
         return "".join(pattern % tuple(row) + "\n" for row in grid)
+
+    def number_the_holes(self, board: Board, output: Output) -> None:
+        """Turn a symbol that stands for a hole into -1."""
+        for index in range(min(len(output), board.height + _LINES_OF_PROMPTS) * self.lenient):
+            output[index] = _SYMBOL.sub("-1", output[index])
 
     def read(self, board: Board, output: Output) -> Tiling:
         _drop_prompt_on_row(board, output)
@@ -36,13 +44,14 @@ class Labels:
         return self.tiling(board, grid)
 
     def tiling(self, board: Board, grid: list[list[int]]) -> Tiling:
-        for row, col in board.holes:
-            if grid[row][col] not in self.holes:
-                wrong = f"shows {grid[row][col]} instead of {self.holes[0]}"
-                raise InvalidSolution(f"the hole {(row, col)} {wrong}", [(row, col)])
         tiles: dict[int, list[Cell]] = defaultdict(list)
         for row, col in board.cells():
             tiles[grid[row][col]].append((row, col))
+        for row, col in board.holes:
+            mark = grid[row][col]
+            if mark != self.hole and not (self.lenient and (mark in (0, -1) or mark not in tiles)):
+                wrong = f"shows {mark} instead of {self.hole}"
+                raise InvalidSolution(f"the hole {(row, col)} {wrong}", [(row, col)])
         return Tiling(tiles[label] for label in sorted(tiles))
 
 

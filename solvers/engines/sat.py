@@ -9,8 +9,8 @@ from tempter.models.cnf import Cnf
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
 from tempter.solvers.engines import Statistics
-from tempter.solvers.engines.sat_backends import PYSAT_NAMES, as_dimacs, find_backend
-from tempter.solvers.interface import Deadline
+from tempter.solvers.engines.sat_backends import PYSAT_NAMES, as_dimacs, find_backend, satisfies
+from tempter.solvers.interface import Deadline, Status, Undecided
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,21 +36,18 @@ class Sat:
     def _search(
         self, encoding: Encoding[Cnf], deadline: Deadline, stats: Statistics
     ) -> Iterator[Facts]:
-        cnf = encoding.problem
+        cnf, meanings = encoding.problem, encoding.meanings
         stats.update(variables=cnf.variables, constraints=len(cnf.clauses))
         with closing(find_backend(self.engine)()) as backend:
             backend.add(cnf.clauses)
             while (true := backend.solve(stats)) is not None:
                 deadline.check()
-                # A variable that the solver never saw is missing from its model: it reads false.
-                values = {
-                    v: v in true if v > 0 else -v not in true for v in encoding.meanings.values()
-                }
-                facts = tuple(
-                    fact for fact, literal in encoding.meanings.items() if values[literal]
-                )
+                holds = {fact: satisfies(true, [literal]) for fact, literal in meanings.items()}
+                facts = tuple(filter(holds.get, meanings))
                 if encoding.cuts and (cuts := encoding.cuts(facts)):
+                    if all(satisfies(true, clause) for clause in cuts):
+                        raise Undecided("the cuts do not rule out the model at hand", Status.ERROR)
                     backend.add(cuts)
                     continue
                 yield facts
-                backend.add([[-literal if value else literal for literal, value in values.items()]])
+                backend.add([[-v if holds[fact] else v for fact, v in meanings.items()]])

@@ -19,7 +19,7 @@ Clauses = list[list[int]]
 PYSAT_NAMES = (
     "cadical103", "cadical153", "cadical195", "cadical300", "gluecard3", "gluecard4", "glucose3",
     "glucose4", "glucose42", "kissat404", "lingeling", "maplechrono", "maplecm", "maplesat",
-    "mergesat3", "minicard", "minisat22", "minisatgh",
+    "mergesat3", "minicard", "minisat22",
 )  # fmt: skip
 
 
@@ -102,9 +102,11 @@ class Program(Backend):
         raise Undecided(f"{self._command[0]} {cause}", Status.ERROR)
 
     def _checked(self, literals: set[int]) -> set[int]:
+        if not literals:
+            raise Undecided(f"{self._command[0]} printed no 'v' lines", Status.ERROR)
         true = {literal for literal in literals if literal > 0}
         for clause in self._clauses:
-            if not any((abs(literal) in true) == (literal > 0) for literal in clause):
+            if not satisfies(true, clause):
                 cause = f"printed a model that breaks the clause {clause[:8]}"
                 raise Undecided(f"{self._command[0]} {cause}", Status.ERROR)
         return true
@@ -121,6 +123,11 @@ def find_backend(name: str) -> Callable[[], Backend]:
         unknown = unknown_name("engine", name, PYSAT_NAMES)
         raise InputError(f"{unknown}; or give an executable that reads DIMACS, as in engine=./mine")
     return partial(Program, command)
+
+
+def satisfies(true: set[int], clause: list[int]) -> bool:
+    """A variable that the solver never saw is missing from its model, and reads as false."""
+    return any((abs(literal) in true) == (literal > 0) for literal in clause)
 
 
 def as_dimacs(clauses: Clauses, variables: int) -> str:

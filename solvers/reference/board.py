@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import gcd
 
 from tempter.puzzles.board import Board, Tile, Tiling
-from tempter.puzzles.grid import Cell
+from tempter.puzzles.grid import Cell, transposed
 from tempter.puzzles.tiles import Shape
 from tempter.solvers.interface import Limits, Result
 from tempter.solvers.reference.search import depth_first
@@ -21,6 +21,10 @@ class Backtrack:
         return Result.of(puzzle, next(self.solutions(puzzle, limits), None))
 
     def solutions(self, puzzle: Board, limits: Limits) -> Iterator[Tiling]:
+        if puzzle.width > puzzle.height:  # With short rows, a wrong tile is found out sooner.
+            for turned in self.solutions(puzzle.with_rows(transposed(puzzle.rows)), limits):
+                yield Tiling([(col, row) for row, col in tile] for tile in turned)
+            return
         deadline = limits.start()
         if puzzle.area % gcd(*map(len, puzzle.tiles.shapes)):
             return

@@ -27,7 +27,7 @@ int main() {
 {% if "{k}" in judge.template %}
         int side = 1 << k;
 {% endif %}
-        label.assign(side, std::vector<int>(side, {{ judge.labels.holes[0] }}));
+        label.assign(side, std::vector<int>(side, {{ judge.labels.hole }}));
         tiles = 0;
         cover(0, 0, side, {{ "side - row" if judge.from_bottom else "row - %d" % judge.origin }}, col - {{ judge.origin }});
 {% if judge.name != "luogu" %}

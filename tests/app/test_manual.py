@@ -1,0 +1,76 @@
+"""The commands and code in the manual, the examples and the docstrings all run."""
+
+import doctest
+import os
+import pkgutil
+import re
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import tempter
+from tests.support import EXAMPLES, ROOT, require_compiler
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.fixture
+def run(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
+    return lambda *words: subprocess.run(words, capture_output=True, **options)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+def test_the_commands(run, page):
+    require_compiler("examples.cpp")
+    for line in "".join(blocks(page, "sh")).splitlines():
+        done = run("bash", "-c", line)
+        assert done.returncode == line.endswith("# exits 1"), (line, done.stdout, done.stderr)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_code(run, page):
+    done = run(sys.executable, "-c", "".join(blocks(page, "python")))
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("examples/solve_both.py", "0 unknown, 0 disputed"),
+        ("examples/loose_model.py", "2 2 3\n"),
+        ("-m pytest examples/test_own_function.py", "1 passed"),
+    ],
+)
+def test_the_example_scripts(run, words, shown):
+    assert shown in run(sys.executable, *words.split()).stdout
+
+
+def test_the_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(tempter.__path__, "tempter.")]
+    results = [doctest.testmod(import_module(name)) for name in names]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 10
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    for package in tempter, import_module("tempter.models"):
+        assert [name for name in package.__all__ if not hasattr(package, name)] == []
+        assert [name for name in package.__all__ if name not in manual] == []

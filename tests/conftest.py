@@ -1,0 +1,35 @@
+import sys
+
+import pytest
+from hypothesis import settings
+
+from tempter.cli.main import run
+from tests.support import Finished
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs a command in this process, from a scratch folder. Its workers stay warm."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*words):
+        arguments = list(map(str, words))
+        monkeypatch.setattr(sys, "argv", ["tempter", *arguments])
+        code = run(arguments)
+        return Finished(code, *capsys.readouterr())
+
+    return command
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content, name="cases.in"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

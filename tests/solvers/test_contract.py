@@ -1,0 +1,116 @@
+"""What every solver in the registry must do."""
+
+import json
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tempter
+from tempter import Board, Maze, Status, wiring
+from tempter.puzzles.grid import symmetries
+from tempter.solvers import registry
+from tempter.solvers.interface import Counter, Enumerator
+from tests.support import DATA, PUZZLES, every_solution
+
+EVERY = [(entry.kind, entry.name) for entry in registry.ENTRIES]
+every_solver = pytest.mark.parametrize(("kind", "name"), EVERY)
+
+EDGES = {
+    "maze": [
+        *(Maze("SD", steps) for steps in (0, 1, 2, 3, 49)),
+        Maze("S/./D", 2),
+        Maze("SXD", 2),
+        Maze("SX/XD", 2),
+        Maze("SD/XX/..", 3),
+        Maze("SDX./XXXX", 1),
+        Maze("SD../XX..", 5),
+        Maze("S.D./....", 10**18),
+    ],
+    "board": [
+        *map(Board, ["X", ".", "XX/XX", "X./..", "...", ".../.../...", "..X./.XXX", "..X../.XXX."]),
+        Board("...../.....", "pentominoes"),
+        Board("..../..../X..X", tempter.TileSet.drawn("##", "###/.#.")),
+    ],
+}
+HARD = {
+    "maze": Maze(
+        ["S" + "." * 47, *("." * 20 + "X." * 4 + "." * 20, "." * 48) * 23, "." * 47 + "D"], 1
+    ),
+    "board": Board.rectangle(40, 40, [(0, 0), (39, 39)], "domino"),
+}
+
+
+def assert_right(name, puzzle, solvable):
+    """Or it may say that it cannot: by declining, or by giving up if it is a heuristic."""
+    solver = registry.find(puzzle.kind, name)
+    result = tempter.solve(puzzle, name)
+    allowed = {Status.FEASIBLE if solvable else Status.INFEASIBLE}
+    if solver.declines(puzzle):
+        allowed = {Status.UNSUPPORTED}
+    elif getattr(solver, "heuristic", False):
+        allowed.add(Status.UNKNOWN)
+    assert result.status in allowed, (puzzle, result.reason)
+    assert (result.solution is not None) == (result.status is Status.FEASIBLE)
+    assert bool(result.reason) == (result.answer == "UNKNOWN")
+
+
+@every_solver
+def test_edge_cases(kind, name):
+    for puzzle in EDGES[kind]:
+        assert_right(name, puzzle, every_solution(puzzle))
+
+
+@every_solver
+@settings(max_examples=15)
+@given(data=st.data())
+def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name, data):
+    puzzle = data.draw(PUZZLES[kind])
+    copies = [puzzle.with_rows(rows) for rows in symmetries(puzzle.rows)]
+    solvable = every_solution(puzzle)
+    for copy in [*copies, *([puzzle.reversed()] if kind == "maze" else [])]:
+        assert_right(name, copy, solvable)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [each for each in EVERY if isinstance(registry.find(*each), Enumerator | Counter)],
+)
+def test_solutions_and_counts_are_brute_forces(kind, name):
+    small = [case for shape in [(2, 3), (3, 3)] for case in wiring.family(kind).every_case(*shape)]
+    shuffled = Random(1).sample(small, min(len(small), 600))
+    yes = [case for case in shuffled if every_solution(case)]
+    solver = registry.find(kind, name)
+    for puzzle in (case for case in EDGES[kind] + yes + shuffled[:60] if not solver.declines(case)):
+        expected = every_solution(puzzle)
+        assert tempter.count(puzzle, name) == len(expected)
+        if isinstance(solver, Enumerator):
+            listed = map(tuple if kind == "maze" else frozenset, tempter.solutions(puzzle, name))
+            assert set(listed) == expected
+
+
+@every_solver
+def test_a_time_limit_gives_unknown_and_never_no(kind, name):
+    hard = HARD[kind] if kind == "board" else Maze(HARD[kind].rows, 1800)
+    result = tempter.solve(hard, name, time_limit=1e-6)
+    assert result.status in (Status.UNKNOWN, Status.UNSUPPORTED)
+    assert result.reason
+
+
+@pytest.mark.parametrize("name", registry.built_in("maze"))
+def test_the_judges_cases(name):
+    """Models take a slice: `python -m benchmarks encodings` gives them the whole files."""
+    entry = registry.built_in("maze")[name]
+    for file, every in ("judge", 16 if entry.engine else 1), ("tight", 20):
+        answers = (DATA / f"{file}.out").read_text().split()
+        cases = list(zip(tempter.read("maze", DATA / f"{file}.in"), answers, strict=True))
+        for maze, answer in cases[::every]:
+            assert_right(name, maze, answer == "YES")
+
+
+@pytest.mark.parametrize("name", registry.built_in("board"))
+def test_the_regions(name):
+    for line in (DATA / "regions.jsonl").read_text().splitlines():
+        region = json.loads(line)
+        assert_right(name, Board(region["rows"]), region["tilings"] > 0)
