@@ -63,8 +63,9 @@ def _place(error: BaseException) -> str:
 
     frames = list(walk_tb(error.__traceback__))
     own = [at for at in frames if at[0].f_globals.get("__name__", "").split(".")[0] not in _OURS]
-    frame, line = (own or frames or [(None, 0)])[-1]
-    return f" (at {frame.f_code.co_filename}:{line})" if frame else ""
+    return "".join(
+        f" (at {frame.f_code.co_filename}:{line})" for frame, line in (own or frames)[-1:]
+    )
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def likely_cause(subject: Subject, failure: Failure, seconds: float) -> str | No
     if all(_is_right(subject, b.with_rows(transposed(b.rows)), t) for b, t in trials.items()):
         return _SWAPPED
     smaller = (subject.trial([board], [True], seconds) for board in _probes(side // 2))
-    if side < 4 or any(t.mistake for t in smaller) or not all(t.mistake for t in trials.values()):
+    if side < 8 or any(t.mistake for t in smaller) or not all(t.mistake for t in trials.values()):
         return None
     limit = f"it is right up to side {side // 2} and wrong from {side}"
     lines = [line.split() for line in failure.trial.output.splitlines()]
