@@ -57,6 +57,8 @@ def default_side(family: AnyFamily, question: Question) -> int:
 def solver(kind: str, given: SolverLike) -> AnySolver:
     if isinstance(given, str):
         return registry.find(kind, given)
+    if not (callable(given) or hasattr(given, "solve")):
+        raise TypeError(f"a solver is a name, an encoder or a Solver, not {type(given).__name__}")
     name = getattr(given, "name", None) or getattr(given, "__name__", "solver")
     return registry.assemble(name, [given], [{}])  # type: ignore[list-item]
 

@@ -27,7 +27,7 @@ def run() -> None:
         scratch = Path(name)
         right = _compiled(PROGRAMS / "right.cpp", scratch)
         _throughput(right, scratch)
-        sources = [p for p in sorted(PROGRAMS.glob("*.c*")) if p.stem not in ("right", "too_slow")]
+        sources = [p for p in sorted(PROGRAMS.glob("*.c*")) if p.stem != "right"]
         faulty = [_compiled(source, scratch) for source in sources]
         ours = [_our_counterexample(program, scratch) for program in faulty]
         _summarise("tempter", ours, most_seconds=3)

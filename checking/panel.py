@@ -88,7 +88,7 @@ def _solution_set(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> froze
     listed = list(run.solutions(solver, puzzle, limits, MOST_SOLUTIONS + 1))
     if len(listed) > MOST_SOLUTIONS:
         raise Undecided(f"there are more than {MOST_SOLUTIONS:,} solutions to compare")
-    distinct = frozenset(tuple(each) if isinstance(each, list) else each for each in listed)
+    distinct = frozenset(listed)
     if len(distinct) < len(listed):
         raise Undecided(f"{INVALID}it listed one twice", Status.ERROR)
     return distinct

@@ -96,12 +96,15 @@ class Board(Puzzle[Tiling]):
     def with_rows(self, rows: Iterable[str]) -> Self:
         return type(self)(rows, self.tiles)
 
+    def as_solution(self, parts: Iterable[Iterable[Cell]]) -> Tiling:
+        return parts if isinstance(parts, Tiling) else Tiling(parts)
+
     def verify(self, solution: Tiling) -> None:
         """Raise InvalidSolution, naming the cells at fault, unless the tiles cover the board."""
         forms = {_from_first_cell(shape) for shape in self.tiles.shapes}
         bare = [bytearray(row, "ascii") for row in self.rows]
         height, width, floor = self.height, self.width, ord(FLOOR)
-        for tile in solution if isinstance(solution, Tiling) else Tiling(solution):
+        for tile in self.as_solution(solution):
             if not tile or _from_first_cell(tile) not in forms:
                 raise InvalidSolution(f"the tile on {_list(tile)} has the wrong shape", tile)
             for row, col in tile:

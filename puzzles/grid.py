@@ -29,6 +29,10 @@ class Puzzle(ABC, Generic[S]):
         """Raise InvalidSolution, naming the fault, unless this solves the puzzle."""
 
     @abstractmethod
+    def as_solution(self, parts: Iterable[Any]) -> S:
+        """Lists of cells, from JSON or somebody's solver, in the type that a solution has."""
+
+    @abstractmethod
     def with_rows(self, rows: Iterable[str]) -> Self:
         """The same question about another grid."""
 

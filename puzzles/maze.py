@@ -46,6 +46,9 @@ class Maze(Puzzle[Path]):
     def with_rows(self, rows: Iterable[str]) -> Self:
         return type(self)(rows, self.steps)
 
+    def as_solution(self, parts: Iterable[Cell]) -> Path:
+        return tuple([(operator.index(row), operator.index(col)) for row, col in parts])
+
     def reversed(self) -> Self:
         """The maze with its start and door swapped."""
         swap = str.maketrans(START + DOOR, DOOR + START)

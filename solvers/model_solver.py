@@ -11,7 +11,7 @@ from tempter.solvers.engines import Engine, Statistics
 from tempter.solvers.interface import AnyResult, Limits, Result, Undecided
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
-_BYTES_PER_VARIABLE = 6000
+_BYTES_PER_VARIABLE = 7000
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Option:
 
 
 def options_of(part: Callable[..., Any]) -> list[Option]:
-    if not callable(part):
+    if not callable(part):  # A ready-made solver.
         return []
     return [
         _option(parameter)

@@ -1,10 +1,11 @@
 """Every solver by name. Nothing is imported until it is asked for."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from tempter.puzzles.errors import unknown_name
 from tempter.solvers.interface import AnySolver
@@ -104,14 +105,13 @@ def _make(kind: str, spec: str, settings: str) -> AnySolver:
 
 
 def assemble(name: str, parts: list[Part], shares: list[dict[str, object]]) -> AnySolver:
-    """A solver from its class, or from an encoder function and perhaps an engine."""
+    """A solver from a class or an instance, or from an encoder function and perhaps an engine."""
     first, *engine = parts
-    if isinstance(first, type):
-        solver: AnySolver = first(**shares[0])
-        object.__setattr__(solver, "name", name)  # Even if frozen: tables tell variants apart.
-        return solver
-    if not callable(first):
-        return first
+    if hasattr(first, "solve"):
+        solver: Any = first(**shares[0]) if isinstance(first, type) else copy(first)
+        if getattr(solver, "name", None) != name:
+            object.__setattr__(solver, "name", name)  # Even if frozen: tables tell variants apart.
+        return cast(AnySolver, solver)
 
     from tempter.solvers.model_solver import ModelSolver
 

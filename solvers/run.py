@@ -36,7 +36,7 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     try:
         is_claim = result.solution is None and getattr(solver, "claims_only", False)
         if result.status is Status.FEASIBLE and not is_claim:
-            _verify(puzzle, result.solution)
+            return replace(result, solution=_verified(puzzle, result.solution))
     except Exception as error:
         failure = as_undecided(error)
         return Result(puzzle, failure.status, None, result.solver, str(failure))
@@ -70,8 +70,7 @@ def solutions(
     _require_accepted(solver, puzzle)
     task = partial(_emit_solutions, solver, puzzle, limits, most)
     for solution in worker.stream(task, limits.seconds):
-        _verify(puzzle, solution)
-        yield solution
+        yield _verified(puzzle, solution)
 
 
 def count(
@@ -137,10 +136,11 @@ def _emit_solutions(
         emit(solution)
 
 
-def _verify(puzzle: Puzzle[S], solution: S | None) -> None:
+def _verified(puzzle: Puzzle[S], offered: Any) -> S:
     try:
-        if solution is None:
+        if offered is None:
             raise InvalidSolution("it said YES and gave none")
-        puzzle.verify(solution)
-    except (TypeError, ValueError) as fault:
+        puzzle.verify(solution := puzzle.as_solution(offered))
+    except (OverflowError, TypeError, ValueError) as fault:
         raise Undecided(f"{INVALID}{fault}", Status.ERROR) from None
+    return solution

@@ -13,6 +13,7 @@ import click
 
 from tempter.cli import options
 from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import MAX_SIDE
 
 jobs = click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Local processes.")
 cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
@@ -23,7 +24,7 @@ journal = click.option(
 )
 exhaustive = click.option("--exhaustive", metavar="RxC", help="Every case up to this size.")
 max_side = click.option(
-    "--max-side", type=click.IntRange(2, 2048), metavar="N", help="The largest generated side."
+    "--max-side", type=click.IntRange(2, MAX_SIDE), metavar="N", help="The largest generated side."
 )
 cmd = click.option(
     "--cmd", "commands", multiple=True, metavar="COMMAND", help="A program, as a command line."

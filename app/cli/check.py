@@ -125,8 +125,8 @@ class Request:
             raise InputError(
                 "no program to check: name a source file or a folder of them, or --cmd"
             )
-        if self.file and self.exhaustive:
-            raise InputError("give only one of --input and --exhaustive")
+        if self.exhaustive and (self.file or self.sanitize):
+            raise InputError("--exhaustive goes with neither --input nor --sanitize")
         return found
 
     def checker(self, seed: int) -> Checker:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tempter.cli import campaigns, contest, options
+from tempter.cli import campaigns, contest, disagreements, options
 from tempter.cli.console import Exit, note, save, say, write, write_json
 from tempter.reports import comparison
 from tempter.reports.table import Table
@@ -41,7 +41,7 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
         print_table(measured.table())
         say(f"\n{report.summary}\n{comparison.LEGEND}")
     for found in report.disagreements:
-        match.present(found, quiet=match.as_json or as_csv)
+        disagreements.present(match, found, quiet=match.as_json or as_csv)
     if html:
         save(html, measured.page(report))
         note(f"wrote {html}")
@@ -49,4 +49,4 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
         from tempter.reports.plots import cactus
 
         save(svg, cactus(measured.times()))
-    return contest.exit_code(report)
+    return disagreements.exit_code(report)

@@ -13,18 +13,16 @@ from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.family import AnyFamily
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck import Crosscheck, Crosschecker
-from tempter.checking.panel import Disagreement, Panel, Question
+from tempter.checking.panel import Panel, Question
 from tempter.checking.programs.as_solver import ProgramSolver
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.program import NotBuilt, Program
-from tempter.cli import campaigns, findings, options
-from tempter.cli.console import Exit, draw, note, progress, say
+from tempter.cli import campaigns, options
+from tempter.cli.console import note, progress
 from tempter.puzzles.errors import InputError, unknown_name
-from tempter.puzzles.formats import as_input, find_format
-from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.picture import picture
-from tempter.puzzles.tiles import L_TROMINO, TileSet
-from tempter.reports.verdicts import LARGEST_DRAWN, quoted
+from tempter.puzzles.formats import find_format
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.puzzles.tiles import TileSet
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
 
@@ -91,7 +89,7 @@ class Contest:
         source = self._source(family, panel)
         identity = {
             "command": f"{'compare' if measure else 'crosscheck'} {self.kind} {self.question}",
-            "solvers": [solver.name for solver in panel.solvers],
+            "solvers": [*self.specs, *self.commands],  # As given: a release may add to the default.
             "format": [self.format_name, self.template],
             "tiles": self.tiles and self.tiles.shapes,
             "time limit": self.limits.seconds,
@@ -114,10 +112,9 @@ class Contest:
         if re.search(rb"\bEncoding\(|def declines\b", program.content or b""):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
         exam = wiring.exam(self.kind, self.tiles)
+        checker = Checker(exam, exam.conventions(self.format_name, self.template))
         try:
-            subject, _, blank = Checker(
-                exam, exam.conventions(self.format_name, self.template)
-            ).prepare(program)
+            subject, _, blank = checker.prepare(program)
         except NotBuilt as failure:
             raise InputError(f"{program.name}: {failure.verdict}: {failure}") from None
         for remark in filter(None, [blank.convention, *blank.adjustments]):
@@ -139,6 +136,7 @@ class Contest:
             return source
         if self.random:
             side = self.max_side or wiring.default_side(family, self.question)
+            family.check_side(side)
             return Generated(family, self.random, self._announced_seed(), side, panel.accepts)
         if self.series:
             return Listed(self._series_cases(family, self.series), size=1)
@@ -161,69 +159,13 @@ class Contest:
         sides = _parse_sizes(self.sizes or "4-8")
         return [case for side in sides for case in make(side, Random(f"{seed}/{side}"))]
 
-    def present(self, found: Disagreement, quiet: bool) -> dict[str, object]:
-        """Save a disagreement, show it unless the output is for a machine, and describe it."""
-        text = as_input(found.puzzle)
-        file = findings.keep(self.out, self.kind, text)
-        replay = self._replay(found, file or "FILE")
-        if quiet:
-            note(f"{found.message}. Repeat with: {replay}")
-        else:
-            say(f"\n{'Crash' if found.crash else 'Disagreement'}: {found.message}")
-            say(quoted("Input", text))
-            _illustrate(found)
-            say(f"Saved as: {file}\nRepeat with: {replay}")
-            if found.suspects[0].startswith("sat:"):
-                flags = {"solver": found.suspects[0], "tiles": self.tiles and self.tiles.name}
-                say(f"Its formula: {campaigns.command_line('export', self.kind, file, **flags)}")
-        saved = {"input": text, "file": file and str(file), "replay": replay}
-        return {"suspects": found.suspects, "message": found.message, **saved}
-
-    def _replay(self, found: Disagreement, file: Path | str) -> str:
-        names = [result.solver for result in found.results] or found.suspects
-        tiles = getattr(found.puzzle, "tiles", L_TROMINO)
-        return campaigns.command_line(
-            "crosscheck",
-            self.kind,
-            file,
-            solver=[name for name in names if name not in self.commands],
-            cmd=[name for name in names if name in self.commands],
-            format=self.format_name,
-            input_template=self.template,
-            tiles=tiles.name if tiles != L_TROMINO else None,
-            solutions=self.question == "solutions",
-            counts=self.question == "counts",
-        )
-
-
-def _illustrate(found: Disagreement) -> None:
-    solution = found.solution or next((r.solution for r in found.results if r.solution), None)
-    answers = {r.answer for r in found.results if r.solver not in found.suspects}
-    why, drawn = (
-        findings.why_no(found.puzzle) if answers == {"NO"} and not found.crash else (None, None)
-    )
-    if why:
-        say(f"Why NO: {why}")
-    if found.puzzle.height * found.puzzle.width <= LARGEST_DRAWN:
-        say()
-        draw(drawn or picture(found.puzzle, solution))
-
-
-def exit_code(report: Crosscheck) -> Exit:
-    for crash in report.crashes:
-        note(crash)
-    codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
-    codes += [Exit.FAULT] * bool(report.crashes) + [Exit.INCONCLUSIVE] * bool(report.unknown)
-    return Exit.worst(codes)
-
 
 def _parse_sizes(text: str) -> list[int]:
     sides: list[int] = []
     for part in text.split(","):
         low, _, high = (word.strip() for word in part.partition("-"))
-        if not (low.isdecimal() and (high or low).isdecimal()) or not (
-            2 <= int(low) <= int(high or low) <= 2048
-        ):
+        are_numbers = low.isdecimal() and (high or low).isdecimal()
+        if not (are_numbers and 2 <= int(low) <= int(high or low) <= MAX_SIDE):
             raise InputError(f"--sizes takes sides from 2 to 2048, as 4-8 or 4,8,16, not {text!r}")
         sides += range(int(low), int(high or low) + 1)
     return sides

@@ -7,7 +7,7 @@ import click
 from tempter.checking.cases.sources import Exhaustive, Source
 from tempter.checking.crosscheck import Crosscheck
 from tempter.checking.panel import Question
-from tempter.cli import contest
+from tempter.cli import contest, disagreements
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError
 from tempter.reports.table import Table
@@ -37,11 +37,13 @@ def command(solutions: bool, counts: bool, **given: Any) -> Exit:
     report, source = match.run()
     if not match.as_json:
         print_summary(report, source)
-    found = [match.present(each, quiet=match.as_json) for each in report.disagreements]
+    found = [
+        disagreements.present(match, each, quiet=match.as_json) for each in report.disagreements
+    ]
     if match.as_json:
         totals = {name: getattr(report, name) for name in _TOTALS}
         write_json(totals | {"solvers": _table(report).rows, "disagreements": found})
-    return contest.exit_code(report)
+    return disagreements.exit_code(report)
 
 
 def print_summary(report: Crosscheck, source: Source) -> None:

@@ -7,7 +7,7 @@ from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated
 from tempter.checking.crosscheck import Crosschecker
 from tempter.checking.panel import Panel
-from tempter.cli import contest
+from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
 from tempter.cli.crosscheck import print_summary
 from tempter.puzzles.formats import find_format
@@ -64,4 +64,4 @@ def _crosscheck(kind: str) -> Exit:
         report = checker.run(Campaign(), {}, advance)
     print_summary(report, source)
     say()
-    return contest.exit_code(report)
+    return disagreements.exit_code(report)

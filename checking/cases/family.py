@@ -50,6 +50,10 @@ class Family(ABC, Generic[P]):
     def cases_on(self, layout: Rows) -> Sequence[P]:
         """Every case with this grid. Grids of one shape have equally many."""
 
+    def check_side(self, side: int) -> None:
+        """Raise InputError if random cases cannot be this large."""
+        return
+
     def equivalents(self, layout: Rows) -> Iterator[Rows]:
         """The grids that must have the same answers."""
         return symmetries(layout)

@@ -20,7 +20,8 @@ JUDGE_STEPS = 49
 
 _SWAP_ENDS = str.maketrans(START + DOOR, DOOR + START)
 _WALL_SHARES = (0.0, 0.05, 0.1, 0.1, 0.15, 0.2, 0.2, 0.3, 0.4)
-_MOST_CELLS_FOR_LENGTHS = 64
+_MOST_CELLS_FOR_LENGTHS = 49
+_LARGEST_SIDE = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ class Mazes(Family[Maze]):
             for maze, lengths in zip(layouts, self.lengths(layouts), strict=True):
                 yes, no = telling_steps(maze, lengths, rng)
                 yield Maze(maze.rows, rng.choice(yes if yes and rng.random() < 0.55 else no))
+
+    def check_side(self, side: int) -> None:
+        if side > _LARGEST_SIDE:
+            raise InputError(
+                f"generated mazes have sides of at most {_LARGEST_SIDE}, since T is chosen from "
+                "all their feasible lengths: give larger ones in a file"
+            )
 
     def series(self) -> Mapping[str, Series]:
         return {"open": _open_boards, "tight": self._tight_lengths, "gaps": self._gaps}
@@ -58,6 +66,7 @@ class Mazes(Family[Maze]):
         ]
 
     def _with_paths(self, side: int, rng: Random, walls: float) -> Iterator[tuple[Maze, Lengths]]:
+        self.check_side(side)
         while True:
             maze = random_layout(rng, side, side, walls)
             if lengths := self.lengths([maze])[0]:
@@ -73,7 +82,9 @@ class Mazes(Family[Maze]):
         for rows in _nearby_layouts(puzzle):
             maze = Maze(rows, puzzle.steps)
             steps = {puzzle.steps, puzzle.steps - 1, puzzle.steps - 2, puzzle.steps // 2}
-            if maze.area <= _MOST_CELLS_FOR_LENGTHS and (lengths := self.lengths([maze])[0]):
+            if len(rows) * len(rows[0]) <= _MOST_CELLS_FOR_LENGTHS and (
+                lengths := self.lengths([maze])[0]
+            ):
                 ends = lengths[0], lengths[-1]
                 steps.update(gaps(lengths), (end + shift for end in ends for shift in (-2, 0, 2)))
             yield from (Maze(rows, t) for t in steps if 1 <= t <= max(puzzle.steps, maze.area))

@@ -12,13 +12,13 @@ from typing import Protocol
 from tempter.checking.cases.family import AnyFamily
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import as_input
-from tempter.puzzles.grid import AnyPuzzle, Rows
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Rows
 
 # Journals name shards by their index, so a change to how any source is cut needs a new `cut`.
 _CUT = 1
 _CASES_IN_A_SHARD = 10
 _TRIES_FOR_AN_ACCEPTED_CASE = 200
-_MOST_CELLS = 36
+_MOST_LAYOUTS = 2**47
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Exhaustive:
         match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
         if not match or min(height := int(match[1]), width := int(match[2])) < 2:
             raise InputError(f"--exhaustive takes ROWSxCOLUMNS from 2x2 up, not {size!r}")
-        if max(height, width) > 2048 or family.count_layouts(height, width) >> (_MOST_CELLS + 11):
+        if max(height, width) > MAX_SIDE or family.count_layouts(height, width) > _MOST_LAYOUTS:
             raise InputError(f"every case up to {height}x{width} would take millennia")
         return cls(family, height, width, skip_symmetric)
 

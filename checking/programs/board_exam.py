@@ -68,7 +68,7 @@ class BoardExam(Exam):
     def opening(self, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch]]:
         family = self.family_for(judge)
         shapes = [(2, 2), (4, 4)] if isinstance(judge, Square) else [(2, 2), (2, 3), (3, 2), (3, 3)]
-        yield "every tiny board", self.batch([b for s in shapes for b in family.every_case(*s)])
+        yield "tiny boards", self.batch([b for s in shapes for b in family.every_case(*s)])
         for side in self._sides(judge)[2:]:
             boards = self._in_each_quadrant(side, rng)[: 4 if side <= 128 else 1]
             yield "growing boards", self.batch(boards)

@@ -40,6 +40,9 @@ class Exam(ABC):
     max_side: int | None = None
     """Replaces the judge's."""
 
+    def __post_init__(self) -> None:
+        self.family.check_side(self.max_side or self.family.default_side)
+
     @property
     @abstractmethod
     def megabytes(self) -> int:

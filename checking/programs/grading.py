@@ -50,7 +50,7 @@ class Grader:
             subject, _, blank = self.checker.prepare(program)
         except NotBuilt as failure:
             return Report(program.name, failure.verdict, str(failure))
-        settled = replace(self.checker, candidates=[subject.format], sanitize=False)
+        settled = replace(self.checker, candidates=[subject.format])
         source = Exhaustive.parse(settled.exam.family_for(subject.format), size)
         return Sweep(program, settled, source, blank)
 

@@ -11,7 +11,10 @@ from tempter.checking.programs.subjects import Subject, Trial
 from tempter.solvers.interface import Deadline, Limits
 
 _LARGEST_BATCH = 1 << 15
-_BATCH_SECONDS = 0.6
+_BATCH_SECONDS = 0.2
+_OVERRUN = 3
+"""A batch is stopped after this many times what it was meant to take."""
+_GROWTH = 6
 _PARTS_OF_A_SPLIT = 8
 _SHARE_FOR_THE_SLOWEST = 0.2
 _MOST_TOLD_APART = 5_000_000
@@ -61,13 +64,18 @@ class Hunt:
         self._allowance, self._thorough = allowance, thorough
         self._start_up = allowance.seconds
 
+    @property
+    def _pace(self) -> float:
+        """The seconds to aim at for a batch: a program that is slow to start gets larger ones."""
+        return max(_BATCH_SECONDS, min(4 * self._start_up, self._allowance.seconds / 2))
+
     def search(self, rng: Random, budget: float) -> None:
         exam, judge = self._exam, self._subject.format
         samples = exam.batch(exam.family.samples())
         clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
         self.feed("the samples", samples, Limits().start())
         for description, batch in exam.opening(judge, rng):
-            self.feed(description, batch, clock, size=512)
+            self.feed(description, batch, clock, size=2048)
             if clock.remaining <= 0:
                 self.cut_short = not self.over_limit
                 break
@@ -80,7 +88,7 @@ class Hunt:
     def _feed_balanced(self, rng: Random, clock: Deadline) -> None:
         """Each tier gets a like share of the time, until a lone case of it is too slow."""
         easiest = self._exam.tiers[0]
-        sizes = {tier: 512 if tier == easiest else 16 for tier in self._exam.tiers}
+        sizes = {tier: 1024 if tier == easiest else 32 for tier in self._exam.tiers}
         while clock.remaining > 0:
             for tier, size in list(sizes.items()):
                 if clock.remaining <= 0:
@@ -99,8 +107,8 @@ class Hunt:
             part = batch.part(begin, begin + (size if repeats else 1))
             seconds = self._run(what, part, clock) - self._start_up
             begin += len(part.cases)
-            growth = min(4.0, _BATCH_SECONDS / 3 / max(seconds, 1e-3))
-            size = max(1, min(int(len(part.cases) * growth), _LARGEST_BATCH))
+            fitting = int(len(part.cases) * self._pace / max(seconds, 1e-4))
+            size = max(1, min(fitting, _GROWTH * max(len(part.cases), size // 2), _LARGEST_BATCH))
             if until_slow and self.over_limit:
                 break
         return size
@@ -108,7 +116,7 @@ class Hunt:
     def _run(self, what: str, batch: Batch, clock: Deadline) -> float:
         """Returns the seconds that it took. A batch over the limits is split, never blamed."""
         alone = len(batch.cases) == 1
-        quick = _BATCH_SECONDS + 2 * self._start_up
+        quick = self._start_up + _OVERRUN * self._pace
         patient = alone and (self._thorough or not self.over_limit)
         trial = self._subject.trial(*batch, self._allowance.patience if patient else quick)
         self._start_up = min(self._start_up, trial.seconds)
@@ -124,7 +132,7 @@ class Hunt:
             self._count(what, batch.part(0, trial.answered))
             if over and not self.over_limit:
                 self._run_again(what, batch, trial)
-        return _PARTS_OF_A_SPLIT * _BATCH_SECONDS if trial.timed_out else trial.seconds
+        return _PARTS_OF_A_SPLIT * quick if trial.timed_out else trial.seconds
 
     def _run_parts(self, what: str, batch: Batch, clock: Deadline) -> None:
         size = math.ceil(len(batch.cases) / _PARTS_OF_A_SPLIT)

@@ -17,7 +17,6 @@ from tempter.puzzles.grid import FLOOR, WALL, Rows, symmetries, transposed
 from tempter.puzzles.maze import DOOR, START, Maze
 
 _TINY_SHAPES = (2, 2), (2, 3), (3, 2)
-_LARGEST_SIDE = 12
 _CASES_A_LAYOUT = 12
 _BITS = str.maketrans({FLOOR: "1", START: "1", DOOR: "1", WALL: "0"})
 
@@ -28,10 +27,6 @@ class MazeExam(Exam):
     megabytes = 32
     tiers = (9, 14, 19, 10**6)
 
-    def __post_init__(self) -> None:
-        if (self.max_side or 0) > _LARGEST_SIDE:
-            raise InputError(f"--max-side goes up to {_LARGEST_SIDE} for mazes: use --input beyond")
-
     def conventions(self, name: str | None, template: str | None) -> list[AnyFormat]:
         if template:
             raise InputError("a maze has one input format: drop --input-template")
@@ -41,8 +36,8 @@ class MazeExam(Exam):
         shapes = [shape for shape in _TINY_SHAPES if max(shape) <= self.side(judge)]
         tiny = [maze for shape in shapes for maze in self.family.every_case(*shape)]
         tiny += [Maze(maze.rows, JUDGE_STEPS) for maze in tiny if maze.steps == 1]
-        yield "every tiny maze", self.batch(tiny)
-        yield "tiny mazes in mixed order", self.batch(rng.sample(tiny, min(len(tiny), 3000)))
+        yield "mazes of up to six cells", self.batch(tiny)
+        yield "the same in mixed order", self.batch(rng.sample(tiny, min(len(tiny), 3000)))
 
     def balanced(self, judge: AnyFormat, rng: Random, count: int, tier: int) -> Batch:
         shapes = (random_shape(rng, self.side(judge)) for _ in range(count // _CASES_A_LAYOUT + 1))
@@ -93,7 +88,7 @@ class MazeExam(Exam):
                 raise BadFormat("return True or False, 'YES' or 'NO', or a path or None")
             return returned == "YES"
         if isinstance(returned, list | tuple) and returned:
-            return [(int(row), int(col)) for row, col in returned]
+            return puzzle.as_solution(returned)
         return bool(returned)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tempter.checking.cases.records import from_record, solution_from_record, to_record
+from tempter.checking.cases.records import from_record, to_record
 from tempter.checking.judging import Verdict
 from tempter.puzzles.grid import AnyPuzzle, Cell
 
@@ -49,9 +49,9 @@ class Report:
 
     @property
     def coverage(self) -> str:
-        sorts = "; ".join(f"{what}: {count:,}" for what, count in self.covered.items() if count)
+        sorts = "; ".join(f"{what} {count:,}" for what, count in self.covered.items() if count)
         split = f"{self.yes:,} YES, {self.cases - self.yes:,} NO"
-        return f"{self.cases:,} cases ({self.distinct:,} distinct; {split}). {sorts}"
+        return f"{self.cases:,} cases ({self.distinct:,} distinct; {split}): {sorts}"
 
     def to_record(self) -> dict[str, Any]:
         """As JSON. Journals store it, so its keys keep their meaning."""
@@ -64,7 +64,7 @@ class Report:
         found = record["counterexample"]
         if found:
             puzzle = from_record(found["puzzle"])
-            drawn = solution_from_record(puzzle, found["drawn"]) if found["drawn"] else None
+            drawn = puzzle.as_solution(found["drawn"]) if found["drawn"] else None
             cells = [tuple(cell) for cell in found["cells"]]
             found = Counterexample(**found | {"puzzle": puzzle, "drawn": drawn, "cells": cells})
         return replace(cls(**record), verdict=Verdict(record["verdict"]), counterexample=found)

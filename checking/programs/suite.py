@@ -26,8 +26,8 @@ def strong_suite(exam: Exam, judge: AnyFormat, seed: int) -> dict[str, Sequence[
 
 def _groups(exam: Exam, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Sequence[AnyPuzzle]]]:
     yield "sample", exam.family.samples()
-    for description, batch in exam.opening(judge, rng):
-        yield description.replace(" ", "-"), _some(batch.cases, rng)
+    for _, batch in exam.opening(judge, rng):
+        yield f"side-{max(case.height for case in batch.cases)}", _some(batch.cases, rng)
     for tier in exam.tiers[:2] if judge.repeats else exam.tiers[:1]:
         yield "boundaries", _some(exam.balanced(judge, rng, 20 * _CASES_IN_A_FILE, tier).cases, rng)
     # A file a case, since a judge's time limit is for a whole file.

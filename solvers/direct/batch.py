@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,9 @@ from tempter.puzzles.maze import Maze
 from tempter.solvers.direct import bitboard
 from tempter.solvers.direct.compiling import compiled, helper
 from tempter.solvers.interface import Limits
+
+if TYPE_CHECKING:
+    from tempter.solvers.direct.frontier_maze import MazeFrontier
 
 Lengths = int
 """A set of lengths: bit T stands for T steps."""
@@ -24,6 +28,7 @@ _GAVE_UP = -1
 _MAZES_AT_ONCE = 8192
 # Compiled code cannot see Ctrl-C, so it comes back after about a tenth of a second.
 _MOST_NODES = 2_000_000
+_WIDEST_FOR_A_SWEEP = 12
 _START, _DOOR, _WALL, _END_OF_ROW, _END_OF_MAZE = b"SDX/\n"
 
 
@@ -55,7 +60,7 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
     for chunk in _chunks(mazes):
         found = _search_all([maze.rows for maze in chunk], np.full(len(chunk), _EVERY_LENGTH))
         answers += [
-            _lengths_one_by_one(maze) if lengths == _GAVE_UP else _listed(lengths)
+            _lengths_without_the_batch(maze) if lengths == _GAVE_UP else _listed(lengths)
             for maze, lengths in zip(chunk, found.tolist(), strict=True)
         ]
     return answers
@@ -74,15 +79,19 @@ def _listed(lengths: Lengths) -> tuple[int, ...]:
 
 def _has_path(maze: Maze) -> bool:
     """For a maze that is too large, or too hard, for the compiled search."""
+    return (_sweep_for(maze) or bitboard.Bitboard()).solve(maze, Limits()).solution is not None
+
+
+def _lengths_without_the_batch(maze: Maze) -> tuple[int, ...]:
+    if sweep := _sweep_for(maze):
+        return tuple(sweep.count_by_length(maze, Limits(), lambda share: None))
+    return tuple([steps for steps in range(maze.area) if _has_path(Maze(maze.rows, steps))])
+
+
+def _sweep_for(maze: Maze) -> "MazeFrontier | None":
     from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
 
-    sweep = MazeFrontier()
-    solver = sweep if sweep.polls_deadline(maze) else bitboard.Bitboard()
-    return solver.solve(maze, Limits()).solution is not None
-
-
-def _lengths_one_by_one(maze: Maze) -> tuple[int, ...]:
-    return tuple([steps for steps in range(maze.area) if _has_path(Maze(maze.rows, steps))])
+    return MazeFrontier() if min(maze.height, maze.width) <= _WIDEST_FOR_A_SWEEP else None
 
 
 def _search_runs(layouts: list[Rows], wanted: Words) -> Words:

@@ -80,7 +80,7 @@ def test_no_right_example_is_accused(check, program):
 
 
 def test_the_exercises_own_algorithm_is_too_slow(check):
-    report = check(PROGRAMS / "maze/too_slow.c", "--budget", 1, "--time-limit", 0.05)
+    report = check(PROGRAMS / "maze/too_slow.py", "--budget", 1, "--time-limit", 0.2)
     assert report["verdict"] == "too-slow"
 
 

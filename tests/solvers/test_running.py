@@ -49,6 +49,15 @@ def test_a_solver_that_misbehaves_costs_one_case(action, status, reason):
     assert tempter.solve(MAZE, "sat").answer == "YES"
 
 
+def test_a_solution_has_one_type_whatever_the_solver_gave():
+    path = Scripted(lambda maze: Result.of(maze, [[0, 0], [0, 1], [1, 1]]))
+    tiles = Scripted(lambda board: Result.of(board, [list(board.cells())]))
+    assert tempter.solve(MAZE, path).solution == ((0, 0), (0, 1), (1, 1))
+    assert tempter.solve(Board("X./.."), tiles).solution == tempter.Tiling(
+        [[(0, 1), (1, 0), (1, 1)]]
+    )
+
+
 def test_a_result_has_no_truth_value_and_draws_itself():
     result = tempter.solve(MAZE)
     with pytest.raises(TypeError, match="not true or false"):
