@@ -69,6 +69,8 @@ class AutoBoard(Auto[Board]):
     def plan(self, puzzle: Board) -> Iterator[Attempt]:
         yield "recursive", _TO_THE_END
         yield ("backtrack", _BRIEFLY) if _is_small(puzzle) else ("blocks", _TO_THE_END)
+        if min(puzzle.height, puzzle.width) > _WIDEST_FOR_SWEEP:
+            yield "cpsat:lp=2", _TURNS[0]  # A relaxation sees at once that the colours do not fit.
         yield from _exact(puzzle, model="cpsat")
         yield "backtrack", _TO_THE_END
 

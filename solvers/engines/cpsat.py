@@ -20,10 +20,11 @@ class CpSat:
     seed: Annotated[int, "CP-SAT's random seed"] = 1
     workers: Annotated[int, "Search threads; listing solutions always takes one"] = 1
     presolve: Annotated[bool, "Simplify the model before the search"] = True
+    lp: Annotated[int, "The linear relaxation: 0 none, 1 of linear constraints, 2 of all"] = 1
 
     def __post_init__(self) -> None:
-        if not (1 <= self.workers <= 1000 and 0 <= self.seed < 2**31):
-            raise InputError("workers runs from 1 to 1000, and seed from 0 to 2^31 - 1")
+        if not (1 <= self.workers <= 1000 and 0 <= self.seed < 2**31 and 0 <= self.lp <= 2):
+            raise InputError("workers runs from 1 to 1000, seed from 0 to 2^31 - 1, and lp to 2")
 
     def first(
         self, encoding: Encoding[CpModel], deadline: Deadline, stats: Statistics
@@ -63,6 +64,7 @@ class CpSat:
         solver.parameters.random_seed = self.seed
         solver.parameters.num_workers = self.workers
         solver.parameters.cp_model_presolve = self.presolve
+        solver.parameters.linearization_level = self.lp
         solver.parameters.catch_sigint_signal = False
         solver.parameters.max_time_in_seconds = max(deadline.remaining, 0)
         return solver

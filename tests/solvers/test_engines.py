@@ -127,3 +127,8 @@ def test_algorithm_x_counts_the_eight_queens_with_secondary_items():
     assert (
         len(list(AlgorithmX(ExactCover(lines, queens, diagonals)).covers(Limits().start()))) == 92
     )
+
+
+def test_the_full_relaxation_refutes_the_mutilated_chessboard_without_search():
+    result = tempter.solve(Board.rectangle(16, 16, [(0, 0), (15, 15)], "domino"), "cpsat:lp=2")
+    assert (result.answer, result.statistics["conflicts"]) == ("NO", 0)
