@@ -63,9 +63,11 @@ def _place(error: BaseException) -> str:
 
     frames = list(walk_tb(error.__traceback__))
     own = [at for at in frames if at[0].f_globals.get("__name__", "").split(".")[0] not in _OURS]
-    return "".join(
-        f" (at {frame.f_code.co_filename}:{line})" for frame, line in (own or frames)[-1:]
-    )
+    if not frames:
+        return ""
+    frame, line = (own or frames)[-1]
+    # Code that was pickled for a worker can lose its file's name, which its module keeps.
+    return f" (at {frame.f_globals.get('__file__', frame.f_code.co_filename)}:{line})"
 
 
 @dataclass(frozen=True)
