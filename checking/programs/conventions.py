@@ -38,7 +38,7 @@ def detect(
         fits.append(_fit(ProgramSubject(command, candidate), probes, seconds))
         if fits[-1].right == len(probes.cases) or sum(fit.hung for fit in fits) > _MOST_HANGS:
             break
-    winner = max(fits, key=lambda fit: (2 * fit.right + fit.legible, fit.ran))
+    winner = max(fits, key=lambda fit: (2 * fit.right + fit.legible, fit.shaped))
     best: Any = winner.format
     if not winner.right:
         return best, f"{best.name} ({GUESSED})"
@@ -52,7 +52,8 @@ class _Fit(NamedTuple):
     right: int
     legible: int
     """How many answers were wrong, but of the right form."""
-    ran: bool
+    shaped: bool
+    """Whether, if nothing else, the output has about a line for each row."""
     hung: bool
 
 
@@ -64,8 +65,8 @@ def _fit(subject: ProgramSubject, probes: Batch, seconds: float) -> _Fit:
         legible += bool(trial.mistake and trial.mistake.verdict is Verdict.WRONG_ANSWER)
         if not right + legible:
             break
-    crashed = trial.mistake is not None and trial.mistake.verdict is Verdict.CRASH
-    return _Fit(subject.format, right, legible, not (crashed or trial.timed_out), trial.timed_out)
+    spare_lines = trial.output.count("\n") - probes.cases[index].height
+    return _Fit(subject.format, right, legible, 0 <= spare_lines <= 2, trial.timed_out)
 
 
 def _reads_one_case(subject: ProgramSubject, probes: Batch, seconds: float) -> bool:
