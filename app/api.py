@@ -117,6 +117,8 @@ def check(
     judge = exam.conventions(None, None)[:1]
     checker = Checker(exam, judge, seed, budget, Limits(time_limit).seconds)
     report = checker.check_function(function)
+    for warning in report.warnings:
+        warn(warning.replace("--budget", "the budget"), stacklevel=2)
     if report.verdict is not Verdict.ACCEPTED:
         raise AssertionError(f"{as_text(report)}\nSeed: {seed}")
 

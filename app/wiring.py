@@ -77,7 +77,8 @@ def panel(
         return Panel(able, limits, question, chosen=False)
     solvers = [solver(kind, each) for each in given]
     if len(solvers) == 1 and not may_be_alone:
-        partner = "cpsat" if solvers[0].name.startswith("backtrack") else "backtrack"
+        uses_reference = solvers[0].name.startswith(("backtrack", registry.AUTO))
+        partner = "sat" if uses_reference else "backtrack"
         solvers.append(solver(kind, partner))
     return Panel(distinctly_named(solvers), limits, question)
 
@@ -128,7 +129,7 @@ def solved(puzzle: AnyPuzzle) -> AnyResult:
 
 
 def second_opinion(puzzle: AnyPuzzle) -> AnyResult:
-    """From the first to answer among solvers that share no code with the oracle."""
+    """From the first of these to answer. None shares code with the oracle for small puzzles."""
     for name, seconds in _SECOND_OPINIONS[puzzle.kind]:
         result = run.solve(registry.find(puzzle.kind, name), puzzle, Limits(seconds))
         if result.answer != "UNKNOWN":

@@ -16,6 +16,7 @@ START = "S"
 DOOR = "D"
 SYMBOLS = START + DOOR + WALL + FLOOR
 MAX_STEPS = 10**18
+_SWAP_ENDS = str.maketrans(START + DOOR, DOOR + START)
 
 
 @dataclass(frozen=True, init=False)
@@ -51,8 +52,7 @@ class Maze(Puzzle[Path]):
 
     def reversed(self) -> Self:
         """The maze with its start and door swapped."""
-        swap = str.maketrans(START + DOOR, DOOR + START)
-        return self.with_rows([row.translate(swap) for row in self.rows])
+        return self.with_rows(ends_swapped(self.rows))
 
     def verify(self, solution: Path) -> None:
         """Raise InvalidSolution, naming the step at fault, unless this is a path asked for."""
@@ -72,6 +72,10 @@ class Maze(Puzzle[Path]):
             raise InvalidSolution(f"the path ends at {path[-1]}, not at the door", path[-1:])
         if len(path) - 1 != self.steps:
             raise InvalidSolution(f"the path has {len(path) - 1} steps instead of {self.steps}")
+
+
+def ends_swapped(rows: Rows) -> Rows:
+    return tuple([row.translate(_SWAP_ENDS) for row in rows])
 
 
 @lru_cache(maxsize=1)  # Bulk work asks about one layout for every T in turn.

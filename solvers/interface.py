@@ -9,7 +9,6 @@ from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
-from tempter.puzzles.maze import Maze
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 S = TypeVar("S")
@@ -187,16 +186,9 @@ class Enumerator(Protocol[P, S_co]):
 
 @runtime_checkable
 class Counter(Protocol[P]):
+    """One for mazes may also have `count_any_length` and `count_by_length`, which ignore T."""
+
     def count(self, puzzle: P, limits: Limits, progress: Progress) -> int: ...
-
-
-@runtime_checkable
-class LengthCounter(Protocol):
-    """Counts the paths of a maze whatever its T."""
-
-    def count_any_length(self, maze: Maze, limits: Limits, progress: Progress) -> int: ...
-
-    def count_by_length(self, maze: Maze, limits: Limits, progress: Progress) -> dict[int, int]: ...
 
 
 AnySolver = Solver[Any, Any]

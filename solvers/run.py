@@ -1,6 +1,6 @@
 """The one way to run a solver: under limits, with every solution verified."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -88,7 +88,9 @@ def count(
     if not hasattr(solver, method):
         raise Undecided(f"{solver.name} cannot count that: try frontier", Status.UNSUPPORTED)
     _require_accepted(solver, puzzle)
-    return worker.call(partial(getattr(solver, method), puzzle, limits), limits.seconds, progress)
+    return worker.call(
+        partial(_counted, getattr(solver, method), puzzle, limits), limits.seconds, progress
+    )
 
 
 def _require_accepted(solver: AnySolver, puzzle: AnyPuzzle) -> None:
@@ -132,8 +134,19 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
 def _emit_solutions(
     solver: Enumerator[Any, Any], puzzle: AnyPuzzle, limits: Limits, most: int | None, emit: Any
 ) -> None:
+    clock = limits.start()
     for solution in islice(solver.solutions(puzzle, limits), most):
         emit(solution)
+    clock.check()  # A list that ends late may have been cut off.
+
+
+def _counted(
+    counter: Callable[..., Any], puzzle: AnyPuzzle, limits: Limits, progress: Progress
+) -> Any:
+    clock = limits.start()
+    counted = counter(puzzle, limits, progress)
+    clock.check()
+    return counted
 
 
 def _verified(puzzle: Puzzle[S], offered: Any) -> S:

@@ -19,9 +19,6 @@ from tempter.cli import campaigns, options, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
 from tempter.puzzles.errors import InputError
-from tempter.puzzles.formats import lines_of, open_bytes
-from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 
 _POSITIVE = click.FloatRange(0, 10**9, min_open=True)
@@ -85,6 +82,8 @@ def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: 
     programs = request.programs()
     if request.tests and not programs:
         return suites.review(request.checker(0), request.tests, as_json, as_csv)
+    if request.tests:
+        suites.inputs(request.tests)  # Refuses an empty folder before any work is done.
     book = Gradebook(request.kind, out, request.replay, as_json, as_csv, html)
     for report in request.reports(programs, book):
         book.add(report)
@@ -153,7 +152,7 @@ class Request:
             yield replace(report, warnings=[*report.warnings, *(missed or [])])
 
     def _each(self, grader: Grader, programs: Sequence[Program]) -> Iterator[Report]:
-        cases = partial(_read, str(self.file), _content(self.file)) if self.file else None
+        cases = suites.reader(self.file) if self.file else None
         with progress("Checking", len(programs), "programs") as advance:
             for done, report in enumerate(grader.each(programs, cases), 1):
                 advance(done)
@@ -199,16 +198,3 @@ class Request:
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
         )
-
-
-def _content(file: Path) -> bytes:
-    with open_bytes(file) as stream:
-        return stream.read()
-
-
-def _read(name: str, content: bytes, judge: AnyFormat) -> list[AnyPuzzle]:
-    lines = lines_of(content, name, note)
-    lines.skip_titles()
-    if not (cases := list(judge.read(lines))):
-        raise InputError(f"{name} has no cases")
-    return cases

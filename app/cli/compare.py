@@ -38,7 +38,12 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
     else:
         from tempter.reports.terminal import print_table
 
-        print_table(measured.table())
+        table = measured.table()  # In two halves, to fit a terminal.
+        print_table(table.only("solver", "variables", "constraints", "effort", "build", "solve"))
+        say()
+        print_table(
+            table.only("solver", "solved", "timed out", "YES", "YES time", "NO", "NO time", "PAR-2")
+        )
         say(f"\n{report.summary}\n{comparison.LEGEND}")
     for found in report.disagreements:
         disagreements.present(match, found, quiet=match.as_json or as_csv)

@@ -26,6 +26,8 @@ from tempter.puzzles.tiles import TileSet
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
 
+DEFAULT_LIMITS = Limits(10)
+
 arguments = options.together(
     options.cases_input,
     click.option(
@@ -48,7 +50,7 @@ arguments = options.together(
         help="Cases that grow: open, tight or gaps (maze); deficient or mutilated (board).",
     ),
     click.option("--sizes", metavar="LIST", help="The family's sides, as 4-8 or 4,8,16."),
-    options.time_limit(10),
+    options.time_limit(DEFAULT_LIMITS.seconds),
     campaigns.jobs,
     campaigns.cluster,
     campaigns.journal,
@@ -130,7 +132,7 @@ class Contest:
         if self.sizes and not self.series:
             raise InputError("--sizes only means something with --family")
         if self.exhaustive:
-            ours = all(map(self._is_ours, self.specs)) and not self.commands
+            ours = all(self._is_ours(solver.name) for solver in panel.solvers)
             source = Exhaustive.parse(family, self.exhaustive, skip_symmetric=ours)
             note(f"running {source.describe()}" + ", less symmetric copies" * ours)
             return source
@@ -141,7 +143,9 @@ class Contest:
         if self.series:
             return Listed(self._series_cases(family, self.series), size=1)
         with options.open_cases(self.kind, self.file, self.format_name, self.tiles) as (_, cases):
-            return Listed(list(cases))
+            if not (listed := list(cases)):
+                raise InputError("the input has no cases")
+        return Listed(listed)
 
     def _is_ours(self, spec: str) -> bool:
         name, settings = registry.split(spec)

@@ -7,7 +7,7 @@ from tempter.checking.panel import Disagreement
 from tempter.cli import findings
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
-from tempter.cli.contest import Contest
+from tempter.cli.contest import DEFAULT_LIMITS, Contest
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.picture import picture
 from tempter.puzzles.tiles import L_TROMINO
@@ -64,6 +64,7 @@ def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
         format=match.format_name,
         input_template=match.template,
         tiles=_tiles(found),
+        time_limit=None if match.limits == DEFAULT_LIMITS else match.limits.seconds,
         solutions=match.question == "solutions",
         counts=match.question == "counts",
     )

@@ -68,8 +68,7 @@ def command(
         tests = {
             name: (judge.write(cases), _answers(judge, cases)) for name, cases in suite.items()
         }
-        side = max(max(case.height, case.width) for cases in suite.values() for case in cases)
-        problem = packages.Problem(kind, judge, side, exam.megabytes, tests)
+        problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
         packages.write(packages.LAYOUTS[layout or "oj"](problem), pack)
         note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
         return

@@ -1,16 +1,16 @@
 """`check --tests`: what a teacher's own tests miss."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from tempter.checking.judging import Verdict, judge_output
-from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.checker import Cases, Checker
 from tempter.checking.programs.program import Program
 from tempter.checking.programs.report import Report
 from tempter.cli.console import Exit, note, say, write, write_json
 from tempter.puzzles.errors import InputError
-from tempter.puzzles.formats import open_lines, read_text
+from tempter.puzzles.formats import lines_of, open_bytes, read_text
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.reports.table import Table
@@ -44,31 +44,39 @@ def warnings(checker: Checker, program: Program, report: Report, folder: Path) -
     """A warning if the program is faulty and the tests would pass it."""
     if not report.counterexample:
         return []
-    runs = (checker.check(program, partial(_read, file), "tests") for file in _inputs(folder))
+    runs = (checker.check(program, reader(file), "tests") for file in inputs(folder))
     passed = all(run.verdict is Verdict.ACCEPTED for run in runs)
     return [f"the tests in {folder} miss this fault"] * passed
 
 
-def _inputs(folder: Path) -> list[Path]:
+def inputs(folder: Path) -> list[Path]:
     if not (files := sorted(file for file in folder.rglob("*") if file.suffix.lower() == ".in")):
         raise InputError(f"{folder} has no tests: their names end in .in")
     return files
 
 
-def _read(file: Path, judge: AnyFormat) -> list[AnyPuzzle]:
-    with open_lines(file, note) as lines:
-        lines.skip_titles()
-        return list(judge.read(lines))
+def reader(file: Path) -> Cases:
+    """It carries the file's bytes, for a worker to read once it knows the program's format."""
+    with open_bytes(file) as stream:
+        return partial(_read, str(file), stream.read())
+
+
+def _read(name: str, content: bytes, judge: AnyFormat) -> list[AnyPuzzle]:
+    lines = lines_of(content, name, note)
+    lines.skip_titles()
+    if not (cases := list(judge.read(lines))):
+        raise InputError(f"{name} has no cases")
+    return cases
 
 
 def _read_in_any_format(
     checker: Checker, folder: Path
-) -> tuple[AnyFormat, dict[Path, list[AnyPuzzle]]]:
+) -> tuple[AnyFormat, dict[Path, Sequence[AnyPuzzle]]]:
     """Several judges share an input layout, so a format that the answers fit comes first."""
-    files, errors, readings = _inputs(folder), [], []
+    files, errors, readings = inputs(folder), [], []
     for judge in checker.candidates:
         try:
-            tests = {file: _read(file, judge) for file in files}
+            tests = {file: reader(file)(judge) for file in files}
         except InputError as error:
             errors.append(error)
             continue
@@ -81,7 +89,7 @@ def _read_in_any_format(
 
 
 def _wrong_answer_files(
-    checker: Checker, judge: AnyFormat, tests: dict[Path, list[AnyPuzzle]]
+    checker: Checker, judge: AnyFormat, tests: dict[Path, Sequence[AnyPuzzle]]
 ) -> Iterator[str]:
     for file, cases in tests.items():
         for answers in filter(Path.is_file, map(file.with_suffix, (".out", ".ans"))):

@@ -17,7 +17,7 @@ from tempter.puzzles.formats import read_text
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Calling:
     """A judge's way to call a checker, and the exit codes that it expects."""
 
     usage: str
@@ -27,9 +27,9 @@ class Protocol:
 
 
 PROTOCOLS = {
-    None: Protocol("INPUT OUTPUT", Exit.OK, Exit.WRONG, Exit.WRONG),
-    "testlib": Protocol("INPUT OUTPUT ANSWER", 0, 1, 2),
-    "kattis": Protocol("INPUT ANSWER FEEDBACK_DIR < OUTPUT", 42, 43, 43),
+    None: Calling("INPUT OUTPUT", Exit.OK, Exit.WRONG, Exit.WRONG),
+    "testlib": Calling("INPUT OUTPUT ANSWER", 0, 1, 2),
+    "kattis": Calling("INPUT ANSWER FEEDBACK_DIR < OUTPUT", 42, 43, 43),
 }
 
 

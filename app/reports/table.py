@@ -18,6 +18,9 @@ class Table:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
+    def only(self, *columns: str) -> "Table":
+        return Table([{column: row[column] for column in columns} for row in self.rows])
+
     def is_numeric(self, column: str) -> bool:
         return not any(isinstance(row.get(column), str) for row in self.rows)
 

@@ -9,7 +9,7 @@ from tempter.checking.cases.family import Family, Series
 from tempter.checking.cases.grids import crops, folded, random_shape, walls_from_bits
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, around, painted, symmetries
-from tempter.puzzles.maze import DOOR, START, Maze
+from tempter.puzzles.maze import DOOR, START, Maze, ends_swapped
 
 Lengths = tuple[int, ...]
 LengthOracle = Callable[[Sequence[Maze]], list[Lengths]]
@@ -18,7 +18,6 @@ LengthOracle = Callable[[Sequence[Maze]], list[Lengths]]
 JUDGE_SIDE = 6
 JUDGE_STEPS = 49
 
-_SWAP_ENDS = str.maketrans(START + DOOR, DOOR + START)
 _WALL_SHARES = (0.0, 0.05, 0.1, 0.1, 0.15, 0.2, 0.2, 0.3, 0.4)
 _MOST_CELLS_FOR_LENGTHS = 49
 _LARGEST_SIDE = 10
@@ -108,7 +107,7 @@ class Mazes(Family[Maze]):
     def equivalents(self, layout: Rows) -> Iterator[Rows]:
         for image in symmetries(layout):
             yield image
-            yield tuple([row.translate(_SWAP_ENDS) for row in image])
+            yield ends_swapped(image)
 
 
 def random_layout(rng: Random, height: int, width: int, walls: float | None = None) -> Maze:
@@ -151,7 +150,7 @@ def _nearby_layouts(maze: Maze) -> Iterator[Rows]:
     for rows in crops(maze.rows, min_side=2):
         yield from _with_ends_restored(rows, maze)
     yield from islice(symmetries(maze.rows), 1, None)
-    yield maze.reversed().rows
+    yield ends_swapped(maze.rows)
     for end, symbol in (maze.start, START), (maze.door, DOOR):
         for row, col in maze.neighbours(end):
             if maze.rows[row][col] == FLOOR:

@@ -59,7 +59,8 @@ class Source:
 def for_c(source: Source) -> Source:
     windows_only = r'^[ \t]*#\s*include\s*[<"](stdafx|pch|conio|[wW]indows)\.h[">]'
     source = source.without("dropped a header that only Windows has", windows_only)
-    source = source.without("ignored getch", r"\b_?getch\s*\(\s*\)\s*;", ";")
+    if not re.search(r"\b(int|char|define)\s+_?getch\b", source.code):
+        source = source.without("ignored getch", r"\b_?getch\s*\(\s*\)", "0")
     source = source.without(
         "made main return an int", r"\bvoid\s+main\b(?![^}]*return\s*;)", "int main"
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tempter.checking.programs.program import Program, build
 from tempter.checking.programs.subjects import ProgramSubject
+from tempter.puzzles.errors import BadFormat
 from tempter.puzzles.formats.base import AnyFormat, output_of
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
@@ -31,7 +32,11 @@ class ProgramSolver:
             raise out_of_time(limits.seconds)
         if done.code != 0:
             raise Undecided(done.ending, Status.ERROR)
-        answer = self.format.read_answer(puzzle, output_of(done.output))
+        output = output_of(done.output)
+        answer = self.format.read_answer(puzzle, output)
+        self.format.drop_farewell(output)
+        if output or done.flooded:
+            raise BadFormat("the output goes on after the answer")
         if answer is True:
             return Result(puzzle, Status.FEASIBLE, solve_seconds=done.wall_seconds)
         result = Result.of(puzzle, None if answer is False else answer)

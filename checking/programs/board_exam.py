@@ -60,7 +60,7 @@ class BoardExam(Exam):
     def probes(self) -> list[AnyPuzzle]:
         """A hole on the diagonal shows the convention even if rows and columns are swapped."""
         holes = (4, (1, 2)), (4, (2, 0)), (4, (0, 0)), (8, (2, 5))
-        return [self.family.square(side, hole) for side, hole in holes]
+        return self.fitting([self.family.square(side, hole) for side, hole in holes])
 
     def family_for(self, judge: AnyFormat) -> Boards:
         return HoledSquares(self.family.tiles) if isinstance(judge, Square) else self.family
@@ -68,7 +68,10 @@ class BoardExam(Exam):
     def opening(self, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch]]:
         family = self.family_for(judge)
         shapes = [(2, 2), (4, 4)] if isinstance(judge, Square) else [(2, 2), (2, 3), (3, 2), (3, 3)]
-        yield "tiny boards", self.batch([b for s in shapes for b in family.every_case(*s)])
+        yield (
+            "tiny boards",
+            self.batch(self.fitting([b for s in shapes for b in family.every_case(*s)])),
+        )
         for side in self._sides(judge)[2:]:
             boards = self._in_each_quadrant(side, rng)[: 4 if side <= 128 else 1]
             yield "growing boards", self.batch(boards)

@@ -8,12 +8,14 @@ from typing import Any
 
 from tempter.checking.judging import Verdict
 from tempter.checking.programs import conventions
+from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Exam, Failure
-from tempter.checking.programs.hunt import Allowance, Found, Hunt
+from tempter.checking.programs.hunt import Found, Hunt
 from tempter.checking.programs.program import NotBuilt, Program, build
 from tempter.checking.programs.reducing import Reducer
 from tempter.checking.programs.report import Counterexample, Report
 from tempter.checking.programs.subjects import FunctionSubject, ProgramSubject, Subject
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import Limits, Status, Undecided
@@ -39,13 +41,14 @@ class Checker:
     def prepare(self, program: Program) -> tuple[ProgramSubject, Allowance, Report]:
         """The built program in its format, its limits, and a blank report. Raises NotBuilt."""
         built = build(program)
+        allowance = self._allowance(built.allowance)
         judge, remark = conventions.detect(
-            built.command, self.exam, self.candidates, built.allowance
+            built.command, self.exam, self.candidates, allowance.patience
         )
         blank = Report(
             program.name, Verdict.ACCEPTED, "", remark, built.adjustments, built.warnings
         )
-        return ProgramSubject(built.command, judge), self._allowance(built.allowance), blank
+        return ProgramSubject(built.command, judge), allowance, blank
 
     def check(self, program: Program, cases: Cases | None = None, what: str = "") -> Report:
         """Search for a failure, or run just `cases`, which `what` describes."""
@@ -53,7 +56,16 @@ class Checker:
             subject, allowance, blank = self.prepare(program)
         except NotBuilt as failure:
             return Report(program.name, failure.verdict, str(failure))
-        report = self._examine(subject, allowance, blank, cases and cases(subject.format), what)
+        try:
+            given = cases and cases(subject.format)
+        except InputError as error:
+            if len(self.candidates) == 1:
+                raise
+            # The input may well suit the other programs, which follow other formats.
+            return replace(
+                blank, verdict=Verdict.UNSUPPORTED, message=f"not in its format: {error}"
+            )
+        report = self._examine(subject, allowance, blank, given, what)
         warnings = [*blank.warnings, *report.warnings]
         if conventions.GUESSED in report.convention:
             doubt = "It is right in no format that we know: try --format or --input-template"
@@ -94,8 +106,9 @@ class Checker:
             failure = found.failure
         covered = dict(hunt.covered)
         distinct = len(hunt.distinct) if cases is None else sum(covered.values())
-        thin = ["the budget ran out before the small cases did: raise --budget"] * hunt.cut_short
-        report = replace(blank, covered=covered, yes=hunt.yes, distinct=distinct, warnings=thin)
+        report = replace(
+            blank, covered=covered, yes=hunt.yes, distinct=distinct, warnings=hunt.warnings
+        )
         if failure is None:
             return report
         failure = Reducer(subject, self.exam, allowance, failure).reduced()

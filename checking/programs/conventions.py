@@ -12,11 +12,10 @@ from tempter.checking.programs.exam import Batch, Exam
 from tempter.checking.programs.program import NotBuilt, Program, build
 from tempter.checking.programs.running import Command
 from tempter.checking.programs.subjects import ProgramSubject
-from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.formats.base import ENDS_EARLY, AnyFormat
 
 GUESSED = "a guess"
 
-_PROBE_SECONDS = 1.0
 _MOST_HANGS = 3
 _SANITIZED_SECONDS = 2
 _RETYPINGS: dict[str, Callable[[str], str]] = {
@@ -27,12 +26,12 @@ _RETYPINGS: dict[str, Callable[[str], str]] = {
 
 
 def detect(
-    command: Command, exam: Exam, candidates: Sequence[AnyFormat], allowance: int
+    command: Command, exam: Exam, candidates: Sequence[AnyFormat], seconds: float
 ) -> tuple[AnyFormat, str]:
     """The format that the program follows best, and how sure that is."""
     if len(candidates) == 1:
         return candidates[0], ""
-    probes, seconds = exam.batch(exam.probes()), _PROBE_SECONDS * allowance
+    probes = exam.batch(exam.probes())
     fits: list[_Fit] = []
     for candidate in candidates:
         fits.append(_fit(ProgramSubject(command, candidate), probes, seconds))
@@ -70,13 +69,13 @@ def _fit(subject: ProgramSubject, probes: Batch, seconds: float) -> _Fit:
 
 
 def _reads_one_case(subject: ProgramSubject, probes: Batch, seconds: float) -> bool:
-    one, two = (subject.trial(*probes.part(0, count), seconds) for count in (1, 2))
-    return one.output == two.output
+    trial = subject.trial(*probes.part(0, 2), seconds)
+    return trial.answered == 1 and bool(trial.mistake and ENDS_EARLY in trial.mistake.message)
 
 
 def fragilities(subject: ProgramSubject, exam: Exam, seconds: float) -> Iterator[str]:
     """Warnings about inputs that the statement rules out, and that real files have anyway."""
-    samples = exam.batch(exam.family.samples()[::-1][: 2 if subject.format.repeats else 1])
+    samples = exam.batch(exam.samples()[::-1][: 2 if subject.format.repeats else 1])
     retypings = dict(_RETYPINGS)
     if ending := subject.format.terminator:
         retypings[f"the final {ending.strip()!r} is missing"] = lambda t: t.removesuffix(ending)

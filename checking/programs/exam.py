@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from tempter.checking.cases.family import AnyFamily
 from tempter.checking.judging import Mistake
 from tempter.checking.programs.subjects import Subject, Trial
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 from tempter.solvers.interface import AnyResult
 
 
@@ -41,6 +42,8 @@ class Exam(ABC):
     """Replaces the judge's."""
 
     def __post_init__(self) -> None:
+        if self.max_side is not None and self.max_side < 2:
+            raise InputError(f"the largest side is at least 2, not {self.max_side}")
         self.family.check_side(self.max_side or self.family.default_side)
 
     @property
@@ -79,9 +82,18 @@ class Exam(ABC):
     def understand(self, puzzle: Any, returned: object) -> object:
         """What a function returned, as a bare YES or NO, or as a solution."""
 
+    def samples(self) -> list[AnyPuzzle]:
+        return self.fitting(self.family.samples())
+
+    def fitting(self, cases: Sequence[AnyPuzzle]) -> list[AnyPuzzle]:
+        """Those within the user's largest side, or else a few of the very smallest."""
+        side = self.max_side or MAX_SIDE
+        kept = [case for case in cases if max(case.height, case.width) <= side]
+        return kept or [case for case in self.family.every_case(2, 2) if case.area == 3][:4]
+
     def probes(self) -> list[AnyPuzzle]:
         """Cases that tell the conventions apart."""
-        return self.family.samples()
+        return self.samples()
 
     def family_for(self, judge: AnyFormat) -> AnyFamily:
         """The cases that this judge may ask."""

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 from random import Random
 
-from tempter.checking.judging import Mistake, Verdict
+from tempter.checking.judging import Verdict
+from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Batch, Exam, Failure
 from tempter.checking.programs.subjects import Subject, Trial
 from tempter.solvers.interface import Deadline, Limits
@@ -20,31 +20,6 @@ _SHARE_FOR_THE_SLOWEST = 0.2
 _MOST_TOLD_APART = 5_000_000
 
 
-@dataclass(frozen=True)
-class Allowance:
-    """What a case may take when it is run alone."""
-
-    seconds: float
-    megabytes: float
-
-    @property
-    def patience(self) -> float:
-        """How long to wait by the clock, which runs on while the machine is busy elsewhere."""
-        return 1.5 * self.seconds + 0.3
-
-    def exceeded(self, trial: Trial) -> Mistake | None:
-        if trial.megabytes > self.megabytes:
-            used = (
-                "all it could get" if math.isinf(trial.megabytes) else f"{trial.megabytes:.0f} MB"
-            )
-            message = f"one case takes {used}, and the limit is {self.megabytes:g} MB"
-            return Mistake(Verdict.TOO_MUCH_MEMORY, message, 0)
-        if trial.timed_out or trial.seconds > self.seconds:
-            used = "is not answered in time" if trial.timed_out else f"takes {trial.seconds:.2f} s"
-            return Mistake(Verdict.TOO_SLOW, f"one case {used}: the limit is {self.seconds:g} s", 0)
-        return None
-
-
 class Found(Exception):
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
@@ -57,7 +32,7 @@ class Hunt:
         """A `thorough` hunt runs every case, even among many that are too slow."""
         self.over_limit: Failure | None = None
         self.covered = Counter[str]()
-        self.cut_short = False
+        self.warnings: list[str] = []
         self.yes = 0
         self.distinct: set[int] = set()
         self._subject, self._exam = subject, exam
@@ -71,13 +46,13 @@ class Hunt:
 
     def search(self, rng: Random, budget: float) -> None:
         exam, judge = self._exam, self._subject.format
-        samples = exam.batch(exam.family.samples())
+        samples = exam.batch(exam.samples())
         clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
         self.feed("the samples", samples, Limits().start())
         for description, batch in exam.opening(judge, rng):
             self.feed(description, batch, clock, size=2048)
             if clock.remaining <= 0:
-                self.cut_short = not self.over_limit
+                self._warn("the budget ran out before the small cases did: raise --budget")
                 break
         self._feed_balanced(rng, clock)
         if not self.over_limit:
@@ -114,7 +89,7 @@ class Hunt:
         return size
 
     def _run(self, what: str, batch: Batch, clock: Deadline) -> float:
-        """Returns the seconds that it took. A batch over the limits is split, never blamed."""
+        """Returns the seconds that it took. A batch over the limits is split."""
         alone = len(batch.cases) == 1
         quick = self._start_up + _OVERRUN * self._pace
         patient = alone and (self._thorough or not self.over_limit)
@@ -127,18 +102,25 @@ class Hunt:
             raise Found(Failure(batch, trial.mistake, trial))
         unfinished = trial.answered < len(batch.cases)
         if over and not alone and (not self.over_limit or (unfinished and self._thorough)):
-            self._run_parts(what, batch, clock)
+            are_quick = self._run_parts(what, batch, clock) < quick / 2
+            if trial.timed_out and are_quick and not self.over_limit:
+                self._run_stalled(batch)
         else:
             self._count(what, batch.part(0, trial.answered))
             if over and not self.over_limit:
                 self._run_again(what, batch, trial)
         return _PARTS_OF_A_SPLIT * quick if trial.timed_out else trial.seconds
 
-    def _run_parts(self, what: str, batch: Batch, clock: Deadline) -> None:
-        size = math.ceil(len(batch.cases) / _PARTS_OF_A_SPLIT)
+    def _run_parts(self, what: str, batch: Batch, clock: Deadline) -> float:
+        """Returns their seconds. Finding what stalled a batch may go somewhat over the budget."""
+        size, seconds = math.ceil(len(batch.cases) / _PARTS_OF_A_SPLIT), 0.0
         for begin in range(0, len(batch.cases), size):
-            if clock.remaining > 0:
-                self._run(what, batch.part(begin, begin + size), clock)
+            overtime = 0 if self.over_limit else _OVERRUN * self._allowance.patience
+            if clock.remaining + overtime <= 0:
+                self._warn("the budget ran out inside a batch that was slow: raise --budget")
+                return math.inf
+            seconds += self._run(what, batch.part(begin, begin + size), clock) - self._start_up
+        return seconds
 
     def _run_again(self, what: str, case: Batch, first: Trial) -> None:
         """One bad run may be the machine's doing. One that was hardly running gets longer."""
@@ -150,6 +132,21 @@ class Hunt:
             raise Found(Failure(case, trial.mistake, trial))
         elif not first.answered:
             self._count(what, case)
+
+    def _run_stalled(self, batch: Batch) -> None:
+        """It timed out, yet its parts are quick. A few cases are a fair test, thousands are not."""
+        trial = self._subject.trial(*batch, 2 * self._allowance.patience)
+        over = self._allowance.exceeded(trial, len(batch.cases))
+        if trial.mistake:
+            raise Found(Failure(batch, trial.mistake, trial))
+        if over and trial.timed_out and len(batch.cases) <= _PARTS_OF_A_SPLIT:
+            self.over_limit = Failure(batch, over, trial)
+        elif trial.timed_out:
+            self._warn("it stalls on a long run of cases that it answers quickly in short runs")
+
+    def _warn(self, warning: str) -> None:
+        if not self.over_limit and warning not in self.warnings:
+            self.warnings.append(warning)
 
     def _count(self, what: str, batch: Batch) -> None:
         self.covered[what] += len(batch.cases)

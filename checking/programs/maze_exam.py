@@ -1,6 +1,6 @@
 """The mazes that a program is given. They come from the puzzle's structure, not from a bug list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -87,8 +87,8 @@ class MazeExam(Exam):
             if returned not in ("YES", "NO"):
                 raise BadFormat("return True or False, 'YES' or 'NO', or a path or None")
             return returned == "YES"
-        if isinstance(returned, list | tuple) and returned:
-            return puzzle.as_solution(returned)
+        if isinstance(returned, Iterable):
+            return puzzle.as_solution(returned) or False
         return bool(returned)
 
 

@@ -21,6 +21,7 @@ _COMPILE_SECONDS = 60
 _LARGEST_PROGRAM = 256 << 20
 _EXECUTABLE_MARKS = b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\x00\x00\x00\x02"
 _SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", "2>", "2>&1", "2>/dev/null"}
+_HIDDEN = ".", "__pycache__", "__MACOSX", "__init__.py"
 _NOT_PROGRAMS = {".in", ".out", ".ans", ".txt", ".md", ".h", ".hpp", ".o", ".class", ".pyc", ".pdf"}
 _NOT_PROGRAMS |= {".csv", ".html", ".json", ".png", ".jpg", ".svg", ".docx", ".db", ".yaml", ""}
 
@@ -70,7 +71,7 @@ def find_programs(path: Path, passed_over: Callable[[Path], None]) -> Iterator[P
         yield Program.from_file(path)
         return
     for file in sorted(path.rglob("*")):
-        hidden = any(part.startswith((".", "__")) for part in file.relative_to(path).parts)
+        hidden = any(part.startswith(_HIDDEN) for part in file.relative_to(path).parts)
         if file.is_file() and not hidden:
             program = Program.from_file(file)
             if file.suffix.lower() not in _NOT_PROGRAMS or _is_executable(program):
@@ -110,17 +111,16 @@ def _is_executable(program: Program) -> bool:
 
 def _executable(program: Program) -> Build:
     """In its own folder it finds the files beside it. Elsewhere we run a copy."""
-    file, folder, content = (
-        Path(program.home, Path(program.name).name),
-        None,
-        program.content or b"",
-    )
+    content = program.content or b""
+    shebang = content[2:200].split(b"\n")[0].decode("latin-1") if content[:2] == b"#!" else ""
+    if tools := [word for word in shebang.split() if Path(word).name != "env" and word[0] != "-"]:
+        _require_installed(tools[0])
+    file, folder = Path(program.home, Path(program.name).name), None
     if not (os.access(file, os.X_OK) and file.read_bytes() == content):
         folder = running.new_folder()
         file = folder / "program"
         file.write_bytes(content)
         file.chmod(0o700)
-    shebang = content[:200].split(b"\n")[0].decode("latin-1") if content[:2] == b"#!" else ""
     return Build(Command([str(file)]), _allowance(shebang), folder=folder)
 
 

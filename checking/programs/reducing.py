@@ -8,8 +8,8 @@ from itertools import islice
 
 from tempter.checking.cases.shrink import shorten, shrink
 from tempter.checking.judging import Mistake, Verdict
+from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Exam, Failure
-from tempter.checking.programs.hunt import Allowance
 from tempter.checking.programs.subjects import Subject
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import Limits
@@ -32,6 +32,7 @@ class Reducer:
     def reduced(self) -> Failure:
         """The smallest failure found, or a flaky one if the same input gives another outcome."""
         if self._verdict in _OVER_LIMIT:  # These were run twice already.
+            shorten(self._best.batch.cases, self._fails, self._clock)
             self._shrink_cases()
             return self._best
         next_second = int(time.time()) + 1
@@ -111,8 +112,9 @@ class Reducer:
         mistake: Mistake | None = trial.mistake
         if self._verdict in _OVER_LIMIT:
             # A case that is only just too slow would pass when it is replayed.
-            clearly = trial.timed_out or self._verdict is Verdict.TOO_MUCH_MEMORY
-            mistake = self._allowance.exceeded(trial) if clearly else None
+            was_idle = trial.seconds < self._allowance.seconds <= self._best.trial.seconds
+            clearly = (trial.timed_out and not was_idle) or self._verdict is Verdict.TOO_MUCH_MEMORY
+            mistake = self._allowance.exceeded(trial, len(cases)) if clearly else None
         if mistake is None or mistake.verdict is not self._verdict:
             return False
         self._best = Failure(batch, mistake, trial)

@@ -25,7 +25,7 @@ def strong_suite(exam: Exam, judge: AnyFormat, seed: int) -> dict[str, Sequence[
 
 
 def _groups(exam: Exam, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Sequence[AnyPuzzle]]]:
-    yield "sample", exam.family.samples()
+    yield "sample", exam.samples()
     for _, batch in exam.opening(judge, rng):
         yield f"side-{max(case.height for case in batch.cases)}", _some(batch.cases, rng)
     for tier in exam.tiers[:2] if judge.repeats else exam.tiers[:1]:

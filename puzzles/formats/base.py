@@ -12,6 +12,8 @@ from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
 
+ENDS_EARLY = "the output ends"
+
 Output = deque[str]
 """The lines of an output that are still to be read: stripped, and none blank."""
 
@@ -72,7 +74,7 @@ def output_of(text: str) -> Output:
 
 def next_line(output: Output, wanted: str) -> str:
     if not output:
-        raise BadFormat(f"the output ends where {wanted} should be")
+        raise BadFormat(f"{ENDS_EARLY} where {wanted} should be")
     return output.popleft()
 
 

@@ -52,6 +52,12 @@ class Labels:
             if mark != self.hole and not (self.lenient and (mark in (0, -1) or mark not in tiles)):
                 wrong = f"shows {mark} instead of {self.hole}"
                 raise InvalidSolution(f"the hole {(row, col)} {wrong}", [(row, col)])
+            # The hole's mark on open cells says that they are bare, unless tiles count from 0.
+            if mark in tiles and not (self.lenient and sorted(tiles) == list(range(len(tiles)))):
+                raise InvalidSolution(
+                    f"no tile covers {tiles[mark][0]}: it shows {mark}, as the hole does",
+                    tiles[mark],
+                )
         return Tiling(tiles[label] for label in sorted(tiles))
 
 

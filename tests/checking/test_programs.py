@@ -115,6 +115,31 @@ def test_a_program_that_misbehaves_gets_its_verdict(check, file, source, verdict
     assert report["verdict"] == verdict
 
 
+@pytest.mark.parametrize(
+    ("hang", "cases"),
+    [("while seen and rows == 3: pass", 2), ("while rows == cols == steps == 2: pass", 1)],
+)
+def test_a_hang_is_never_forgotten_when_its_batch_is_split(check, file, hang, cases):
+    source = "seen = []\n" + RIGHT_PY.replace(
+        "    print(", f"    {hang}\n    seen.append(1)\n    print("
+    )
+    report = check(file(source, "p.py"), "--time-limit", 0.5, "--budget", 1)
+    assert report["verdict"] == "too-slow"
+    assert report["counterexample"]["input"].count("S") == cases
+
+
+def test_no_case_is_larger_than_the_user_allows(check, file):
+    source = RIGHT_BOARD.replace("\ncover(0, 0", "\nassert side <= 4\ncover(0, 0")
+    report = check(file(source, "p.py"), "--max-side", 4, "--budget", 0.5, kind="board")
+    assert report["verdict"] == "accepted"
+
+
+def test_an_input_in_another_format_costs_only_that_programs_row(cli, file):
+    programs = file(RIGHT_BOARD, "side_first.py"), file("print(0, 1); print(1, 1)", "fixed.py")
+    done = cli("check", "board", *programs, "--input", file("0 0 2\n"), "--json", "--jobs", 1)
+    assert done.records[0]["verdict"] == "unsupported" and len(done.records) == 2
+
+
 def test_limits_are_for_a_case_alone_and_not_for_our_batch(check, file):
     leaky = "kept = []\n" + RIGHT_PY.replace(
         "    print(", "    kept.append(b'x' * 1_000_000)\n    print("
@@ -177,6 +202,7 @@ def test_a_sanitizers_finding_is_a_warning(check, file):
 
 def test_a_missing_tool_is_not_the_programs_fault(check, file):
     assert check(file("fn main() {}", "p.rs"))["verdict"] == "unsupported"
+    assert check(file("#!/usr/bin/env no-such-interpreter\n", "p"))["verdict"] == "unsupported"
     assert check("--cmd", "no-such-interpreter p")["verdict"] == "unsupported"
 
 
@@ -250,6 +276,7 @@ def test_a_function_fails_with_the_shrunk_case_drawn():
         ("maze", lambda maze: 1 / 0, "crash\nit raised ZeroDivisionError"),
         ("maze", lambda maze: "no", "bad-format"),
         ("maze", lambda maze: [maze.start, maze.door], "wrong-answer"),
+        ("maze", lambda maze: iter([(9, 9)]), "does not begin at the start"),
         ("board", lambda board: None, "it says NO"),
         ("board", lambda board: [[1] * board.width] * board.height, "shows 1 instead of 0"),
     ],
@@ -257,6 +284,13 @@ def test_a_function_fails_with_the_shrunk_case_drawn():
 def test_what_a_function_returns_is_judged(kind, function, finding):
     with pytest.raises(AssertionError, match=finding):
         tempter.check(kind, function)
+
+
+def test_a_solver_programs_extra_output_is_not_agreement(cli, file):
+    done = cli(
+        "crosscheck", "maze", SAMPLE, "--solver", file(f"{RIGHT_PY}print('NO')", "p.py"), "--json"
+    )
+    assert done.code == 1 and "goes on after the answer" in done.out
 
 
 def test_a_program_stands_as_a_solver(cli):

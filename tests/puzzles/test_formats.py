@@ -6,10 +6,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import tempter
-from tempter import Board, InputError, Maze, TileSet, Tiling
+from tempter import Board, InputError, InvalidSolution, Maze, TileSet, Tiling
 from tempter.checking.judging import judge_output
 from tempter.puzzles.formats import FORMATS, find_format, general_format, lines_of, read_cases
 from tempter.puzzles.formats.base import output_of
+from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.formats.shapes import read_tiles
 from tests.support import EXAMPLES, PUZZLES, boards, every_tiling
 
@@ -137,6 +138,16 @@ def test_a_regions_answer_survives_a_round_trip(board):
 def test_prompts_before_a_grid_are_tolerated(prompt):
     text = f"{prompt}0 1\n1 1\nPress any key\n"
     assert judge_output(find_format("board"), [Board("X./..")], [True], text) == (1, None)
+
+
+@pytest.mark.parametrize("lenient", [False, True])
+def test_cells_that_show_the_holes_mark_are_bare(lenient):
+    board, labels = Board.rectangle(4, 4, [(0, 1)]), Labels(lenient=lenient)
+    without_centre = [[2, 0, 3, 3], [2, 2, 0, 3], [4, 0, 0, 5], [4, 4, 5, 5]]
+    with pytest.raises(InvalidSolution, match="no tile covers"):
+        labels.tiling(board, without_centre)
+    from_zero = [[max(label - 1, 0) for label in row] for row in without_centre]
+    assert len(Labels(lenient=True).tiling(board, from_zero)) == 5
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,13 @@ def test_a_list_that_is_cut_short_raises(solver):
         list(tempter.solutions(Board.rectangle(12, 12), solver, time_limit=0.2))
 
 
+def test_a_list_that_ends_at_its_deadline_is_not_taken_for_whole():
+    quitter = Scripted(None)
+    quitter.solutions = lambda maze, limits: time.sleep(limits.seconds + 0.01) or ()
+    with pytest.raises(Undecided, match="time limit"):
+        tempter.count(MAZE, quitter, time_limit=0.1)
+
+
 def test_solving_while_a_list_is_open():
     paths = tempter.solutions(MAZE, "sat")
     first = next(paths)
