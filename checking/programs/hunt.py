@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import count
 from random import Random
 
 from tempter.checking.judging import Verdict
@@ -61,13 +62,13 @@ class Hunt:
             self.feed("the slowest cases", slowest, clock, size=1, until_slow=True)
 
     def _feed_balanced(self, rng: Random, clock: Deadline) -> None:
-        """Each tier gets a like share of the time, until a lone case of it is too slow."""
+        """Each round brings in a harder tier. A tier stays until a lone case of it is too slow."""
         easiest = self._exam.tiers[0]
         sizes = {tier: 1024 if tier == easiest else 32 for tier in self._exam.tiers}
-        while clock.remaining > 0:
-            for tier, size in list(sizes.items()):
+        for rounds in count(1):
+            for tier, size in list(sizes.items())[:rounds]:
                 if clock.remaining <= 0:
-                    break
+                    return
                 batch = self._exam.balanced(self._subject.format, rng, max(size, 8), tier)
                 sizes[tier] = self.feed("balanced and boundary cases", batch, clock, 2 * size)
                 if self.over_limit and sizes[tier] == 1 < size and tier != easiest:

@@ -42,11 +42,13 @@ class MazeExam(Exam):
     def balanced(self, judge: AnyFormat, rng: Random, count: int, tier: int) -> Batch:
         shapes = (random_shape(rng, self.side(judge)) for _ in range(count // _CASES_A_LAYOUT + 1))
         layouts = [random_layout(rng, *shape) for shape in shapes]
+        # A short T makes a large maze easy for most programs, but not for one that lists all paths.
+        short = max([0, *(lower for lower in self.tiers if lower < tier)])
         found = []
         for maze, lengths in zip(layouts, self.family.lengths(layouts), strict=True):
             yes, no = telling_steps(maze, lengths, rng)
             is_easy = loops(maze.rows) <= tier
-            steps = [t for t in {*yes, *rng.sample(no, min(len(no), 4))} if is_easy or t <= tier]
+            steps = [t for t in {*yes, *rng.sample(no, min(len(no), 4))} if is_easy or t <= short]
             images = list(symmetries(maze.rows))
             for rows in images if rng.random() < 0.2 else rng.sample(images, 2):
                 found += [(Maze(rows, t), t in lengths) for t in steps]

@@ -57,7 +57,7 @@ def check(cli):
 @pytest.mark.parametrize("name", FAULTY)
 def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
     (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
-    report = check(PROGRAMS / name, "--budget", 60, kind=kind)
+    report = check(PROGRAMS / name, "--budget", 30, kind=kind)
     example, layout = report["counterexample"], report["format"] and report["format"].split()[0]
     cases = tempter.read(kind, example["file"], format=layout)
     assert report["verdict"] == verdict or name == "board/small_array.c"
