@@ -1,5 +1,6 @@
 """`tempter check`."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,8 +22,13 @@ from tempter.cli.gradebook import Gradebook
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.tiles import TileSet
 
-_POSITIVE = click.FloatRange(0, 10**9, min_open=True)
 _EXISTING = partial(click.Path, exists=True, path_type=Path)
+
+
+def _positive(text: str) -> float:
+    if not 0 < (amount := float(text)) < math.inf:
+        raise ValueError(f"it takes a number above 0, not {text}")
+    return amount
 
 
 @click.command("check")
@@ -34,7 +40,7 @@ _EXISTING = partial(click.Path, exists=True, path_type=Path)
 @options.tiles
 @click.option(
     "--budget",
-    type=_POSITIVE,
+    type=_positive,
     default=10,
     show_default=True,
     metavar="SECONDS",
@@ -43,13 +49,13 @@ _EXISTING = partial(click.Path, exists=True, path_type=Path)
 @options.seed
 @click.option(
     "--time-limit",
-    type=_POSITIVE,
+    type=_positive,
     metavar="SECONDS",
     help="For one case run alone.  [default: 1; Java and Python 2]",
 )
 @click.option(
     "--memory-limit",
-    type=_POSITIVE,
+    type=_positive,
     metavar="MB",
     help="For one case run alone.  [default: maze 32, board 128; Java and Python twice that]",
 )

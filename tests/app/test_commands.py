@@ -145,6 +145,7 @@ def test_each_commands_help_has_an_example(cli, verb):
         ("crosscheck maze a.in --random 5", "only one of"),
         ("crosscheck maze --exhaustive 9x9", "millennia"),
         ("compare maze --family tigth", "Did you mean 'tight'"),
+        ("check maze --cmd cat --budget nan", "a number above 0"),
         ("check maze", "no program to check"),
     ],
 )
