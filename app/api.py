@@ -48,7 +48,7 @@ def solutions(
     >>> len(list(solutions(Board.rectangle(2, 3))))
     2
     """
-    chosen = registry.LISTERS[_kind(puzzle)] if solver == registry.AUTO else solver
+    chosen = registry.for_listing(_kind(puzzle), solver)
     return run.solutions(wiring.solver(_kind(puzzle), chosen), puzzle, Limits(time_limit))
 
 
@@ -60,7 +60,7 @@ def count(
     >>> count(Board.rectangle(8, 8, holes=[(0, 0)]))
     30355
     """
-    chosen = registry.COUNTER if solver == registry.AUTO else solver
+    chosen = registry.for_counting(solver)
     return int(run.count(wiring.solver(_kind(puzzle), chosen), puzzle, Limits(time_limit)))
 
 

@@ -5,19 +5,18 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from tempter.puzzles.errors import unknown_name
 from tempter.solvers.interface import AnySolver
 from tempter.solvers.options import Option, options_of, share_out
 
 AUTO = "auto"
-LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
-"""What `auto` means for listing solutions."""
+_LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
 COUNTER = "frontier"
-"""What `auto` means for counting them."""
 
 Part = Callable[..., Any]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,15 @@ def find(kind: str, spec: str) -> AnySolver:
     """The solver for `name`, `name:option=value,...`, or `file.py:name` with the same options."""
     name, settings = split(spec)
     return _built_in_solver(kind, spec) if name in built_in(kind) else _make(kind, spec, settings)
+
+
+def for_listing(kind: str, given: T) -> T | str:
+    """`auto` cannot list solutions itself, so it stands for a solver that can."""
+    return _LISTERS[kind] if given == AUTO else given
+
+
+def for_counting(given: T) -> T | str:
+    return COUNTER if given == AUTO else given
 
 
 def options(kind: str, name: str) -> list[Option]:

@@ -34,7 +34,7 @@ def command(
     if (any_length or by_length) and source["kind"] != "maze":
         raise InputError("only a maze has lengths: drop --any-length and --by-length")
     method = "count_any_length" if any_length else "count_by_length" if by_length else "count"
-    counter = registry.find(source["kind"], registry.COUNTER if solver == registry.AUTO else solver)
+    counter = registry.find(source["kind"], registry.for_counting(solver))
     sys.set_int_max_str_digits(0)  # A count may have more digits than Python prints by default.
     codes = set()
     with options.open_cases(**source) as (_, cases):

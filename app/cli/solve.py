@@ -50,7 +50,7 @@ def command(
     if every and explain:
         raise InputError("--explain does not go with --all: run them one after the other")
     if every and solver == registry.AUTO:
-        solver = registry.LISTERS[source["kind"]]
+        solver = registry.for_listing(source["kind"], solver)
         note(f"auto used {solver}")
     chosen = registry.find(source["kind"], solver)
     with options.open_cases(**source) as (judge_format, cases):
