@@ -115,14 +115,12 @@ class _Layout:
 
     def _steps(self) -> list[Callable[[sweep.Keys], sweep.Moves]]:
         usable, ends = set(self._cells), (self._start, self._door)
-        positions = [self._position(cell) for cell in self._cells]
-        margin = min((place for _, place in positions), default=0)
+        places = [self._position(cell)[1] for cell in self._cells]
+        margin = min(places, default=0)
         steps: list[Callable[[sweep.Keys], sweep.Moves]] = []
-        last_line = None
-        for cell, (line, place) in zip(self._cells, positions, strict=True):
+        for cell, place in zip(self._cells, places, strict=True):
             exits = sum([edge for edge, near in self._onward(cell) if near in usable])
-            new_line, last_line = line != last_line, line
-            steps.append(partial(plugs.moves, place - margin, new_line, exits, cell in ends))
+            steps.append(partial(plugs.moves, place - margin, exits, cell in ends))
         return steps
 
     def _onward(self, cell: Cell) -> tuple[tuple[int, Cell], tuple[int, Cell]]:

@@ -1,10 +1,11 @@
 """The moves of a sweep over a maze: Knuth's Simpath, with brackets for the loose ends.
 
-Pieces of path cross the line between the settled cells and the rest at *plugs*, two bits each:
+A key has a *plug* of two bits for each column: the end of a piece of path, if there is one,
+in that column's first unsettled cell.
 
-        . . . . .       Before the cell * in column c, plug c is its left side and
-        . . ┌─3─4─5     plug c + 1 its top. Afterwards they are its bottom and right.
-      ─0─1─2* . .
+        . . . . .       The settled cells are dots, and the cell in column 2 is next.
+        . . 2 3 4       A piece that steps right onto a plug is joined to it at once,
+        0 1             which makes a third fewer keys.
 
 Pieces cannot cross, so the two ends of each pair up like brackets.
 """
@@ -22,15 +23,17 @@ _TIED = 3
 MOST_COLUMNS = 30
 FINISHED = 1 << 62
 """The key once the start is joined to the door."""
+_PASSED = 1 << 61
+"""Set while the next cell is where two ends have been joined."""
 _DEAD = -1
 
 # A choice says whether the path visits the cell, and which edges it adds there.
 SKIP, VISIT, DOWN, RIGHT = 0, 1, 2, 4
 
 
-def moves(col: int, new_row: bool, exits: int, is_end: bool, keys: Words) -> Moves:
+def moves(col: int, exits: int, is_end: bool, keys: Words) -> Moves:
     """The ways to settle a cell that may be left by `exits`, and may be the start or the door."""
-    return Moves(*_moves(keys, 2 * col, 2 * new_row, exits, is_end))
+    return Moves(*_moves(keys, 2 * col, exits, is_end))
 
 
 @helper
@@ -58,35 +61,40 @@ def _joined(rest: int, place: int, left: int, top: int) -> int:
 
 
 @helper
+def _stepped_right(rest: int, place: int, plug: int) -> int:
+    """The key after an end moves into the next cell, which is at `place`."""
+    top = rest >> place & 3
+    if not top:
+        return rest | plug << place
+    return _joined(rest & ~(3 << place), place, plug, top) | _PASSED  # `_DEAD` has every bit set.
+
+
+@helper
 def _options(key: int, place: int, exits: int, is_end: bool) -> tuple[int, int, int, int]:
     """A choice and its child, then another. A child that does not exist is `_DEAD`."""
-    left, top, rest = key >> place & 3, key >> place + 2 & 3, key & ~(15 << place)
-    plug = left | top
-    if left and top:
-        return VISIT, _DEAD if is_end else _joined(rest, place, left, top), VISIT, _DEAD
+    plug, rest = key >> place & 3, key & ~(3 << place)
+    if key & _PASSED:
+        return VISIT, _DEAD if is_end else key ^ _PASSED, VISIT, _DEAD
     if plug and is_end:
         return VISIT, _joined(rest, place, plug, _TIED), VISIT, _DEAD
     if plug or is_end:
         onward = _TIED if is_end else plug
         down = rest | onward << place if exits & DOWN else _DEAD
-        right = rest | onward << place + 2 if exits & RIGHT else _DEAD
+        right = _stepped_right(rest, place + 2, onward) if exits & RIGHT else _DEAD
         return VISIT | DOWN, down, VISIT | RIGHT, right
     if exits == DOWN | RIGHT and key != FINISHED:
-        return SKIP, key, VISIT | exits, rest | (_OPENS | _CLOSES << 2) << place
+        return SKIP, key, VISIT | exits, _stepped_right(rest | _OPENS << place, place + 2, _CLOSES)
     return SKIP, key, VISIT, _DEAD
 
 
-@compiled("(i8[::1], i8, i8, i8, b1)")
-def _moves(
-    keys: Words, place: int, shift: int, exits: int, is_end: bool
-) -> tuple[Indices, Indices, Words]:
+@compiled("(i8[::1], i8, i8, b1)")
+def _moves(keys: Words, place: int, exits: int, is_end: bool) -> tuple[Indices, Indices, Words]:
     sources = np.empty(2 * len(keys), np.int32)
     choices = np.empty(2 * len(keys), np.int32)
     children = np.empty(2 * len(keys), np.int64)
     size = 0
     for source, key in enumerate(keys):
-        aligned = key if key == FINISHED else key << shift
-        options = _options(aligned, place, exits, is_end)
+        options = _options(key, place, exits, is_end)
         for choice, child in options[:2], options[2:]:
             sources[size], choices[size], children[size] = source, choice, child
             size += child != _DEAD
