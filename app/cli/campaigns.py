@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from tempter.cli import options
+from tempter.cli.console import note
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import MAX_SIDE
 
@@ -51,11 +52,11 @@ def chosen_seed(seed: int | None, journal: Path | None = None) -> int:
     return seed if seed is not None else 0 if journal else secrets.randbelow(10**6)
 
 
-def this_command(seed: int) -> str:
-    """The command that is running, with its seed spelt out."""
+def announce(seed: int) -> None:
+    """Note the command that is running, with its seed spelt out."""
     words = sys.argv[1:]
     seeded = any(word.partition("=")[0] == "--seed" for word in words)
-    return command_line(*words, seed=None if seeded else seed)
+    note(f"seed {seed}; repeat with: {command_line(*words, seed=None if seeded else seed)}")
 
 
 def fingerprints(specs: Iterable[str]) -> dict[str, str]:

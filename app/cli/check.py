@@ -144,7 +144,7 @@ class Request:
         seed = campaigns.chosen_seed(self.seed, self.journal)
         checker = self.checker(seed)
         if not (self.file or self.exhaustive):
-            note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+            campaigns.announce(seed)
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
         campaign = Campaign(jobs, self.cluster, self.journal)
         grader = Grader(checker, campaign, self._identity(programs, seed), book.crashed)

@@ -153,7 +153,7 @@ class Contest:
 
     def _announced_seed(self) -> int:
         seed = campaigns.chosen_seed(self.seed, self.journal)
-        note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+        campaigns.announce(seed)
         return seed
 
     def _series_cases(self, family: AnyFamily, name: str) -> list[AnyPuzzle]:

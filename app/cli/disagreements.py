@@ -11,7 +11,7 @@ from tempter.cli.contest import DEFAULT_LIMITS, Contest
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.picture import picture
 from tempter.puzzles.tiles import L_TROMINO
-from tempter.reports.verdicts import LARGEST_DRAWN, quoted
+from tempter.reports.verdicts import fits_a_screen, quoted
 
 
 def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, object]:
@@ -48,7 +48,7 @@ def _illustrate(found: Disagreement) -> None:
     if answers == {"NO"} and not found.crash:
         why, drawn = findings.why_no(found.puzzle)
         say(f"Why NO: {why}")
-    if found.puzzle.height * found.puzzle.width <= LARGEST_DRAWN:
+    if fits_a_screen(found.puzzle):
         say()
         draw(drawn or picture(found.puzzle, solution))
 

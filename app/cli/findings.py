@@ -8,7 +8,7 @@ from tempter.cli.console import note, save
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.picture import Picture
-from tempter.reports.verdicts import LARGEST_DRAWN
+from tempter.reports.verdicts import fits_a_screen
 from tempter.solvers.interface import Limits
 
 _EXPLAINING = Limits(3)
@@ -28,4 +28,4 @@ def keep(folder: Path, kind: str, text: str) -> Path | None:
 def why_no(puzzle: AnyPuzzle) -> tuple[str, Picture | None]:
     """The reason for a NO, and its drawing if that would fit on a screen."""
     why = wiring.explanation(puzzle, _EXPLAINING)
-    return why.text, why.picture if puzzle.height * puzzle.width <= LARGEST_DRAWN else None
+    return why.text, why.picture if fits_a_screen(puzzle) else None

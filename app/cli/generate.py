@@ -60,7 +60,7 @@ def command(
     exam = wiring.exam(kind, tiles, max_side)
     judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
     seed = campaigns.chosen_seed(seed)
-    note(f"seed {seed}; repeat with: {campaigns.this_command(seed)}")
+    campaigns.announce(seed)
     if pack:
         if pack.exists() and any(pack.iterdir()):
             raise InputError(f"{pack} is not empty: give --pack a new folder")

@@ -8,10 +8,11 @@ from tempter.checking.judging import Verdict
 from tempter.checking.programs.report import Counterexample, Report
 from tempter.puzzles import drawing
 from tempter.puzzles.errors import plain
+from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.picture import Picture, picture
 from tempter.reports.table import Row
 
-LARGEST_DRAWN = 32 * 32
+_LARGEST_DRAWN = 32 * 32
 _MOST_LINES = 24
 
 
@@ -25,8 +26,12 @@ class Followup:
     replay: str | None = None
 
 
+def fits_a_screen(puzzle: AnyPuzzle) -> bool:
+    return puzzle.height * puzzle.width <= _LARGEST_DRAWN
+
+
 def drawn(example: Counterexample) -> Picture | None:
-    if example.puzzle.height * example.puzzle.width > LARGEST_DRAWN:
+    if not fits_a_screen(example.puzzle):
         return None
     return picture(example.puzzle, example.drawn, example.cells)
 

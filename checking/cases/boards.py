@@ -9,7 +9,7 @@ from tempter.checking.cases.family import Family, Series
 from tempter.checking.cases.grids import crops, folded, random_shape, walls_from_bits
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
-from tempter.puzzles.tiles import L_TROMINO, TileSet
+from tempter.puzzles.tiles import L_TROMINO, Shape, TileSet
 
 _MOST_CELLS_TO_EDIT = 256
 
@@ -36,9 +36,9 @@ class Boards(Family[Board]):
         """Tiles are dropped where they fit, and what stays bare becomes the holes."""
         cells = [(row, col) for row in range(height) for col in range(width)]
         bare = set(cells)
-        for top, left in cells:
+        for first in cells:
             for shape in rng.sample(self.tiles.shapes, len(self.tiles.shapes)):
-                tile = [(top + row, left + col - shape[0][1]) for row, col in shape]
+                tile = _laid(shape, first)
                 if bare.issuperset(tile):
                     bare.difference_update(tile)
         return Board.rectangle(height, width, bare, self.tiles)
@@ -96,9 +96,9 @@ class Boards(Family[Board]):
 
     def _things_to_remove(self, board: Board) -> Iterator[list[Cell]]:
         """A whole tile keeps the area divisible, and often the answer; a single cell does not."""
-        for top, left in board.cells():
+        for first in board.cells():
             for shape in (*self.tiles.shapes, ((0, 0),)):
-                tile = [(top + row, left + col - shape[0][1]) for row, col in shape]
+                tile = _laid(shape, first)
                 if all(map(board.is_open, tile)):
                     yield tile
 
@@ -124,6 +124,11 @@ class HoledSquares(Boards):
 
     def layout(self, height: int, width: int, index: int) -> Rows:
         return painted((FLOOR * width,) * height, [divmod(index, width)], WALL)
+
+
+def _laid(shape: Shape, first: Cell) -> list[Cell]:
+    top, left = first
+    return [(top + row, left + col - shape[0][1]) for row, col in shape]
 
 
 def _mutilated_chessboard(side: int, rng: Random) -> list[Board]:

@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 from random import Random
 
-from tempter.puzzles.grid import FLOOR, WALL, Rows, transposed
+from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, transposed
 
 _BITS = str.maketrans("01", FLOOR + WALL)
+
+
+def distance(a: Cell, b: Cell) -> int:
+    """The steps between two cells if no wall is in the way."""
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def folded(text: str, width: int) -> Rows:

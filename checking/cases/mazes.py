@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from tempter.checking.cases.family import Family, Series
-from tempter.checking.cases.grids import crops, folded, random_shape, walls_from_bits
+from tempter.checking.cases.grids import crops, distance, folded, random_shape, walls_from_bits
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, around, painted, symmetries
 from tempter.puzzles.maze import DOOR, START, Maze, ends_swapped
@@ -110,6 +110,10 @@ class Mazes(Family[Maze]):
             yield ends_swapped(image)
 
 
+def corner_to_corner(side: int, steps: int = 1) -> Maze:
+    return Maze(folded(START + FLOOR * (side * side - 2) + DOOR, side), steps)
+
+
 def random_layout(rng: Random, height: int, width: int, walls: float | None = None) -> Maze:
     cells = height * width
     share = rng.choice(_WALL_SHARES) if walls is None else walls
@@ -125,11 +129,14 @@ def gaps(lengths: Lengths) -> list[int]:
     return [t for t in range(lengths[0], lengths[-1], 2) if t not in lengths] if lengths else []
 
 
+def most_steps(maze: Maze) -> int:
+    """The largest T to ask: the judge's, or just past a path through every cell."""
+    return max(JUDGE_STEPS, maze.height * maze.width + 2)
+
+
 def telling_steps(maze: Maze, lengths: Lengths, rng: Random) -> tuple[list[int], list[int]]:
     """Values of T with a path and without one, most of them next to the other kind."""
-    most = max(JUDGE_STEPS, maze.height * maze.width + 2)
-    (row, col), (door_row, door_col) = maze.start, maze.door
-    direct = abs(row - door_row) + abs(col - door_col)
+    most, direct = most_steps(maze), distance(maze.start, maze.door)
     if not lengths:
         return [], [direct, direct + 2 * rng.randint(1, 4)]
     shortest, longest, some = lengths[0], lengths[-1], rng.choice(lengths)
@@ -141,9 +148,8 @@ def telling_steps(maze: Maze, lengths: Lengths, rng: Random) -> tuple[list[int],
 
 def _open_boards(side: int, rng: Random) -> list[Maze]:
     """Corner to corner: the shortest path, the longest, and two steps past that."""
-    rows = folded(START + FLOOR * (side * side - 2) + DOOR, side)
     longest = side * side - 2 + side % 2
-    return [Maze(rows, steps) for steps in (2 * side - 2, longest, longest + 2)]
+    return [corner_to_corner(side, steps) for steps in (2 * side - 2, longest, longest + 2)]
 
 
 def _nearby_layouts(maze: Maze) -> Iterator[Rows]:

@@ -1,9 +1,9 @@
 """Why the answer is NO, in a few sentences and a drawing."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from tempter.checking.cases.mazes import LengthOracle
 from tempter.checking.certificates.reasons import AnyReason
 from tempter.checking.explaining.allowance import Allowance
 from tempter.checking.explaining.pictures import illustrate
@@ -12,9 +12,6 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.picture import Picture, drawable, picture
 from tempter.solvers.interface import Limits, Undecided
-
-Lengths = Callable[[Sequence[Maze]], list[tuple[int, ...]]]
-"""For each maze, every T that it has a path for."""
 
 _PATIENCE_SECONDS = 10.0
 """For each part that an explanation can do without."""
@@ -29,7 +26,7 @@ class Explanation:
     picture: Picture | None = None
 
 
-def explain(puzzle: AnyPuzzle, limits: Limits, lengths: Lengths) -> Explanation:
+def explain(puzzle: AnyPuzzle, limits: Limits, lengths: LengthOracle) -> Explanation:
     """What can be found within the limit about a puzzle that is believed to have no solution."""
     from tempter.checking.explaining.finding import any_reason  # Loads networkx and OR-Tools.
 
@@ -51,7 +48,7 @@ def _told(puzzle: AnyPuzzle, reason: AnyReason) -> Explanation:
     return Explanation(f"{reason.check(puzzle)} {key}".rstrip(), drawing)
 
 
-def _about_lengths(maze: Maze, lengths: Lengths, allowance: Allowance) -> str:
+def _about_lengths(maze: Maze, lengths: LengthOracle, allowance: Allowance) -> str:
     try:
         [feasible] = allowance.call(partial(lengths, [maze]), _PATIENCE_SECONDS)
     except Undecided as failure:

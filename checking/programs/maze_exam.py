@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from tempter.checking.cases.grids import folded, random_shape
-from tempter.checking.cases.mazes import JUDGE_STEPS, Mazes, random_layout, telling_steps
+from tempter.checking.cases.grids import random_shape
+from tempter.checking.cases.mazes import (
+    JUDGE_STEPS,
+    Mazes,
+    corner_to_corner,
+    most_steps,
+    random_layout,
+    telling_steps,
+)
 from tempter.checking.programs import maze_faults
 from tempter.checking.programs.exam import Batch, Exam, Failure
 from tempter.checking.programs.subjects import Subject
@@ -58,10 +65,10 @@ class MazeExam(Exam):
     def slowest(self, judge: AnyFormat, rng: Random) -> Batch:
         """Nearly open boards, with T around the longest path: a search has to try everything."""
         side = self.side(judge)
-        layouts = [Maze(folded(START + FLOOR * (side * side - 2) + DOOR, side), 1)]
+        layouts = [corner_to_corner(side)]
         count = 60 if side <= 8 else 6
         layouts += [random_layout(rng, side, side, walls=0.03 * (n % 4)) for n in range(count)]
-        most = max(JUDGE_STEPS, side * side + 2)
+        most = most_steps(layouts[0])
         cases = [
             Maze(maze.rows, steps)
             for maze, lengths in zip(layouts, self.family.lengths(layouts), strict=True)

@@ -8,7 +8,7 @@ from itertools import permutations
 from random import Random
 from typing import NamedTuple
 
-from tempter.checking.cases.grids import random_shape
+from tempter.checking.cases.grids import distance, random_shape
 from tempter.checking.cases.mazes import LengthOracle, Lengths, gaps, random_layout, telling_steps
 from tempter.checking.judging import Verdict
 from tempter.checking.programs.exam import Failure
@@ -79,7 +79,7 @@ class _Walk:
         self.nodes += 1
         if self.nodes > _MOST_NODES or len(self.marked) > 200:
             raise _Stop(None)
-        if self.search.prunes and _distance(cell, self.door) > left:
+        if self.search.prunes and distance(cell, self.door) > left:
             if self.search.prune_ends_all:
                 raise _Stop(False)
             return False
@@ -96,12 +96,8 @@ class _Walk:
         return False
 
 
-def _distance(a: Cell, b: Cell) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
-
-
 def in_time(maze: Maze) -> bool:
-    spare = maze.steps - _distance(maze.start, maze.door)
+    spare = maze.steps - distance(maze.start, maze.door)
     return spare >= 0 and spare % 2 == 0
 
 
@@ -119,7 +115,7 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
         lambda case: case.lengths[:1] == (case.maze.steps,)
     ],
     "a prune's comparison is reversed, so that it allows no detour": [
-        lambda case: case.solvable and case.maze.steps == _distance(case.maze.start, case.maze.door)
+        lambda case: case.solvable and case.maze.steps == distance(case.maze.start, case.maze.door)
     ],
     "it marks no cell as visited, or takes any spare even number of steps for a detour": [
         lambda case: _long_enough(case) and in_time(case.maze)
