@@ -89,19 +89,22 @@ class Contest:
         family = wiring.family(self.kind, self.tiles)
         panel = wiring.panel(self.kind, self._solvers(), self.limits, self.question, measure)
         source = self._source(family, panel)
-        identity = {
+        identity = self._identity(source, measure) if self.journal else {}
+        campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
+        with progress("Solving", source.total, "cases") as advance:
+            report = Crosschecker(panel, family, source, measure).run(campaign, identity, advance)
+        return report, source
+
+    def _identity(self, source: Source, measure: bool) -> dict[str, object]:
+        return {
             "command": f"{'compare' if measure else 'crosscheck'} {self.kind} {self.question}",
             "solvers": [*self.specs, *self.commands],  # As given: a release may add to the default.
             "format": [self.format_name, self.template],
             "tiles": self.tiles and self.tiles.shapes,
             "time limit": self.limits.seconds,
-            **(source.identity() if self.journal else {}),
+            **source.identity(),
             "files": campaigns.fingerprints([*self.specs, *self.commands]),
         }
-        campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
-        with progress("Solving", source.total, "cases") as advance:
-            report = Crosschecker(panel, family, source, measure).run(campaign, identity, advance)
-        return report, source
 
     def _solvers(self) -> list[wiring.SolverLike]:
         solvers: list[wiring.SolverLike] = [

@@ -1,6 +1,6 @@
 """`tempter generate`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -66,7 +66,8 @@ def command(
             raise InputError(f"{pack} is not empty: give --pack a new folder")
         suite = strong_suite(exam, judge, seed)
         tests = {
-            name: (judge.write(cases), _answers(judge, cases)) for name, cases in suite.items()
+            name: (judge.write(cases), judge.separator.join(_answers(judge, cases)))
+            for name, cases in suite.items()
         }
         problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
         packages.write(packages.LAYOUTS[layout or "oj"](problem), pack)
@@ -74,15 +75,16 @@ def command(
         return
     side = max_side or exam.family.default_side
     cases = list(islice(exam.family_for(judge).random(Random(seed), side), random or 20))
+    solved: Iterable[str] = _answers(judge, cases)
     if answers:
-        save(answers, _answers(judge, cases))
+        solved = list(solved)  # The JSON needs them too.
+        save(answers, judge.separator.join(solved))
     if as_json:
-        for case in cases:
-            write_json({"input": judge.write([case]), "answer": _answers(judge, [case])})
+        for case, answer in zip(cases, solved, strict=True):
+            write_json({"input": judge.write([case]), "answer": answer})
     else:
         write(judge.write(cases))
 
 
-def _answers(judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> str:
-    answers = (judge.write_answer(case, wiring.solved(case).solution) for case in cases)
-    return judge.separator.join(answers)
+def _answers(judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:
+    return (judge.write_answer(case, wiring.solved(case).solution) for case in cases)
