@@ -17,8 +17,9 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
 from tempter.solvers.interface import Limits, Result, Status
 from tests.checking.certificates import helpers
+from tests.solvers.direct.brute import known_mazes, known_regions
+from tests.support import TEMPTER
 
-TEMPTER = [sys.executable, "-m", "tempter"]
 EASY = "1 3 2\nS.D\n"
 # No reason applies, and it takes a SAT solver far longer than these tests wait.
 HARD = "40 40 1498\nS" + "." * 39 + "\n" + ("." * 40 + "\n") * 38 + "." * 39 + "D\n"
@@ -54,7 +55,8 @@ def prove_all(puzzles, out, seconds=None):
 
 
 def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
-    mazes, answers = zip(*helpers.judged_mazes("judge")[::20], strict=True)
+    mazes, feasible = zip(*known_mazes("judge")[::20], strict=True)
+    answers = tuple("YES" if each else "NO" for each in feasible)
     text = formats.find_format("maze").write(mazes)
     proved = tempter("prove", "maze", "--out", tmp_path, "--solver", "bitboard", text=text)
     audited = tempter("audit", tmp_path, "--json")
@@ -64,9 +66,9 @@ def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
 
 
 def test_published_nos_are_certified(tmp_path):
-    puzzles = [maze for maze, answer in helpers.judged_mazes("judge")[::5] if answer == "NO"]
-    puzzles += [maze for maze, answer in helpers.judged_mazes("tight") if answer == "NO"]
-    puzzles += [board for board, tilings in helpers.counted_regions() if not tilings]
+    puzzles = [maze for maze, feasible in known_mazes("judge")[::5] if not feasible]
+    puzzles += [maze for maze, feasible in known_mazes("tight") if not feasible]
+    puzzles += [board for board, tilings in known_regions() if not tilings]
     puzzles += [Board.rectangle(50, 50, [(0, 0), (49, 49)], "domino"), Board.rectangle(100, 100)]
     prove_all(puzzles, tmp_path)
     assert helpers.verdicts(tmp_path) == ["NO"] * len(puzzles)

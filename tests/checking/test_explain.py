@@ -11,13 +11,13 @@ from tempter.puzzles.board import Board
 from tempter.puzzles.drawing import as_text
 from tempter.puzzles.maze import Maze
 from tempter.solvers.interface import Limits
-from tests.checking.certificates import helpers
+from tests.solvers.direct.brute import known_regions, paths_by_length
 
 HAS_A_GAP = "..XD/..../..XS/...."
 
 
 def lengths(mazes):
-    return [tuple(sorted({len(path) - 1 for path in helpers.all_paths(m)})) for m in mazes]
+    return [tuple(paths_by_length(maze)) for maze in mazes]
 
 
 def explained(puzzle, seconds=None):
@@ -71,7 +71,7 @@ def coverable(board, cells, taken=frozenset()):
 
 
 def test_the_marked_cells_cannot_be_covered_and_are_minimal():
-    boards = [board for board, tilings in helpers.counted_regions() if not tilings]
+    boards = [board for board, tilings in known_regions() if not tilings]
     cores = [(b, set(why.picture.marked)) for b in boards if "SAT" in (why := explained(b)).text]
     assert len(cores) > 3
     for board, cells in cores:

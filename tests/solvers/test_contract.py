@@ -1,6 +1,5 @@
 """What every solver in the registry must do."""
 
-import json
 from random import Random
 
 import pytest
@@ -12,6 +11,7 @@ from tempter import Board, Maze, Status, wiring
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
 from tempter.solvers.interface import Counter, Enumerator
+from tests.solvers.direct.brute import known_regions
 from tests.support import DATA, PUZZLES, every_solution
 
 EVERY = [(entry.kind, entry.name) for entry in registry.ENTRIES]
@@ -111,6 +111,5 @@ def test_the_judges_cases(name):
 
 @pytest.mark.parametrize("name", registry.built_in("board"))
 def test_the_regions(name):
-    for line in (DATA / "regions.jsonl").read_text().splitlines():
-        region = json.loads(line)
-        assert_right(name, Board(region["rows"]), region["tilings"] > 0)
+    for board, tilings in known_regions():
+        assert_right(name, board, tilings > 0)

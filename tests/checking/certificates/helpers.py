@@ -1,58 +1,20 @@
-"""Brute force that shares nothing with the library, and shortcuts for making certificates."""
+"""Small puzzles to try, and shortcuts for making certificates."""
 
 import json
 from itertools import product
-from pathlib import Path
 
 from tempter.checking.certificates.audit import Accepted, audit, read_index
 from tempter.checking.certificates.format import PROOF, Certificate
 from tempter.checking.explaining.storing import Folder, write_case
-from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
+from tests.support import DATA, every_solution
 
-DATA = Path(__file__).parents[2] / "data"
 STORED = DATA / "certificates-v1"
 
 
-def all_paths(maze):
-    """Every simple path from the start to the door, of any length."""
-    floor, door = set(maze.cells()), maze.door
-
-    def extend(path):
-        row, col = path[-1]
-        if path[-1] == door:
-            yield path
-            return
-        for cell in (row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1):
-            if cell in floor and cell not in path:
-                yield from extend([*path, cell])
-
-    return extend([maze.start])
-
-
-def all_tilings(board):
-    def cover(bare):
-        if not bare:
-            yield []
-            return
-        row, col = min(bare)
-        for shape in board.tiles.shapes:
-            tile = tuple((row + r, col + c - shape[0][1]) for r, c in shape)
-            if bare.issuperset(tile):
-                yield from ([tile, *rest] for rest in cover(bare.difference(tile)))
-
-    return cover(set(board.cells()))
-
-
-def solutions(puzzle):
-    if isinstance(puzzle, Board):
-        return all_tilings(puzzle)
-    return (path for path in all_paths(puzzle) if len(path) == puzzle.steps + 1)
-
-
 def solvable(puzzle):
-    return next(solutions(puzzle), None) is not None
+    return bool(every_solution(puzzle))
 
 
 def grids(height, width, symbols):
@@ -80,18 +42,6 @@ def random_maze(random, side=4):
 def random_board(random, side=4):
     rows = ["".join(random.choices(".X", [6, 1], k=side)) for _ in range(side)]
     return Board(rows, random.choice(["l-tromino", "domino", "trominoes"]))
-
-
-def judged_mazes(name):
-    """The mazes of a data file, each with its published answer."""
-    with formats.open_lines(DATA / f"{name}.in", print) as lines:
-        mazes = list(formats.read_cases(lines, "maze")[1])
-    return list(zip(mazes, (DATA / f"{name}.out").read_text().split(), strict=True))
-
-
-def counted_regions():
-    records = map(json.loads, (DATA / "regions.jsonl").read_text().splitlines())
-    return [(Board(record["rows"]), record["tilings"]) for record in records]
 
 
 def store_proof(folder, puzzle):

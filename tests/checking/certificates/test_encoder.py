@@ -13,6 +13,7 @@ from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.checking.certificates import helpers
+from tests.support import every_solution
 
 
 def satisfiable(clauses, assumed=()):
@@ -23,7 +24,7 @@ def satisfiable(clauses, assumed=()):
 def assert_exact(puzzle):
     variables = Variables()
     clauses = list(encode(puzzle, variables))
-    solutions = list(helpers.solutions(puzzle))
+    solutions = every_solution(puzzle)
     assert satisfiable(clauses) == bool(solutions), puzzle
     for solution in solutions:
         facts = solution if isinstance(puzzle, Board) else [(c, n) for n, c in enumerate(solution)]

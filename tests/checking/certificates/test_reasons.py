@@ -12,6 +12,7 @@ from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.checking.certificates import helpers
+from tests.solvers.direct.brute import known_mazes, known_regions
 
 SQUARE = Board(".../.../...")
 
@@ -96,7 +97,7 @@ def test_no_reason_passes_for_a_solvable_puzzle(generate):
 
 
 def test_no_reason_is_found_for_a_published_yes():
-    mazes = [maze for maze, answer in helpers.judged_mazes("judge") if answer == "YES"]
-    boards = [board for board, tilings in helpers.counted_regions() if tilings]
+    mazes = [maze for maze, feasible in known_mazes("judge") if feasible]
+    boards = [board for board, tilings in known_regions() if tilings]
     assert mazes and boards
     assert [puzzle for puzzle in mazes + boards if any_reason(puzzle)] == []

@@ -25,20 +25,6 @@ def paths_by_length(maze):
     return dict(sorted(counts.items()))
 
 
-def count_tilings(board):
-    def count(bare):
-        if not bare:
-            return 1
-        row, col = min(bare)
-        tiles = (
-            {(row + r - shape[0][0], col + c - shape[0][1]) for r, c in shape}
-            for shape in board.tiles.shapes
-        )
-        return sum(count(bare - tile) for tile in tiles if tile <= bare)
-
-    return count(set(board.cells()))
-
-
 def random_rows(random, height, width, walls, ends=""):
     cells = ["X" if random.random() < walls else "." for _ in range(height * width)]
     for place, symbol in zip(random.sample(range(len(cells)), len(ends)), ends, strict=True):

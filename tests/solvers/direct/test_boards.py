@@ -10,6 +10,7 @@ from tempter.solvers import registry, run
 from tempter.solvers.direct import blocks
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct import brute
+from tests.support import every_tiling
 
 BOTH = ["frontier", "blocks"]
 
@@ -31,7 +32,7 @@ def test_random_boards(name, tiles):
     for _ in range(40):
         rows = brute.random_rows(random, random.randint(1, 4), random.randint(1, 5), walls=0.15)
         board = Board(rows, tiles)
-        assert solve(name, board).answer == ("YES" if brute.count_tilings(board) else "NO"), board
+        assert solve(name, board).answer == ("YES" if every_tiling(board) else "NO"), board
 
 
 @pytest.mark.parametrize("name", BOTH)

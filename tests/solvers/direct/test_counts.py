@@ -14,6 +14,7 @@ from tempter.solvers.interface import Limits, Undecided
 from tests import published
 from tests.solvers.direct import brute
 from tests.solvers.direct.brute import corner_to_corner
+from tests.support import every_tiling
 
 
 def count(puzzle, method="count", seconds=None, progress=lambda share: None):
@@ -101,7 +102,7 @@ def test_random_boards(tiles):
     for _ in range(60):
         size = random.sample([random.randint(1, 4), random.randint(1, 5)], 2)
         board = Board(brute.random_rows(random, *size, walls=0.1), tiles)
-        assert count(board) == brute.count_tilings(board), board
+        assert count(board) == len(every_tiling(board)), board
 
 
 def test_keys_wider_than_a_word():
