@@ -102,8 +102,9 @@ def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
 def as_rows(rows: str | Iterable[str]) -> Rows:
     """Rows from a list, or from one string that parts them with white space or `/`."""
     grid = tuple(rows.replace("/", " ").split() if isinstance(rows, str) else rows)
-    if grid and not isinstance(grid[0], str):
-        raise InputError(f"a row is a string such as '..X.', not {type(grid[0]).__name__}")
+    for row in grid:
+        if not isinstance(row, str):
+            raise InputError(f"a row is a string such as '..X.', not {type(row).__name__}")
     return grid
 
 

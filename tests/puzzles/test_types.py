@@ -26,6 +26,8 @@ TWO_BY_THREE = [[(0, 0), (0, 1), (1, 0)], [(0, 2), (1, 1), (1, 2)]]
         (lambda: Maze("SD", -1), "T is -1"),
         (lambda: Maze("SD", 1.5), "whole number"),
         (lambda: Maze([["S", "D"]], 1), "a row is a string"),
+        (lambda: Maze(["SD", [".", "."]], 1), "a row is a string such as '..X.', not list"),
+        (lambda: Board(["..", 3]), "a row is a string such as '..X.', not int"),
         (lambda: Maze([], 1), "sides run from 1"),
         (lambda: Board.rectangle(2, 2, [(2, 0)]), "off the 2 x 2 board"),
         (lambda: Board.rectangle(2, 2, [(-1, 0)]), "off the 2 x 2 board"),
