@@ -9,7 +9,7 @@ from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from tempter.puzzles.errors import plain
 
@@ -89,6 +89,9 @@ def _finish(figure: Figure, axes: Any, times: Times, x_label: str, y_label: str)
 
 def _plain_ticks(*each_axis: Any) -> None:
     for axis in each_axis:
+        low, high = axis.get_view_interval()
+        if high < 100 * low:  # Powers of ten alone might give one number, or none.
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter("")
 
