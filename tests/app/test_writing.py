@@ -38,7 +38,7 @@ def test_a_file_gets_its_folders_and_the_usual_permissions(file, tmp_path):
 
 def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_file(pipe, "text")
         assert reader.read() == b"text" and pipe.is_fifo()
 
