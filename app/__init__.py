@@ -18,7 +18,7 @@ if TYPE_CHECKING:
         solutions,
         solve,
     )
-    from tempter.checking.crosscheck import Crosscheck
+    from tempter.checking.crosscheck.contest import Crosscheck
     from tempter.puzzles.board import Board, Tiling
     from tempter.puzzles.errors import InputError, InvalidSolution
     from tempter.puzzles.maze import Maze

@@ -6,23 +6,23 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 from warnings import warn
 
-from tempter import wiring
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated, Listed, Source
-from tempter.checking.crosscheck import Crosscheck, Crosschecker
-from tempter.checking.judging import Verdict
-from tempter.checking.panel import Question
+from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
+from tempter.checking.crosscheck.panel import Question, convene, default_side
+from tempter.checking.kinds import find_kind, kind_of
 from tempter.checking.programs.checker import Checker
 from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, unknown_name
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.puzzles.judging import Verdict
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet, named_tiles
 from tempter.reports.verdicts import as_text
 from tempter.solvers import registry, run
 from tempter.solvers.interface import Limits, Result
-from tempter.wiring import SolverLike
+from tempter.solvers.registry import SolverLike
 
 S = TypeVar("S")
 File = str | PathLike[str]
@@ -37,7 +37,7 @@ def solve(
     >>> solve(Maze("S.X./..X./...D", steps=5), solver="backtrack").answer
     'YES'
     """
-    return run.solve(wiring.solver(_kind(puzzle), solver), puzzle, Limits(time_limit))
+    return run.solve(registry.find(_kind(puzzle), solver), puzzle, Limits(time_limit))
 
 
 def solutions(
@@ -49,7 +49,7 @@ def solutions(
     2
     """
     chosen = registry.for_listing(_kind(puzzle), solver)
-    return run.solutions(wiring.solver(_kind(puzzle), chosen), puzzle, Limits(time_limit))
+    return run.solutions(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit))
 
 
 def count(
@@ -61,7 +61,7 @@ def count(
     30355
     """
     chosen = registry.for_counting(solver)
-    return int(run.count(wiring.solver(_kind(puzzle), chosen), puzzle, Limits(time_limit)))
+    return int(run.count(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit)))
 
 
 def crosscheck(
@@ -81,21 +81,21 @@ def crosscheck(
     if compare not in ("answers", "solutions", "counts"):
         raise unknown_name("comparison", compare, ["answers", "solutions", "counts"])
     if isinstance(cases, str):
-        family, listed = wiring.family(cases), None
+        kind, listed = find_kind(cases), None
     else:
         listed = [cases] if isinstance(cases, Puzzle) else list(cases)
-        if len(kinds := set(map(_kind, listed))) != 1:
+        if len(set(map(_kind, listed))) != 1:
             raise InputError("give at least one case, and only mazes or only boards")
-        family = wiring.family(kinds.pop(), getattr(listed[0], "tiles", None))
+        kind = kind_of(listed[0])
     if random < 1:
         raise InputError(f"random is a number of cases from 1, not {random}")
     named = [solvers] if isinstance(solvers, str) else solvers
-    panel = wiring.panel(family.kind, named, Limits(time_limit), compare)
-    side = wiring.default_side(family, compare)
+    panel = convene(kind, named, Limits(time_limit), compare)
+    side = default_side(kind, compare)
     source: Source = (
-        Listed(listed) if listed else Generated(family, random, seed, side, panel.accepts)
+        Listed(listed) if listed else Generated(kind, random, seed, side, panel.accepts)
     )
-    return Crosschecker(panel, family, source).run(Campaign(), {})
+    return Crosschecker(panel, kind, source).run(Campaign(), {})
 
 
 def check(
@@ -113,7 +113,7 @@ def check(
     with one hole, it returns a grid of labels or a list of tiles.
     """
     __tracebackhide__ = True
-    exam = wiring.exam(kind, max_side=max_side)
+    exam = find_kind(kind).exam(max_side)
     judge = exam.conventions(None, None)[:1]
     checker = Checker(exam, judge, seed, budget, Limits(time_limit).seconds)
     report = checker.check_function(function)
@@ -153,7 +153,9 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
     >>> feasible_lengths([Maze("S../.../..D", 0)])
     [(4, 6, 8)]
     """
-    return wiring.lengths(list(mazes))
+    from tempter.solvers.direct import batch
+
+    return batch.feasible_lengths(mazes)
 
 
 def _kind(puzzle: object) -> str:

@@ -1,1 +1,1 @@
-"""Generating, comparing, shrinking and certifying, with the solvers that it is handed."""
+"""Looking for wrong answers, from solvers and from programs."""

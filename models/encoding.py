@@ -4,8 +4,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from tempter.puzzles.grid import AnyPuzzle
+
 Problem = TypeVar("Problem")
-Encoder = TypeVar("Encoder", bound=Callable[..., "Encoding[Any]"])
+Encoder = TypeVar("Encoder", bound=Callable[..., "AnyEncoding"])
 
 Facts = Sequence[Hashable]
 """The meanings of the decision variables that are true in one solution."""
@@ -26,6 +28,9 @@ class Encoding(Generic[Problem]):
     """For a CNF that is only a relaxation: the clauses that the true facts violate, if any."""
 
 
+AnyEncoding = Encoding[Any]
+
+
 def variables_at_most(estimate: Callable[..., float]) -> Callable[[Encoder], Encoder]:
     """Let a solver decline a puzzle that is too large, before the encoder takes any memory.
 
@@ -37,3 +42,11 @@ def variables_at_most(estimate: Callable[..., float]) -> Callable[[Encoder], Enc
         return encoder
 
     return attach
+
+
+def estimated_variables(
+    encoder: Callable[..., AnyEncoding], puzzle: AnyPuzzle, options: Mapping[str, object]
+) -> float:
+    """The estimate that `variables_at_most` attached, or 0 for an encoder without one."""
+    estimate = getattr(encoder, "estimate_variables", None)
+    return estimate(puzzle, **options) if estimate else 0

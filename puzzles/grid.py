@@ -9,6 +9,8 @@ from tempter.puzzles.errors import InputError
 Cell = tuple[int, int]
 """(row, column), from 0 at the top left."""
 Rows = tuple[str, ...]
+Solution = Iterable[Cell] | Iterable[Iterable[Cell]]
+"""A path or a tiling, where shared code need not know which."""
 
 FLOOR = "."
 WALL = "X"

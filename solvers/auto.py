@@ -1,40 +1,42 @@
 """`auto`: tries solvers in an order that suits the puzzle, and moves on when one stalls."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from tempter.puzzles.board import Board
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, out_of_time
+from tempter.solvers.lineage import Lineage
 
 P = TypeVar("P", bound=AnyPuzzle)
+S = TypeVar("S")
 
 Attempt = tuple[str, float]
 """A solver's name, and the seconds after which to move on."""
 
-_TO_THE_END = math.inf
-_BRIEFLY = 0.5
+TO_THE_END = math.inf
+BRIEFLY = 0.5
 """About what it costs to load a compiled solver, which plain search spares us."""
-_TURNS = (5.0, 60.0, _TO_THE_END)
+TURNS = (5.0, 60.0, TO_THE_END)
 _MOST_CELLS_FOR_SEARCH = 49
-_WIDEST_FOR_SWEEP = 30
+WIDEST_FOR_SWEEP = 30
 
 
-class Auto(ABC, Generic[P]):
+class Auto(BaseSolver[P, S]):
+    """Follows a plan that each puzzle supplies."""
+
     name = registry.AUTO
-    delegates = True
-    """It runs other solvers through `run`, which enforces the limits."""
+    abilities = Ability.DELEGATE
+    lineage = frozenset(Lineage)
+    """It may run any of the others. Its result names the one that answered."""
 
     @abstractmethod
-    def plan(self, puzzle: P) -> Iterator[Attempt]: ...
-
-    def declines(self, puzzle: P) -> str | None:
-        return None
+    def plan(self, puzzle: P) -> Iterator[Attempt]:
+        """The solvers to try, in order."""
 
     def solve(self, puzzle: P, limits: Limits) -> AnyResult:
         """The first answer, under the name of the solver that found it."""
@@ -58,36 +60,20 @@ class Auto(ABC, Generic[P]):
         return Result(puzzle, Status.UNKNOWN, None, self.name, reason, 0.0, spent)
 
 
-class AutoMaze(Auto[Maze]):
-    def plan(self, puzzle: Maze) -> Iterator[Attempt]:
-        yield ("bitboard", _BRIEFLY) if _is_small(puzzle) else ("stretch", _TO_THE_END)
-        yield from _exact(puzzle, model="cpsat-circuit")
-        yield "bitboard", _TO_THE_END  # If the others lack memory: this needs next to none.
-
-
-class AutoBoard(Auto[Board]):
-    def plan(self, puzzle: Board) -> Iterator[Attempt]:
-        yield "recursive", _TO_THE_END
-        yield ("backtrack", _BRIEFLY) if _is_small(puzzle) else ("blocks", _TO_THE_END)
-        if min(puzzle.height, puzzle.width) > _WIDEST_FOR_SWEEP:
-            yield "cpsat:lp=2", _TURNS[0]  # A relaxation sees at once that the colours do not fit.
-        yield from _exact(puzzle, model="cpsat")
-        yield "backtrack", _TO_THE_END
-
-
 def _delayed(result: AnyResult, seconds: float) -> AnyResult:
     return replace(result, solve_seconds=result.solve_seconds + seconds)
 
 
-def _is_small(puzzle: AnyPuzzle) -> bool:
+def is_small(puzzle: AnyPuzzle) -> bool:
+    """Whether plain search is likely to answer before a compiled solver has loaded."""
     return puzzle.height * puzzle.width <= _MOST_CELLS_FOR_SEARCH
 
 
-def _exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
+def exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
     """Either may be far the faster on a narrow grid, so there they take turns."""
-    if min(puzzle.height, puzzle.width) <= _WIDEST_FOR_SWEEP:
-        for patience in _TURNS:
+    if min(puzzle.height, puzzle.width) <= WIDEST_FOR_SWEEP:
+        for patience in TURNS:
             yield "frontier", patience
             yield model, patience
     else:
-        yield model, _TO_THE_END
+        yield model, TO_THE_END

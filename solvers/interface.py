@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
@@ -12,13 +12,9 @@ from tempter.puzzles.grid import AnyPuzzle, Puzzle
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 S = TypeVar("S")
-S_co = TypeVar("S_co", covariant=True)
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
-
-INVALID = "it gave an invalid solution: "
-"""How a reason begins when the verifier or a decoder refused a solution."""
 
 _OURS = "tempter", "ortools", "pysat", "networkx"
 _LARGEST_IN_NOTEBOOK = 128 * 128
@@ -40,9 +36,24 @@ class Undecided(Exception):
         super().__init__(reason)
         self.status = status
 
+    def as_result(self, puzzle: Puzzle[S], solver: str = "", seconds: float = 0.0) -> "Result[S]":
+        """The result of a solver that ended in this way."""
+        # Without its traceback, which would keep the whole search alive.
+        cause = self.with_traceback(None)
+        return Result(puzzle, self.status, None, solver, str(self), 0.0, seconds, cause=cause)
+
 
 class OutOfTime(Undecided):
     """The time limit was reached."""
+
+
+class GaveInvalid(Undecided):
+    """The verifier or a decoder refused the solver's solution: a wrong answer, not a crash."""
+
+    @classmethod
+    def because(cls, fault: object) -> "GaveInvalid":
+        """With the rule that was broken as its reason."""
+        return cls(f"it gave an invalid solution: {fault}", Status.ERROR)
 
 
 def as_undecided(error: BaseException) -> Undecided:
@@ -50,7 +61,7 @@ def as_undecided(error: BaseException) -> Undecided:
     if isinstance(error, Undecided):
         return error
     if isinstance(error, InvalidSolution):
-        return Undecided(f"{INVALID}{error}", Status.ERROR)
+        return GaveInvalid.because(error)
     if isinstance(error, MemoryError):
         return Undecided("it ran out of memory")
     return Undecided(f"{type(error).__name__}: {error}{_place(error)}", Status.ERROR)
@@ -121,6 +132,8 @@ class Result(Generic[S]):
     build_seconds: float = 0.0
     solve_seconds: float = 0.0
     statistics: Mapping[str, int] = field(default_factory=dict)
+    cause: Undecided | None = field(default=None, repr=False, compare=False)
+    """The reason as a type, for code to act on."""
 
     @classmethod
     def of(cls, puzzle: Puzzle[S], solution: S | None, **statistics: int) -> "Result[S]":
@@ -167,6 +180,8 @@ class Solver(Protocol[P, S]):
 
     It runs in a worker process that is killed at the time limit. One that polls its deadline
     may set `polls_deadline` to True, or to a test of the puzzle, to run in the caller's process.
+    One with `solutions(puzzle, limits)` can list, and one with `count(puzzle, limits, progress)`
+    counts without listing.
     """
 
     @property
@@ -178,18 +193,4 @@ class Solver(Protocol[P, S]):
     def solve(self, puzzle: P, limits: Limits) -> Result[S]: ...
 
 
-@runtime_checkable
-class Enumerator(Protocol[P, S_co]):
-    def solutions(self, puzzle: P, limits: Limits) -> Iterator[S_co]:
-        """Yield every solution once. Raise Undecided rather than end early."""
-
-
-@runtime_checkable
-class Counter(Protocol[P]):
-    """One for mazes may also have `count_any_length` and `count_by_length`, which ignore T."""
-
-    def count(self, puzzle: P, limits: Limits, progress: Progress) -> int: ...
-
-
-AnySolver = Solver[Any, Any]
 AnyResult = Result[Any]

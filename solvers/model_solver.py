@@ -1,76 +1,63 @@
 """One encoder plus one engine is one solver."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from tempter.models import Cnf, Encoding, ExactCover
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.models.encoding import AnyEncoding, Encoding, estimated_variables
+from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import memory
-from tempter.solvers.engines import Engine, Statistics
+from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.engines import AnyEngine, Statistics, engine_for
 from tempter.solvers.interface import AnyResult, Limits, Result, Undecided
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
 _BYTES_PER_VARIABLE = 7000
 
 
-@dataclass(frozen=True)
-class ModelSolver:
-    name: str
-    encoder: Callable[..., Encoding[Any]]
-    options: Mapping[str, object]
-    engine: Engine | None = None
-    """None picks the engine from the kind of problem that the encoder returns."""
+class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
+    """Encodes a puzzle, has the engine solve the problem, and decodes what is true."""
+
+    abilities = Ability.LIST | Ability.EXPORT
+
+    def __init__(
+        self,
+        name: str,
+        encoder: Callable[..., AnyEncoding],
+        options: Mapping[str, object],
+        engine: AnyEngine | None = None,
+    ) -> None:
+        """With no engine given, the type of each problem picks one."""
+        self.name, self.encoder, self.options, self.engine = name, encoder, options, engine
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
-        if estimate := getattr(self.encoder, "estimate_variables", None):
-            needed = estimate(puzzle, **self.options) * _BYTES_PER_VARIABLE
-            return memory.shortage("the model", needed)
-        return None
+        variables = estimated_variables(self.encoder, puzzle, self.options)
+        return memory.shortage("the model", variables * _BYTES_PER_VARIABLE)
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         deadline = limits.start()
-        encoding, engine = self._build(puzzle)
+        encoding, engine = self.build(puzzle)
         built = deadline.elapsed
         stats: Statistics = {}
         try:
             facts = engine.first(encoding, deadline, stats)
             result = Result.of(puzzle, None if facts is None else encoding.decode(puzzle, facts))
         except Undecided as failure:
-            result = Result(puzzle, failure.status, reason=str(failure))
+            result = failure.as_result(puzzle)
         searched = deadline.elapsed - built
         return replace(result, build_seconds=built, solve_seconds=searched, statistics=stats)
 
-    def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Any]:
+    def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
         deadline = limits.start()
-        encoding, engine = self._build(puzzle)
+        encoding, engine = self.build(puzzle)
         return (encoding.decode(puzzle, facts) for facts in engine.every(encoding, deadline))
 
     def export(self, puzzle: AnyPuzzle) -> str:
-        encoding, engine = self._build(puzzle)
+        encoding, engine = self.build(puzzle)
         return engine.export(encoding)
 
-    def _build(self, puzzle: AnyPuzzle) -> tuple[Encoding[Any], Engine]:
+    def build(self, puzzle: AnyPuzzle) -> tuple[AnyEncoding, AnyEngine]:
+        """Run the encoder, and find the engine for what it returns."""
         encoding = self.encoder(puzzle, **self.options)
         if not isinstance(encoding, Encoding):
             raise TypeError(f"an encoder must return an Encoding, not {type(encoding).__name__}")
-        return encoding, self.engine or _engine_for(encoding.problem)
-
-
-def _engine_for(problem: object) -> Engine:
-    if isinstance(problem, ExactCover):
-        from tempter.solvers.engines.dlx import Dlx
-
-        return Dlx()
-    if isinstance(problem, Cnf):
-        from tempter.solvers.engines.sat import Sat
-
-        return Sat()
-
-    from ortools.sat.python.cp_model import CpModel
-
-    from tempter.solvers.engines.cpsat import CpSat
-
-    if not isinstance(problem, CpModel):
-        raise TypeError(f"a problem is a CpModel, Cnf or ExactCover, not {type(problem).__name__}")
-    return CpSat()
+        return encoding, self.engine or engine_for(encoding.problem)

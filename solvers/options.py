@@ -4,11 +4,12 @@ An option is a keyword-only parameter with a default. `Annotated[type, "text"]` 
 """
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Literal, get_args, get_origin
 
 from tempter.puzzles.errors import InputError, unknown_name
+from tempter.solvers.adapting import Theirs
 
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True}
 _SWITCH |= {"off": False, "false": False, "no": False, "0": False}
@@ -42,7 +43,8 @@ class Option:
         return str(self.default)
 
 
-def options_of(part: Callable[..., Any]) -> list[Option]:
+def options_of(part: Theirs) -> list[Option]:
+    """The options that a class or an encoder takes."""
     if not callable(part):  # A ready-made solver.
         return []
     return [
@@ -60,7 +62,7 @@ def _option(parameter: inspect.Parameter) -> Option:
     return Option(parameter.name, parameter.default, text, choices)
 
 
-def share_out(settings: str, parts: Iterable[Callable[..., Any]]) -> list[dict[str, object]]:
+def share_out(settings: str, parts: Iterable[Theirs]) -> list[dict[str, object]]:
     """For each part, the keyword arguments that `a=1,b=2` holds for it."""
     offered = [{option.name: option for option in options_of(part)} for part in parts]
     shares: list[dict[str, object]] = [{} for _ in offered]

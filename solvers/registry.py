@@ -1,22 +1,24 @@
 """Every solver by name. Nothing is imported until it is asked for."""
 
-from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from tempter.puzzles.errors import unknown_name
-from tempter.solvers.interface import AnySolver
+from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
+from tempter.solvers.base import AnySolver
+from tempter.solvers.lineage import lineage_of
 from tempter.solvers.options import Option, options_of, share_out
 
-AUTO = "auto"
-_LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
-COUNTER = "frontier"
-
-Part = Callable[..., Any]
 T = TypeVar("T")
+
+SolverLike = str | Theirs
+"""A name as on the command line, a solver, or a function that returns an Encoding."""
+
+AUTO = "auto"
+COUNTER = "frontier"
+_LISTERS = {"maze": "cpsat-circuit", "board": "dlx"}
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,26 @@ class Entry:
     target: str
     engine: str | None = None
 
-    def parts(self) -> list[Part]:
+    def makers(self) -> list[Maker]:
+        """The class, or the encoder and the engine's class: whatever takes its options."""
         if self.engine is None:
             return [_load(f"tempter.solvers.{self.target}")]
         return [_load(f"tempter.models.{self.target}:encode"), _load(self.engine)]
+
+    def make(self, spec: str) -> AnySolver:
+        """The solver with the options in `spec`, which is its name: tables tell variants apart."""
+        first, *engine = makers = self.makers()
+        shares = share_out(split(spec)[1], makers)
+        if not engine:
+            solver: AnySolver = first(**shares[0])
+            vars(solver)["name"] = spec  # Even if it is frozen.
+            return solver
+
+        from tempter.solvers.model_solver import ModelSolver
+
+        model = ModelSolver(spec, first, shares[0], engine[0](**shares[1]))
+        model.lineage = lineage_of(first.__module__)
+        return model
 
 
 _CPSAT = "tempter.solvers.engines.cpsat:CpSat"
@@ -40,7 +58,7 @@ _SAT = "tempter.solvers.engines.sat:Sat"
 _DLX = "tempter.solvers.engines.dlx:Dlx"
 
 ENTRIES = (
-    Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoMaze"),
+    Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto_maze:AutoMaze"),
     Entry("maze", "backtrack", "The exercise's backtracking", "reference.maze:Backtrack"),
     Entry("maze", "bitboard", "Search that prunes hard, on bits", "direct.bitboard:Bitboard"),
     Entry("maze", "frontier", "A sweep that also counts", "direct.frontier_maze:MazeFrontier"),
@@ -51,7 +69,7 @@ ENTRIES = (
     Entry("maze", "cpsat-order", "Moves with Miller-Tucker-Zemlin ranks", "maze.order", _CPSAT),
     Entry("maze", "sat", "The time-indexed model as clauses", "maze.time_indexed_cnf", _SAT),
     Entry("maze", "sat-lazy", "Edges and degrees; loops are cut lazily", "maze.lazy_loops", _SAT),
-    Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoBoard"),
+    Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto_board:AutoBoard"),
     Entry("board", "recursive", "The exercise's recursion", "reference.recursive:Recursive"),
     Entry("board", "backtrack", "Covers the first bare cell each way", "reference.board:Backtrack"),
     Entry("board", "frontier", "A sweep that also counts", "direct.frontier_board:BoardFrontier"),
@@ -63,6 +81,7 @@ ENTRIES = (
 
 
 def built_in(kind: str) -> dict[str, Entry]:
+    """Our own solvers for this kind of puzzle, by name."""
     return {entry.name: entry for entry in ENTRIES if entry.kind == kind}
 
 
@@ -73,10 +92,18 @@ def names(kind: str) -> list[str]:
     return list(built_in(kind) | plugins.installed(kind))
 
 
-def find(kind: str, spec: str) -> AnySolver:
-    """The solver for `name`, `name:option=value,...`, or `file.py:name` with the same options."""
-    name, settings = split(spec)
-    return _built_in_solver(kind, spec) if name in built_in(kind) else _make(kind, spec, settings)
+def find(kind: str, given: SolverLike) -> AnySolver:
+    """The solver for `name`, `name:option=value,...`, `file.py:name`, or for a user's object."""
+    if not isinstance(given, str):
+        if not is_usable(given):
+            wanted = "a solver is a name, an encoder or a Solver"
+            raise TypeError(f"{wanted}, not {type(given).__name__}")
+        return adapted(name_of(given), given, {})
+    name, settings = split(given)
+    if name in built_in(kind):
+        return _built_in_solver(kind, given)
+    theirs = _plug_in(kind, name)
+    return adapted(given, theirs, share_out(settings, [theirs])[0])
 
 
 def for_listing(kind: str, given: T) -> T | str:
@@ -85,11 +112,15 @@ def for_listing(kind: str, given: T) -> T | str:
 
 
 def for_counting(given: T) -> T | str:
+    """`auto` cannot count, so it stands for the solver that does so best."""
     return COUNTER if given == AUTO else given
 
 
 def options(kind: str, name: str) -> list[Option]:
-    return [option for part in _parts(kind, name) for option in options_of(part)]
+    """What may follow this solver's name."""
+    entry = built_in(kind).get(name)
+    parts = entry.makers() if entry else [_plug_in(kind, name)]
+    return [option for part in parts for option in options_of(part)]
 
 
 def split(spec: str) -> tuple[str, str]:
@@ -104,42 +135,20 @@ def split(spec: str) -> tuple[str, str]:
 
 @cache
 def _built_in_solver(kind: str, spec: str) -> AnySolver:
-    return _make(kind, spec, split(spec)[1])
+    return built_in(kind)[split(spec)[0]].make(spec)
 
 
-def _make(kind: str, spec: str, settings: str) -> AnySolver:
-    parts = _parts(kind, split(spec)[0])
-    return assemble(spec, parts, share_out(settings, parts))
-
-
-def assemble(name: str, parts: list[Part], shares: list[dict[str, object]]) -> AnySolver:
-    """A solver from a class or an instance, or from an encoder function and perhaps an engine."""
-    first, *engine = parts
-    if hasattr(first, "solve"):
-        solver: Any = first(**shares[0]) if isinstance(first, type) else copy(first)
-        if getattr(solver, "name", None) != name:
-            object.__setattr__(solver, "name", name)  # Even if frozen: tables tell variants apart.
-        return cast(AnySolver, solver)
-
-    from tempter.solvers.model_solver import ModelSolver
-
-    return ModelSolver(name, first, shares[0], engine[0](**shares[1]) if engine else None)
-
-
-def _parts(kind: str, name: str) -> list[Part]:
-    if entry := built_in(kind).get(name):
-        return entry.parts()
-
+def _plug_in(kind: str, name: str) -> Theirs:
     from tempter.solvers import plugins
 
     if ".py:" in name:
-        return [plugins.from_file(*name.rsplit(":", 1))]
+        return plugins.from_file(*name.rsplit(":", 1))
     if name in plugins.installed(kind):
-        return [plugins.from_package(kind, name)]
+        return plugins.from_package(kind, name)
     raise unknown_name(f"{kind} solver", name, names(kind))
 
 
-def _load(target: str) -> Part:
+def _load(target: str) -> Maker:
     module, _, attribute = target.partition(":")
-    part: Part = getattr(import_module(module), attribute)
-    return part
+    maker: Maker = vars(import_module(module))[attribute]
+    return maker

@@ -1,19 +1,17 @@
 """The one way to run a solver: under limits, with every solution verified."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tempter.puzzles.errors import InvalidSolution
-from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
+from tempter.solvers.base import Ability, AnySolver
 from tempter.solvers.interface import (
-    INVALID,
     AnyResult,
-    AnySolver,
-    Counter,
-    Enumerator,
+    GaveInvalid,
     Limits,
     OutOfTime,
     Progress,
@@ -24,6 +22,7 @@ from tempter.solvers.interface import (
     out_of_time,
 )
 
+T = TypeVar("T")
 S = TypeVar("S")
 
 # On a larger grid even a solver's set-up can outlast the limit, so polling is not enough.
@@ -34,12 +33,11 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     """Whatever the solver does, a Result: a crash is an `error` and a time-out is `unknown`."""
     result = unverified(solver, puzzle, limits)
     try:
-        is_claim = result.solution is None and getattr(solver, "claims_only", False)
+        is_claim = result.solution is None and Ability.CLAIM in solver.abilities
         if result.status is Status.FEASIBLE and not is_claim:
             return replace(result, solution=_verified(puzzle, result.solution))
     except Exception as error:
-        failure = as_undecided(error)
-        return Result(puzzle, failure.status, None, result.solver, str(failure))
+        return as_undecided(error).as_result(puzzle, result.solver)
     return result
 
 
@@ -56,7 +54,7 @@ def unverified(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S
     except Exception as error:
         failure = as_undecided(error)
         spent = limits.seconds if isinstance(failure, OutOfTime) else None
-        return Result(puzzle, failure.status, None, solver.name, str(failure), 0.0, spent or 0.0)
+        return failure.as_result(puzzle, solver.name, spent or 0.0)
 
 
 def solutions(
@@ -65,45 +63,67 @@ def solutions(
     """Stream the solutions, up to `most`. Raises Undecided if the search is cut short."""
     from tempter.solvers import worker
 
-    if not isinstance(solver, Enumerator):
-        raise Undecided(f"{solver.name} cannot list solutions", Status.UNSUPPORTED)
-    _require_accepted(solver, puzzle)
+    _require_accepted(solver, puzzle, Ability.LIST)
     task = partial(_emit_solutions, solver, puzzle, limits, most)
     for solution in worker.stream(task, limits.seconds):
         yield _verified(puzzle, solution)
 
 
 def count(
-    solver: AnySolver,
+    solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, progress: Progress | None = None
+) -> int:
+    """The number of solutions. A solver that only lists them is counted by its list."""
+    if Ability.COUNT not in solver.abilities and Ability.LIST in solver.abilities:
+        return sum(1 for _ in solutions(solver, puzzle, limits))
+    _require_accepted(solver, puzzle, Ability.COUNT)
+    return _in_worker(solver.count, puzzle, limits, progress)
+
+
+def count_any_length(
+    solver: AnySolver, maze: AnyPuzzle, limits: Limits, progress: Progress | None = None
+) -> int:
+    """The number of a maze's paths, whatever its T."""
+    _require_accepted(solver, maze, Ability.COUNT_ANY_LENGTH)
+    return _in_worker(solver.count_any_length, maze, limits, progress)
+
+
+def count_by_length(
+    solver: AnySolver, maze: AnyPuzzle, limits: Limits, progress: Progress | None = None
+) -> dict[int, int]:
+    """The number of a maze's paths for each T that has one."""
+    _require_accepted(solver, maze, Ability.COUNT_BY_LENGTH)
+    return _in_worker(solver.count_by_length, maze, limits, progress)
+
+
+def export(solver: AnySolver, puzzle: AnyPuzzle) -> str:
+    """The solver's model as text. It is built in a worker, whose prints cannot mix with it."""
+    _require_accepted(solver, puzzle, Ability.EXPORT)
+    return _in_worker(lambda case, _limits, _progress: solver.export(case), puzzle, Limits(), None)
+
+
+def _in_worker(
+    work: Callable[[AnyPuzzle, Limits, Progress], T],
     puzzle: AnyPuzzle,
     limits: Limits,
-    progress: Progress | None = None,
-    method: str = "count",
-) -> Any:
-    """What a counting method gives. A solver that only lists solutions is counted by those."""
+    progress: Progress | None,
+) -> T:
     from tempter.solvers import worker
 
-    if method == "count" and not isinstance(solver, Counter) and isinstance(solver, Enumerator):
-        return sum(1 for _ in solutions(solver, puzzle, limits))
-    if not hasattr(solver, method):
-        raise Undecided(f"{solver.name} cannot count that: try frontier", Status.UNSUPPORTED)
-    _require_accepted(solver, puzzle)
-    return worker.call(
-        partial(_counted, getattr(solver, method), puzzle, limits), limits.seconds, progress
-    )
+    return worker.call(partial(_in_time, work, puzzle, limits), limits.seconds, progress)
 
 
-def _require_accepted(solver: AnySolver, puzzle: AnyPuzzle) -> None:
+def _require_accepted(solver: AnySolver, puzzle: AnyPuzzle, task: Ability | None = None) -> None:
+    if task and task not in solver.abilities:
+        raise solver.inability(task)
     if reason := solver.declines(puzzle):
         raise Undecided(reason, Status.UNSUPPORTED)
 
 
 def _runs_here(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> bool:
-    if getattr(solver, "delegates", False):
+    if Ability.DELEGATE in solver.abilities:
         return True
     small = puzzle.height * puzzle.width <= _MOST_CELLS_FOR_POLLING
-    polls = getattr(solver, "polls_deadline", False)  # A flag, or a test of the puzzle.
-    return bool(polls(puzzle) if callable(polls) else polls) and (small or limits.seconds is None)
+    return solver.polls_deadline(puzzle) and (small or limits.seconds is None)
 
 
 def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = None) -> AnyResult:
@@ -111,7 +131,7 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
     try:
         result = solver.solve(puzzle, limits)
     except Undecided as failure:
-        result = Result(puzzle, failure.status, reason=str(failure))
+        result = failure.as_result(puzzle)
     if not isinstance(result, Result):
         raise TypeError(f"solve() must return a Result, not {type(result).__name__}")
     seconds = result.solve_seconds if result.seconds else clock.elapsed
@@ -132,7 +152,11 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
 
 
 def _emit_solutions(
-    solver: Enumerator[Any, Any], puzzle: AnyPuzzle, limits: Limits, most: int | None, emit: Any
+    solver: AnySolver,
+    puzzle: AnyPuzzle,
+    limits: Limits,
+    most: int | None,
+    emit: Callable[[Solution], None],
 ) -> None:
     clock = limits.start()
     for solution in islice(solver.solutions(puzzle, limits), most):
@@ -140,20 +164,25 @@ def _emit_solutions(
     clock.check()  # A list that ends late may have been cut off.
 
 
-def _counted(
-    counter: Callable[..., Any], puzzle: AnyPuzzle, limits: Limits, progress: Progress
-) -> Any:
+def _in_time(
+    work: Callable[[AnyPuzzle, Limits, Progress], T],
+    puzzle: AnyPuzzle,
+    limits: Limits,
+    progress: Progress,
+) -> T:
     clock = limits.start()
-    counted = counter(puzzle, limits, progress)
+    done = work(puzzle, limits, progress)
     clock.check()
-    return counted
+    return done
 
 
-def _verified(puzzle: Puzzle[S], offered: Any) -> S:
+def _verified(puzzle: Puzzle[S], offered: S | Solution | None) -> S:
     try:
         if offered is None:
             raise InvalidSolution("it said YES and gave none")
+        if not isinstance(offered, Iterable):
+            raise InvalidSolution(f"a solution is a list, not {type(offered).__name__}")
         puzzle.verify(solution := puzzle.as_solution(offered))
     except (OverflowError, TypeError, ValueError) as fault:
-        raise Undecided(f"{INVALID}{fault}", Status.ERROR) from None
+        raise GaveInvalid.because(fault) from None
     return solution

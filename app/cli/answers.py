@@ -40,6 +40,11 @@ class Answers:
             write(self.format.write_listed(result.puzzle, result.solution, position))
         self._account(case, result)
 
+    def fault(self, case: int, cause: str) -> None:
+        """Note that a solver was caught out, which decides the exit code."""
+        self.code = Exit.worst([self.code, Exit.FAULT])
+        note(f"case {case}: {cause}")
+
     def _account(self, case: int, result: AnyResult) -> None:
         """Everything but the answer itself: the exit code, a note and the drawings."""
         if code := Exit.of(result.status):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from tempter.checking.certificates.audit import Accepted, Verdict, audit, read_index
-from tempter.checking.certificates.format import Record, puzzle_record
-from tempter.checking.certificates.refusal import Refused
 from tempter.cli.console import Exit, note, say, write_json
+from tempter.proofs.audit.certificates import Accepted, Outcome, audit, read_index
+from tempter.proofs.audit.fields import Record
+from tempter.proofs.audit.format import puzzle_record
+from tempter.proofs.audit.refusal import Refused
 
 _CODES = {"accepted": Exit.OK, "refused": Exit.WRONG, "undecided": Exit.INCONCLUSIVE}
 
@@ -43,7 +44,7 @@ def command(folder: Path, as_json: bool) -> Exit:
     return Exit.worst(codes)
 
 
-def _as_record(case: int | None, verdict: Verdict) -> Record:
+def _as_record(case: int | None, verdict: Outcome) -> Record:
     if not isinstance(verdict, Accepted):
         name = "undecided" if verdict is None else "refused"
         return {"case": case, "verdict": name, "detail": str(verdict or "prove found no answer")}

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from tempter import wiring
 from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.execution.program import Program, find_programs
+from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.grading import Grader
-from tempter.checking.programs.program import Program, find_programs
 from tempter.checking.programs.report import Report
 from tempter.cli import campaigns, options, suites
 from tempter.cli.console import Exit, note, progress
@@ -135,7 +135,7 @@ class Request:
         return found
 
     def checker(self, seed: int) -> Checker:
-        exam = wiring.exam(self.kind, self.tiles, self.max_side)
+        exam = find_kind(self.kind, self.tiles).exam(self.max_side)
         candidates = exam.conventions(self.format_name, self.template)
         limits = self.time_limit, self.memory_limit
         return Checker(exam, candidates, seed, self.budget, *limits, self.sanitize)

@@ -8,15 +8,15 @@ from random import Random
 
 import click
 
-from tempter import wiring
 from tempter.checking.campaigns.coordinator import Campaign
-from tempter.checking.cases.family import AnyFamily
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
-from tempter.checking.crosscheck import Crosscheck, Crosschecker
-from tempter.checking.panel import Panel, Question
+from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
+from tempter.checking.crosscheck.panel import Panel, Question, convene, default_side
+from tempter.checking.execution.program import NotBuilt, Program
+from tempter.checking.kind import AnyKind
+from tempter.checking.kinds import find_kind
 from tempter.checking.programs.as_solver import ProgramSolver
 from tempter.checking.programs.checker import Checker
-from tempter.checking.programs.program import NotBuilt, Program
 from tempter.cli import campaigns, options
 from tempter.cli.console import note, progress
 from tempter.puzzles.errors import InputError, unknown_name
@@ -86,8 +86,8 @@ class Contest:
 
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
         find_format(self.kind, self.format_name, self.tiles)
-        family = wiring.family(self.kind, self.tiles)
-        panel = wiring.panel(self.kind, self._solvers(), self.limits, self.question, measure)
+        family = find_kind(self.kind, self.tiles)
+        panel = convene(family, self._solvers(), self.limits, self.question, measure)
         source = self._source(family, panel)
         identity = self._identity(source, measure) if self.journal else {}
         campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
@@ -106,8 +106,8 @@ class Contest:
             "files": campaigns.fingerprints([*self.specs, *self.commands]),
         }
 
-    def _solvers(self) -> list[wiring.SolverLike]:
-        solvers: list[wiring.SolverLike] = [
+    def _solvers(self) -> list[registry.SolverLike]:
+        solvers: list[registry.SolverLike] = [
             self._as_solver(Program.from_file(Path(spec))) if self._is_program(spec) else spec
             for spec in self.specs
         ]
@@ -116,7 +116,7 @@ class Contest:
     def _as_solver(self, program: Program) -> ProgramSolver:
         if re.search(rb"\bEncoding\(|def declines\b", program.content or b""):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
-        exam = wiring.exam(self.kind, self.tiles)
+        exam = find_kind(self.kind, self.tiles).exam()
         checker = Checker(exam, exam.conventions(self.format_name, self.template))
         try:
             subject, _, blank = checker.prepare(program)
@@ -129,7 +129,7 @@ class Contest:
     def _is_program(self, spec: str) -> bool:
         return spec not in registry.built_in(self.kind) and campaigns.is_file(spec)
 
-    def _source(self, family: AnyFamily, panel: Panel) -> Source:
+    def _source(self, family: AnyKind, panel: Panel) -> Source:
         if sum(map(bool, (self.file, self.random, self.exhaustive, self.series))) > 1:
             raise InputError("give only one of FILE, --random, --exhaustive and --family")
         if self.sizes and not self.series:
@@ -140,7 +140,7 @@ class Contest:
             note(f"running {source.describe()}" + ", less symmetric copies" * ours)
             return source
         if self.random:
-            side = self.max_side or wiring.default_side(family, self.question)
+            side = self.max_side or default_side(family, self.question)
             family.check_side(side)
             return Generated(family, self.random, self._announced_seed(), side, panel.accepts)
         if self.series:
@@ -159,10 +159,10 @@ class Contest:
         campaigns.announce(seed)
         return seed
 
-    def _series_cases(self, family: AnyFamily, name: str) -> list[AnyPuzzle]:
-        if name not in family.series():
-            raise unknown_name(f"{self.kind} family", name, family.series())
-        seed, make = self._announced_seed(), family.series()[name]
+    def _series_cases(self, family: AnyKind, name: str) -> list[AnyPuzzle]:
+        if name not in family.families():
+            raise unknown_name(f"{self.kind} family", name, family.families())
+        seed, make = self._announced_seed(), family.families()[name]
         sides = _parse_sizes(self.sizes or "4-8")
         return [case for side in sides for case in make(side, Random(f"{seed}/{side}"))]
 

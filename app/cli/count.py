@@ -33,7 +33,7 @@ def command(
         raise InputError("give only one of --any-length and --by-length")
     if (any_length or by_length) and source["kind"] != "maze":
         raise InputError("only a maze has lengths: drop --any-length and --by-length")
-    method = "count_any_length" if any_length else "count_by_length" if by_length else "count"
+    method = run.count_any_length if any_length else run.count_by_length if by_length else run.count
     counter = registry.find(source["kind"], registry.for_counting(solver))
     sys.set_int_max_str_digits(0)  # A count may have more digits than Python prints by default.
     codes = set()
@@ -42,7 +42,7 @@ def command(
             counted, status = None, "counted"
             try:
                 with progress(f"Counting case {case}", 1) as advance:
-                    counted = run.count(counter, puzzle, limits, advance, method)
+                    counted = method(counter, puzzle, limits, advance)
             except Undecided as failure:
                 status = failure.status
                 codes.add(Exit.of(status))

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from tempter.checking.cases.sources import Exhaustive, Source
-from tempter.checking.crosscheck import Crosscheck
-from tempter.checking.panel import Question
+from tempter.checking.crosscheck.contest import Crosscheck
+from tempter.checking.crosscheck.panel import Question
 from tempter.cli import contest, disagreements
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError

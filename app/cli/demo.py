@@ -2,11 +2,11 @@
 
 import click
 
-from tempter import wiring
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated
-from tempter.checking.crosscheck import Crosschecker
-from tempter.checking.panel import Panel
+from tempter.checking.crosscheck.contest import Crosschecker
+from tempter.checking.crosscheck.panel import Panel, convene
+from tempter.checking.kinds import find_kind
 from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
 from tempter.cli.crosscheck import print_summary
@@ -34,8 +34,8 @@ def command() -> Exit:
     codes = []
     for kind, (question, reference) in _TOUR.items():
         say(f"== The {kind}: {question}\n")
-        panel = wiring.panel(kind, ["cpsat", reference], Limits(10))
-        codes += [_show_sample(panel, sample) for sample in wiring.family(kind).samples()]
+        panel = convene(find_kind(kind), ["cpsat", reference], Limits(10))
+        codes += [_show_sample(panel, sample) for sample in find_kind(kind).samples()]
         codes.append(_crosscheck(kind))
     say("Next, test a program of your own:\n    tempter check maze solution.cpp")
     return Exit.worst(codes)
@@ -57,9 +57,9 @@ def _crosscheck(kind: str) -> Exit:
     names = "cpsat", "sat", "backtrack"
     solvers = " ".join(f"--solver {name}" for name in names)
     say(f"$ tempter crosscheck {kind} --random {_CASES} --seed {_SEED} {solvers}\n")
-    family = wiring.family(kind)
+    family = find_kind(kind)
     source = Generated(family, _CASES, _SEED, family.default_side)
-    checker = Crosschecker(wiring.panel(kind, names, Limits(10)), family, source)
+    checker = Crosschecker(convene(find_kind(kind), names, Limits(10)), family, source)
     with progress("Solving", _CASES, "cases") as advance:
         report = checker.run(Campaign(), {}, advance)
     print_summary(report, source)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tempter.checking.crosscheck import Crosscheck
-from tempter.checking.panel import Disagreement
+from tempter.checking.crosscheck.contest import Crosscheck
+from tempter.checking.crosscheck.panel import Disagreement
 from tempter.cli import findings
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say

@@ -9,8 +9,8 @@ import click
 from tempter.cli import options
 from tempter.cli.console import note, save, write
 from tempter.puzzles.errors import InputError
-from tempter.solvers import registry
-from tempter.solvers.model_solver import ModelSolver
+from tempter.solvers import registry, run
+from tempter.solvers.base import Ability
 
 
 @click.command("export")
@@ -26,7 +26,7 @@ def command(solver: str, case: int | None, out: Path | None, **source: Any) -> N
       tempter export maze examples/maze.in --case 2 --solver sat --out maze.cnf
     """
     model = registry.find(source["kind"], solver)
-    if not isinstance(model, ModelSolver):
+    if Ability.EXPORT not in model.abilities:
         raise InputError(f"{solver} builds no model to export: try sat or cpsat")
     with options.open_cases(**source) as (_, cases):
         puzzle = next(islice(cases, (case or 1) - 1, None), None)
@@ -36,7 +36,7 @@ def command(solver: str, case: int | None, out: Path | None, **source: Any) -> N
             note("exporting the first case; choose another with --case")
     if reason := model.declines(puzzle):
         raise InputError(reason)
-    text = model.export(puzzle)
+    text = run.export(model, puzzle)
     if out:
         save(out, text)
     else:

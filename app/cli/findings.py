@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from tempter import wiring
 from tempter.cli.console import note, save
+from tempter.proofs.explanation import explain
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.picture import Picture
@@ -27,5 +27,5 @@ def keep(folder: Path, kind: str, text: str) -> Path | None:
 
 def why_no(puzzle: AnyPuzzle) -> tuple[str, Picture | None]:
     """The reason for a NO, and its drawing if that would fit on a screen."""
-    why = wiring.explanation(puzzle, _EXPLAINING)
+    why = explain(puzzle, _EXPLAINING)
     return why.text, why.picture if fits_a_screen(puzzle) else None

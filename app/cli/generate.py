@@ -7,7 +7,8 @@ from random import Random
 
 import click
 
-from tempter import wiring
+from tempter.checking.kind import AnyKind
+from tempter.checking.kinds import find_kind
 from tempter.checking.programs.suite import strong_suite
 from tempter.cli import campaigns, options
 from tempter.cli.console import note, save, write, write_json
@@ -57,7 +58,7 @@ def command(
     """
     if (pack and (random or answers or as_json)) or (layout and not pack):
         raise InputError("--pack goes with --layout, and not with --random, --answers or --json")
-    exam = wiring.exam(kind, tiles, max_side)
+    exam = find_kind(kind, tiles).exam(max_side)
     judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
     seed = campaigns.chosen_seed(seed)
     campaigns.announce(seed)
@@ -66,16 +67,16 @@ def command(
             raise InputError(f"{pack} is not empty: give --pack a new folder")
         suite = strong_suite(exam, judge, seed)
         tests = {
-            name: (judge.write(cases), judge.separator.join(_answers(judge, cases)))
+            name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
             for name, cases in suite.items()
         }
         problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
         packages.write(packages.LAYOUTS[layout or "oj"](problem), pack)
         note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
         return
-    side = max_side or exam.family.default_side
-    cases = list(islice(exam.family_for(judge).random(Random(seed), side), random or 20))
-    solved: Iterable[str] = _answers(judge, cases)
+    side = max_side or exam.kind.default_side
+    cases = list(islice(exam.kind_for(judge).random(Random(seed), side), random or 20))
+    solved: Iterable[str] = _answers(exam.kind, judge, cases)
     if answers:
         solved = list(solved)  # The JSON needs them too.
         save(answers, judge.separator.join(solved))
@@ -86,5 +87,5 @@ def command(
         write(judge.write(cases))
 
 
-def _answers(judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:
-    return (judge.write_answer(case, wiring.solved(case).solution) for case in cases)
+def _answers(kind: AnyKind, judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:
+    return (judge.write_answer(case, kind.solved(case).solution) for case in cases)

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tempter.checking.judging import Verdict
 from tempter.checking.programs.report import Report
 from tempter.cli import findings
 from tempter.cli.console import Exit, note, save, say, wants_colour, write, write_json
 from tempter.puzzles.drawing import as_svg
+from tempter.puzzles.judging import Verdict
 from tempter.reports import verdicts
 from tempter.reports.table import Table
 from tempter.reports.verdicts import Followup

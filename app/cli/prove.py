@@ -15,7 +15,8 @@ from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, note
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry
-from tempter.solvers.interface import AnySolver, Limits
+from tempter.solvers.base import AnySolver
+from tempter.solvers.interface import Limits
 
 
 @click.command("prove")
@@ -55,8 +56,8 @@ def _prove_all(
     solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, out: Path, answers: Answers
 ) -> Counter[str]:
     """How often each kind of evidence was used."""
-    from tempter.checking.explaining.prove import prove
-    from tempter.checking.explaining.storing import Folder
+    from tempter.proofs.prove import prove
+    from tempter.proofs.storing import Folder
 
     kinds = Counter[str]()
     with Folder(out) as folder:

@@ -12,7 +12,8 @@ from tempter.cli.console import Exit, draw, note, write
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry, run
-from tempter.solvers.interface import AnyResult, AnySolver, Limits, Result, Status, Undecided
+from tempter.solvers.base import AnySolver
+from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
 
 
 @click.command("solve")
@@ -83,9 +84,12 @@ def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, expla
         answers.print(case, result)
         return
 
-    from tempter.wiring import explanation
+    from tempter.proofs.explanation import explain as explained
 
-    why = explanation(result.puzzle, limits)
+    why = explained(result.puzzle, limits)
+    if why.refutation is not None:
+        answers.fault(case, f"{result.solver} said NO, but there is a verified solution")
+        result = why.refutation
     answers.print(case, result, explanation=why.text)
     if not answers.as_json:
         write(why.text + "\n")

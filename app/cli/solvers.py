@@ -10,7 +10,7 @@ from tempter.puzzles.errors import InputError, unknown_name
 from tempter.puzzles.formats import FORMATS
 from tempter.reports.table import Row, Table
 from tempter.solvers import registry
-from tempter.solvers.interface import Counter, Enumerator
+from tempter.solvers.base import Ability
 from tempter.solvers.options import Option
 
 
@@ -32,7 +32,7 @@ def command(name: str | None, as_json: bool) -> None:
         raise unknown_name("solver", name or "", {n: 0 for k in FORMATS for n in registry.names(k)})
     if as_json:
         for row in rows:
-            write_json({**row, "options": [vars(option) for option in _options(row)]})
+            write_json({**row, "options": list(map(_as_record, _options(row)))})
     elif name is None or name in FORMATS:
         print_table(Table(rows))
         say("\n`tempter solvers NAME` lists a solver's options.")
@@ -62,9 +62,9 @@ def _abilities(kind: str, name: str) -> str:
         return f"not be used: {error}"
     able = {
         "solve": True,
-        "list": isinstance(solver, Enumerator),
-        "count": isinstance(solver, Enumerator | Counter),
-        "export": hasattr(solver, "export"),
+        "list": solver.abilities & Ability.LIST,
+        "count": solver.abilities & (Ability.LIST | Ability.COUNT),
+        "export": solver.abilities & Ability.EXPORT,
     }
     return ", ".join(ability for ability, has in able.items() if has)
 
@@ -79,4 +79,13 @@ def _describe(option: Option) -> Row:
         "option": option.name,
         "default": option.shown_default,
         "meaning": option.help + choices,
+    }
+
+
+def _as_record(option: Option) -> Row:
+    return {
+        "name": option.name,
+        "default": option.default,
+        "help": option.help,
+        "choices": option.choices,
     }

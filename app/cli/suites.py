@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from tempter.checking.judging import Verdict, judge_output
+from tempter.checking.execution.program import Program
 from tempter.checking.programs.checker import Cases, Checker
-from tempter.checking.programs.program import Program
 from tempter.checking.programs.report import Report
 from tempter.cli.console import Exit, note, say, write, write_json
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import lines_of, open_bytes, read_text
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Verdict, judge_output
 from tempter.reports.table import Table
 
 
@@ -34,7 +34,7 @@ def review(checker: Checker, folder: Path, as_json: bool, as_csv: bool) -> Exit:
         size = f"Files: {len(tests)}; cases: {cases:,}"
         say(f"\n{size}. They miss {missed} of {len(caught)} known faults.")
         if missed:
-            say(f"For a stronger suite: tempter generate {checker.exam.family.kind} --pack DIR")
+            say(f"For a stronger suite: tempter generate {checker.exam.kind.name} --pack DIR")
     for message in wrong:
         note(message)
     return Exit.WRONG if missed or wrong else Exit.OK

@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
-from tempter import wiring
-from tempter.checking.judging import Mistake, Verdict, judge_output
+from tempter.checking.kinds import find_kind
 from tempter.cli import options
 from tempter.cli.console import Exit, note, save, say, write_json
 from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.formats import read_text
+from tempter.puzzles.judging import Mistake, Verdict, judge_output
 
 
 @dataclass(frozen=True)
@@ -104,4 +104,6 @@ def _judge(source: dict[str, Any], given: str, output: str) -> tuple[int, Mistak
         text = read_text(output)
     except BadFormat as fault:
         return len(cases), Mistake(Verdict.BAD_FORMAT, str(fault))
-    return len(cases), judge_output(judge, cases, wiring.solvable(cases), text)[1]
+    return len(cases), judge_output(judge, cases, find_kind(source["kind"]).solvable(cases), text)[
+        1
+    ]

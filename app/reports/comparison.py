@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from tempter.checking.crosscheck import Crosscheck, Record
+from tempter.checking.crosscheck.contest import Crosscheck
+from tempter.checking.kind import Record
 from tempter.reports.table import Row, Table
 
 LEGEND = (

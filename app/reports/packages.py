@@ -65,9 +65,6 @@ def _validator(role: str, problem: Problem) -> Iterator[tuple[str, str]]:
     yield "run", f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/validate.py" {arguments} "$@"\n'
     yield "validate.py", (resources.files("tempter.reports") / "validator.py").read_text()
     yield "tempter/__init__.py", ""
-    yield "tempter/checking/__init__.py", ""
-    judging = resources.files("tempter.checking") / "judging.py"
-    yield "tempter/checking/judging.py", judging.read_text("utf-8")
     yield from _sources(resources.files("tempter.puzzles"), "tempter/puzzles")
 
 

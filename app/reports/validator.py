@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from tempter.checking.judging import judge_output
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format, lines_of
 from tempter.puzzles.formats.base import AnyFormat, output_of
+from tempter.puzzles.judging import judge_output
 
 RIGHT, WRONG = 42, 43
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tempter.checking.judging import Verdict
 from tempter.checking.programs.report import Counterexample, Report
 from tempter.puzzles import drawing
 from tempter.puzzles.errors import plain
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Verdict
 from tempter.puzzles.picture import Picture, picture
 from tempter.reports.table import Row
 

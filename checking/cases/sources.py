@@ -9,7 +9,7 @@ from itertools import chain, islice, product
 from random import Random
 from typing import Protocol
 
-from tempter.checking.cases.family import AnyFamily
+from tempter.checking.kind import AnyKind
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Rows
@@ -59,7 +59,7 @@ class Listed:
 
 @dataclass(frozen=True)
 class Generated:
-    family: AnyFamily
+    kind: AnyKind
     total: int
     seed: int
     max_side: int
@@ -71,7 +71,7 @@ class Generated:
             yield Shard(partial(self._generate, begin, size), size)
 
     def _generate(self, begin: int, size: int) -> list[AnyPuzzle]:
-        stream = self.family.random(Random(f"{self.seed}/{begin}"), self.max_side)
+        stream = self.kind.random(Random(f"{self.seed}/{begin}"), self.max_side)
         return [self._next_accepted(stream) for _ in range(size)]
 
     def _next_accepted(self, stream: Iterator[AnyPuzzle]) -> AnyPuzzle:
@@ -87,59 +87,59 @@ class Generated:
 class Exhaustive:
     """Every case with 2 to `height` rows and 2 to `width` columns."""
 
-    family: AnyFamily
+    kind: AnyKind
     height: int
     width: int
     skip_symmetric: bool = False
 
     @classmethod
-    def parse(cls, family: AnyFamily, size: str, skip_symmetric: bool = False) -> "Exhaustive":
+    def parse(cls, kind: AnyKind, size: str, skip_symmetric: bool = False) -> "Exhaustive":
         match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
         if not match or min(height := int(match[1]), width := int(match[2])) < 2:
             raise InputError(f"--exhaustive takes ROWSxCOLUMNS from 2x2 up, not {size!r}")
-        if max(height, width) > MAX_SIDE or family.count_layouts(height, width) > _MOST_LAYOUTS:
+        if max(height, width) > MAX_SIDE or kind.count_layouts(height, width) > _MOST_LAYOUTS:
             raise InputError(f"every case up to {height}x{width} would take millennia")
-        return cls(family, height, width, skip_symmetric)
+        return cls(kind, height, width, skip_symmetric)
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
         every = product(range(2, self.height + 1), range(2, self.width + 1))
-        wanted = (shape for shape in every if self.family.count_layouts(*shape))
+        wanted = (shape for shape in every if self.kind.count_layouts(*shape))
         return sorted(wanted, key=lambda shape: shape[0] * shape[1])
 
     @property
     def total(self) -> int:
-        return sum(self.family.count_layouts(*s) * self._cases_a_layout(s) for s in self.shapes)
+        return sum(self.kind.count_layouts(*s) * self._cases_a_layout(s) for s in self.shapes)
 
     @property
     def extent(self) -> str:
         shapes = ", ".join(f"{height}x{width}" for height, width in self.shapes)
-        return f"every {self.family.kind} of the shapes {shapes}"
+        return f"every {self.kind.name} of the shapes {shapes}"
 
     def describe(self) -> str:
         return f"{self.extent}: {self.total:,} cases"
 
     def shards(self) -> Iterator[Shard]:
         for shape in self.shapes:
-            layouts, each = self.family.count_layouts(*shape), self._cases_a_layout(shape)
+            layouts, each = self.kind.count_layouts(*shape), self._cases_a_layout(shape)
             size = min(max(layouts // 128, 16), 2048)
             for begin in range(0, layouts, size):
                 indices = range(begin, min(begin + size, layouts))
                 yield Shard(partial(self._cases, shape, indices), len(indices) * each)
 
     def _cases_a_layout(self, shape: tuple[int, int]) -> int:
-        return len(self.family.cases_on(self.family.layout(*shape, 0)))
+        return len(self.kind.cases_on(self.kind.layout(*shape, 0)))
 
     def _cases(self, shape: tuple[int, int], indices: range) -> list[AnyPuzzle]:
-        layouts = (self.family.layout(*shape, index) for index in indices)
+        layouts = (self.kind.layout(*shape, index) for index in indices)
         kept = filter(self._is_first_copy, layouts) if self.skip_symmetric else layouts
-        return [case for layout in kept for case in self.family.cases_on(layout)]
+        return [case for layout in kept for case in self.kind.cases_on(layout)]
 
     def _is_first_copy(self, layout: Rows) -> bool:
         """A turned copy only counts if its shape is in the campaign too."""
         return not any(
             copy < layout and len(copy) <= self.height and len(copy[0]) <= self.width
-            for copy in self.family.equivalents(layout)
+            for copy in self.kind.equivalents(layout)
         )
 
     def identity(self) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""Building, running and judging other people's programs."""
+"""Program against oracle: finding its convention, searching, shrinking and reporting."""

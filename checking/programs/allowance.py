@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from tempter.checking.judging import Mistake, Verdict
 from tempter.checking.programs.subjects import Trial
+from tempter.puzzles.judging import Mistake, Verdict
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,23 @@
 """A program behind the solver interface, for `crosscheck` and `compare`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from tempter.checking.programs.program import Program, build
+from tempter.checking.execution.program import Program, build
 from tempter.checking.programs.subjects import ProgramSubject
 from tempter.puzzles.errors import BadFormat
 from tempter.puzzles.formats.base import AnyFormat, output_of
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.grid import AnyPuzzle, Solution
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
 
 
-@dataclass(frozen=True)
-class ProgramSolver:
-    program: Program
-    format: AnyFormat
-    delegates = True
-    claims_only = True
+class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
     """A maze program's YES comes with no path, so it is a claim and not a proof."""
 
-    @property
-    def name(self) -> str:
-        return self.program.name
+    abilities = Ability.DELEGATE | Ability.CLAIM
+
+    def __init__(self, program: Program, format: AnyFormat) -> None:
+        self.name, self.program, self.format = program.name, program, format
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         return None if self.format.asks(puzzle) else "its judge would not ask that"

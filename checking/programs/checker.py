@@ -6,18 +6,18 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from tempter.checking.judging import Verdict
+from tempter.checking.execution.program import NotBuilt, Program, build
 from tempter.checking.programs import conventions
 from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Exam, Failure
 from tempter.checking.programs.hunt import Found, Hunt
-from tempter.checking.programs.program import NotBuilt, Program, build
 from tempter.checking.programs.reducing import Reducer
 from tempter.checking.programs.report import Counterexample, Report
 from tempter.checking.programs.subjects import FunctionSubject, ProgramSubject, Subject
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Limits, Status, Undecided
 
 JUDGE_SECONDS = 1.0
@@ -157,7 +157,7 @@ class Checker:
 
     def _confirmed_solution(self, failure: Failure, index: int) -> object:
         """Nobody is accused on the word of one solver."""
-        result = self.exam.second_opinion(failure.batch.cases[index])
+        result = self.exam.kind.second_opinion(failure.batch.cases[index])
         if result.answer == "UNKNOWN":
             raise Undecided(f"no second solver could confirm the answer ({result.reason})")
         if (result.answer == "YES") != failure.batch.solvable[index]:

@@ -7,12 +7,12 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from tempter.checking.judging import Verdict
+from tempter.checking.execution.program import NotBuilt, Program, build
+from tempter.checking.execution.running import Command
 from tempter.checking.programs.exam import Batch, Exam
-from tempter.checking.programs.program import NotBuilt, Program, build
-from tempter.checking.programs.running import Command
 from tempter.checking.programs.subjects import ProgramSubject
 from tempter.puzzles.formats.base import ENDS_EARLY, AnyFormat
+from tempter.puzzles.judging import Verdict
 
 GUESSED = "a guess"
 

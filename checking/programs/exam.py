@@ -1,18 +1,17 @@
 """All that testing a program needs to know about one puzzle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from tempter.checking.cases.family import AnyFamily
-from tempter.checking.judging import Mistake
+from tempter.checking.kind import AnyKind
 from tempter.checking.programs.subjects import Subject, Trial
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
-from tempter.solvers.interface import AnyResult
+from tempter.puzzles.judging import Mistake
 
 
 class Batch(NamedTuple):
@@ -34,17 +33,14 @@ class Failure:
 
 @dataclass(frozen=True)
 class Exam(ABC):
-    family: AnyFamily
-    oracle: Callable[[Sequence[Any]], list[bool]]
-    second_opinion: Callable[[Any], AnyResult]
-    """From a solver that shares no code with the oracle."""
+    kind: AnyKind
     max_side: int | None = None
     """Replaces the judge's."""
 
     def __post_init__(self) -> None:
         if self.max_side is not None and self.max_side < 2:
             raise InputError(f"the largest side is at least 2, not {self.max_side}")
-        self.family.check_side(self.max_side or self.family.default_side)
+        self.kind.check_side(self.max_side or self.kind.default_side)
 
     @property
     @abstractmethod
@@ -83,24 +79,24 @@ class Exam(ABC):
         """What a function returned, as a bare YES or NO, or as a solution."""
 
     def samples(self) -> list[AnyPuzzle]:
-        return self.fitting(self.family.samples())
+        return self.fitting(self.kind.samples())
 
     def fitting(self, cases: Sequence[AnyPuzzle]) -> list[AnyPuzzle]:
         """Those within the user's largest side, or else a few of the very smallest."""
         side = self.max_side or MAX_SIDE
         kept = [case for case in cases if max(case.height, case.width) <= side]
-        return kept or [case for case in self.family.every_case(2, 2) if case.area == 3][:4]
+        return kept or [case for case in self.kind.every_case(2, 2) if case.area == 3][:4]
 
     def probes(self) -> list[AnyPuzzle]:
         """Cases that tell the conventions apart."""
         return self.samples()
 
-    def family_for(self, judge: AnyFormat) -> AnyFamily:
+    def kind_for(self, judge: AnyFormat) -> AnyKind:
         """The cases that this judge may ask."""
-        return self.family
+        return self.kind
 
     def side(self, judge: AnyFormat) -> int:
         return self.max_side or judge.max_side
 
     def batch(self, cases: Sequence[AnyPuzzle]) -> Batch:
-        return Batch(cases, self.oracle(cases))
+        return Batch(cases, self.kind.solvable(cases))

@@ -8,12 +8,12 @@ from typing import Any
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.cases.sources import Exhaustive, Shard
-from tempter.checking.judging import Verdict
+from tempter.checking.execution.program import NotBuilt, Program
 from tempter.checking.programs.checker import Cases, Checker
-from tempter.checking.programs.program import NotBuilt, Program
 from tempter.checking.programs.report import Report
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Verdict
 
 _DECISIVE = Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT, Verdict.CRASH, Verdict.FLAKY
 _SHARDS_A_PROGRAM = 1 << 40  # Each program has its own range of shard numbers in the journal.
@@ -51,7 +51,7 @@ class Grader:
         except NotBuilt as failure:
             return Report(program.name, failure.verdict, str(failure))
         settled = replace(self.checker, candidates=[subject.format])
-        source = Exhaustive.parse(settled.exam.family_for(subject.format), size)
+        source = Exhaustive.parse(settled.exam.kind_for(subject.format), size)
         return Sweep(program, settled, source, blank)
 
     def sweep(self, plan: Sweep, number: int, progress: Callable[[int], None]) -> Report:
@@ -71,11 +71,11 @@ class Grader:
         if isinstance(record, Crash):
             self.crashed(f"{program.name}: {record}")
             return Report(program.name, Verdict.UNSUPPORTED, f"tempter failed: {record}")
-        return Report.from_record(record)
+        return Report.from_record(record, self.checker.exam.kind)
 
 
 def _check(checker: Checker, program: Program, cases: Cases | None, what: str) -> dict[str, Any]:
-    return checker.check(program, cases, what).to_record()
+    return checker.check(program, cases, what).to_record(checker.exam.kind)
 
 
 def _cases_of(shard: Shard, judge: AnyFormat) -> Sequence[AnyPuzzle]:

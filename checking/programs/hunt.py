@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import count
 from random import Random
 
-from tempter.checking.judging import Verdict
 from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Batch, Exam, Failure
 from tempter.checking.programs.subjects import Subject, Trial
+from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Deadline, Limits
 
 _LARGEST_BATCH = 1 << 15

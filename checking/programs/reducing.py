@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 
 from tempter.checking.cases.shrink import shorten, shrink
-from tempter.checking.judging import Mistake, Verdict
 from tempter.checking.programs.allowance import Allowance
 from tempter.checking.programs.exam import Exam, Failure
 from tempter.checking.programs.subjects import Subject
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Mistake, Verdict
 from tempter.solvers.interface import Limits
 
 _SECONDS = 10
@@ -81,12 +81,12 @@ class Reducer:
             before = cases
             for place in reversed(range(len(cases))):
                 case, finder = self._best.batch.cases[place], partial(self._first_failing, place)
-                shrink(case, self._propose, self._exam.family.size, finder, self._clock)
+                shrink(case, self._propose, self._exam.kind.size, finder, self._clock)
             if len(cases) == 1:
                 return
 
     def _propose(self, case: AnyPuzzle) -> Iterator[AnyPuzzle]:
-        return filter(self._subject.format.asks, self._exam.family.smaller(case))
+        return filter(self._subject.format.asks, self._exam.kind.smaller(case))
 
     def _first_failing(self, place: int, candidates: Iterator[AnyPuzzle]) -> AnyPuzzle | None:
         cases = self._best.batch.cases

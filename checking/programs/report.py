@@ -1,12 +1,12 @@
 """What checking one program found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from tempter.checking.cases.records import from_record, to_record
-from tempter.checking.judging import Verdict
+from tempter.checking.kind import AnyKind, Record
 from tempter.puzzles.grid import AnyPuzzle, Cell
+from tempter.puzzles.judging import Verdict
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,32 @@ class Counterexample:
     def is_one_of_many(self) -> bool:
         """Whether the expected output shows a solution, and so is not the only right one."""
         return bool(set(self.expected.split()) - {"YES", "NO"})
+
+    def to_record(self, kind: AnyKind) -> Record:
+        """As version 1 of the journal stores it."""
+        return {
+            "input": self.input,
+            "expected": self.expected,
+            "actual": self.actual,
+            "puzzle": kind.to_record(self.puzzle),
+            "solvable": self.solvable,
+            "drawn": list(self.drawn or ()),
+            "cells": self.cells,
+        }
+
+    @classmethod
+    def from_record(cls, record: Record, kind: AnyKind) -> "Counterexample":
+        """The counterexample that `to_record` stored."""
+        puzzle = kind.from_record(record["puzzle"])
+        return cls(
+            input=record["input"],
+            expected=record["expected"],
+            actual=record["actual"],
+            puzzle=puzzle,
+            solvable=record["solvable"],
+            drawn=puzzle.as_solution(record["drawn"]) if record["drawn"] else None,
+            cells=[(row, col) for row, col in record["cells"]],
+        )
 
 
 @dataclass(frozen=True)
@@ -53,18 +79,37 @@ class Report:
         split = f"{self.yes:,} YES, {self.cases - self.yes:,} NO"
         return f"{self.cases:,} cases ({self.distinct:,} distinct; {split}): {sorts}"
 
-    def to_record(self) -> dict[str, Any]:
-        """As JSON. Journals store it, so its keys keep their meaning."""
+    def to_record(self, kind: AnyKind) -> Record:
+        """As version 1 of the journal stores it."""
         found = self.counterexample
-        shown = found and {"puzzle": to_record(found.puzzle), "drawn": list(found.drawn or ())}
-        return vars(self) | {"counterexample": found and vars(found) | (shown or {})}
+        return {
+            "program": self.program,
+            "verdict": self.verdict,
+            "message": self.message,
+            "convention": self.convention,
+            "adjustments": self.adjustments,
+            "warnings": self.warnings,
+            "covered": self.covered,
+            "yes": self.yes,
+            "distinct": self.distinct,
+            "counterexample": found and found.to_record(kind),
+            "likely_cause": self.likely_cause,
+        }
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Report":
+    def from_record(cls, record: Record, kind: AnyKind) -> "Report":
+        """The report that `to_record` stored."""
         found = record["counterexample"]
-        if found:
-            puzzle = from_record(found["puzzle"])
-            drawn = puzzle.as_solution(found["drawn"]) if found["drawn"] else None
-            cells = [tuple(cell) for cell in found["cells"]]
-            found = Counterexample(**found | {"puzzle": puzzle, "drawn": drawn, "cells": cells})
-        return replace(cls(**record), verdict=Verdict(record["verdict"]), counterexample=found)
+        return cls(
+            program=record["program"],
+            verdict=Verdict(record["verdict"]),
+            message=record["message"],
+            convention=record["convention"],
+            adjustments=record["adjustments"],
+            warnings=record["warnings"],
+            covered=record["covered"],
+            yes=record["yes"],
+            distinct=record["distinct"],
+            counterexample=found and Counterexample.from_record(found, kind),
+            likely_cause=record["likely_cause"],
+        )

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from tempter.checking.judging import Mistake, Verdict, judge_answer, judge_output
-from tempter.checking.programs import running
-from tempter.checking.programs.running import Command, Run
+from tempter.checking.execution import running
+from tempter.checking.execution.running import Command, Run
 from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Mistake, Verdict, judge_answer, judge_output
 
 _OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc")
 

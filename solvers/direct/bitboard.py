@@ -10,7 +10,9 @@ from functools import lru_cache
 
 from tempter.puzzles.grid import WALL
 from tempter.puzzles.maze import Maze, Path
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import Deadline, Limits, Result
+from tempter.solvers.lineage import Lineage
 
 Cells = int
 
@@ -18,12 +20,12 @@ _AS_BITS = str.maketrans("SD.X", "1110")
 _MOST_REMEMBERED_BYTES = 4 * 2**20
 
 
-class Bitboard:
-    name = "bitboard"
-    polls_deadline = True
+class Bitboard(BaseSolver[Maze, Path]):
+    """The fastest exact solver for a small maze."""
 
-    def declines(self, puzzle: Maze) -> str | None:
-        return None
+    name = "bitboard"
+    abilities = Ability.POLL_DEADLINE
+    lineage = frozenset({Lineage.BITBOARD})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         search = _Search(puzzle, limits.start())

@@ -14,7 +14,9 @@ from pysat.solvers import Solver
 
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, WALL
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import Limits, Result, Undecided
+from tempter.solvers.lineage import Lineage
 
 Cells = tuple[int, ...]
 
@@ -24,12 +26,12 @@ _MOST_CONFLICTS = 10_000
 _MOST_REMEMBERED = 20_000
 
 
-class Blocks:
-    name = "blocks"
-    heuristic = True
+class Blocks(BaseSolver[Board, Tiling]):
+    """A heuristic for large boards."""
 
-    def declines(self, puzzle: Board) -> str | None:
-        return None
+    name = "blocks"
+    abilities = Ability.GIVE_UP
+    lineage = frozenset({Lineage.BLOCKS})
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         return Result.of(puzzle, _Tiler(puzzle).tiling())

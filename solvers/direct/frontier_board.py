@@ -12,8 +12,10 @@ import numpy as np
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.tiles import Shape
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct import sweep
 from tempter.solvers.interface import Limits, Progress, Result
+from tempter.solvers.lineage import Lineage
 
 _COVERED = 0
 """The choice at a cell that an earlier tile covers. Choice n lays shape n - 1."""
@@ -21,14 +23,15 @@ _KEY_BITS = 63
 _MOST_MOVES_IN_A_QUICK_STEP = 2**22
 
 
-class BoardFrontier:
+class BoardFrontier(BaseSolver[Board, Tiling]):
+    """Decides and counts on boards with one short side."""
+
     name = "frontier"
+    abilities = Ability.COUNT
+    lineage = frozenset({Lineage.SWEEP})
 
     def polls_deadline(self, puzzle: Board) -> bool:
         return len(puzzle.tiles.shapes) << _reach(puzzle) <= _MOST_MOVES_IN_A_QUICK_STEP
-
-    def declines(self, puzzle: Board) -> str | None:
-        return None
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         deadline = limits.start()

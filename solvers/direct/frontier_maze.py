@@ -11,11 +11,13 @@ import numpy as np
 
 from tempter.puzzles.grid import Cell, Rows
 from tempter.puzzles.maze import Maze, Path
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct import plugs, sweep
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.plugs import DOWN, RIGHT, SKIP, VISIT
 from tempter.solvers.direct.sweep_loops import Indices
 from tempter.solvers.interface import Deadline, Limits, Progress, Result
+from tempter.solvers.lineage import Lineage
 
 _CHOICES = np.arange((VISIT | DOWN | RIGHT) + 1)
 _FREE = np.zeros(len(_CHOICES), np.int32)
@@ -27,8 +29,12 @@ _MOST_CELLS_TO_KEEP = 64
 """Up to here one sweep finds every length, and is kept in case the next T is for the same rows."""
 
 
-class MazeFrontier:
+class MazeFrontier(BaseSolver[Maze, Path]):
+    """Decides and counts in mazes with one short side."""
+
     name = "frontier"
+    abilities = Ability.COUNT | Ability.COUNT_ANY_LENGTH | Ability.COUNT_BY_LENGTH
+    lineage = frozenset({Lineage.SWEEP, Lineage.PASSAGES})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
         return min(puzzle.height, puzzle.width) <= _WIDEST_WITH_QUICK_STEPS

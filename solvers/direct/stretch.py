@@ -7,21 +7,22 @@ from collections.abc import Iterator
 from random import Random
 
 from tempter.puzzles.maze import Maze, Path
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.rewiring import rewired
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
+from tempter.solvers.lineage import Lineage
 
 _IDLE_ROUNDS = 12
 """After so many rounds with no gain, it gives up."""
 
 
-class Stretch:
-    name = "stretch"
-    heuristic = True
-    polls_deadline = True
+class Stretch(BaseSolver[Maze, Path]):
+    """A heuristic for large mazes."""
 
-    def declines(self, puzzle: Maze) -> str | None:
-        return None
+    name = "stretch"
+    abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE
+    lineage = frozenset({Lineage.STRETCHING, Lineage.PASSAGES})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         deadline = limits.start()

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Queue
 from typing import Annotated, Any
 
@@ -11,12 +11,14 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallb
 
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Statistics
+from tempter.solvers.engines import Engine, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 
 @dataclass(frozen=True, kw_only=True)
-class CpSat:
+class CpSat(Engine[CpModel]):
+    """Solves a `CpModel`."""
+
     seed: Annotated[int, "CP-SAT's random seed"] = 1
     workers: Annotated[int, "Search threads; listing solutions always takes one"] = 1
     presolve: Annotated[bool, "Simplify the model before the search"] = True
@@ -43,7 +45,10 @@ class CpSat:
         solver = self._solver(deadline)
         solver.parameters.enumerate_all_solutions = True
         solver.parameters.num_workers = 1  # Several miss and repeat solutions, yet say OPTIMAL.
-        search = _Enumeration(solver, encoding)
+        model = encoding.problem.clone()
+        # With an objective, only the solutions that improve on it are listed.
+        model.clear_objective()  # type: ignore[no-untyped-call]
+        search = _Enumeration(solver, replace(encoding, problem=model))
         seen: set[Facts] = set()  # A helper variable that is left free repeats each solution.
         for facts in search.found():
             if facts not in seen:

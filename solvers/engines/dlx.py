@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 
 from tempter.models.cover import ExactCover
 from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.engines import Statistics
+from tempter.solvers.engines import Engine, Statistics
 from tempter.solvers.interface import Deadline
 
 
@@ -61,7 +61,9 @@ class AlgorithmX:
                 self._live[item].add(other)
 
 
-class Dlx:
+class Dlx(Engine[ExactCover]):
+    """Solves an `ExactCover`."""
+
     def first(
         self, encoding: Encoding[ExactCover], deadline: Deadline, stats: Statistics
     ) -> Facts | None:

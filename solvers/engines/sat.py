@@ -8,13 +8,15 @@ from typing import Annotated
 from tempter.models.cnf import Cnf
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Statistics
+from tempter.solvers.engines import Engine, Statistics
 from tempter.solvers.engines.sat_backends import PYSAT_NAMES, as_dimacs, find_backend, satisfies
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sat:
+class Sat(Engine[Cnf]):
+    """Solves a `Cnf`."""
+
     engine: Annotated[str, f"A DIMACS program, or one of {', '.join(PYSAT_NAMES)}"] = "cadical195"
 
     def __post_init__(self) -> None:

@@ -74,7 +74,7 @@ class PySat(Backend):
             self._solver.delete()
 
 
-class Program(Backend):
+class DimacsProgram(Backend):
     """Is given a DIMACS file, and prints `s` and `v` lines as in the SAT competitions."""
 
     def __init__(self, command: list[str]) -> None:
@@ -122,7 +122,7 @@ def find_backend(name: str) -> Callable[[], Backend]:
     if not (command and shutil.which(command[0])):
         unknown = unknown_name("engine", name, PYSAT_NAMES)
         raise InputError(f"{unknown}; or give an executable that reads DIMACS, as in engine=./mine")
-    return partial(Program, command)
+    return partial(DimacsProgram, command)
 
 
 def satisfies(true: set[int], clause: list[int]) -> bool:

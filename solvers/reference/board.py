@@ -6,16 +6,18 @@ from math import gcd
 from tempter.puzzles.board import Board, Tile, Tiling
 from tempter.puzzles.grid import Cell, transposed
 from tempter.puzzles.tiles import Shape
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import Limits, Result
+from tempter.solvers.lineage import Lineage
 from tempter.solvers.reference.search import depth_first
 
 
-class Backtrack:
-    name = "backtrack"
-    polls_deadline = True
+class Backtrack(BaseSolver[Board, Tiling]):
+    """The reference for any board and any tiles."""
 
-    def declines(self, puzzle: Board) -> str | None:
-        return None
+    name = "backtrack"
+    abilities = Ability.LIST | Ability.POLL_DEADLINE
+    lineage = frozenset({Lineage.BACKTRACKING})
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         return Result.of(puzzle, next(self.solutions(puzzle, limits), None))

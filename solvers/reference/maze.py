@@ -6,18 +6,20 @@ from typing import Annotated
 
 from tempter.puzzles.grid import Cell, around
 from tempter.puzzles.maze import Maze, Path
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import Limits, Result
+from tempter.solvers.lineage import Lineage
 from tempter.solvers.reference.search import depth_first
 
 
 @dataclass(frozen=True, kw_only=True)
-class Backtrack:
-    name = "backtrack"
-    polls_deadline = True
-    reach: Annotated[bool, "Turn back unless the door and enough cells are within reach"] = True
+class Backtrack(BaseSolver[Maze, Path]):
+    """The reference for the maze."""
 
-    def declines(self, puzzle: Maze) -> str | None:
-        return None
+    name = "backtrack"
+    abilities = Ability.LIST | Ability.POLL_DEADLINE
+    lineage = frozenset({Lineage.BACKTRACKING})
+    reach: Annotated[bool, "Turn back unless the door and enough cells are within reach"] = True
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         return Result.of(puzzle, next(self.solutions(puzzle, limits), None))

@@ -5,12 +5,17 @@ from collections.abc import Iterator
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.tiles import L_TROMINO
+from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import Limits, Result
+from tempter.solvers.lineage import Lineage
 
 
-class Recursive:
+class Recursive(BaseSolver[Board, Tiling]):
+    """The reference for the exercise's own boards."""
+
     name = "recursive"
-    polls_deadline = True  # It has no need to: any board that is run unattended takes milliseconds.
+    abilities = Ability.POLL_DEADLINE  # It need not: it takes milliseconds on a small board.
+    lineage = frozenset({Lineage.RECURSION})
 
     def declines(self, puzzle: Board) -> str | None:
         side = puzzle.height

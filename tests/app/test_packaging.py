@@ -6,7 +6,7 @@ import zipfile
 
 from tests.support import ROOT
 
-LAYERS = "app", "puzzles", "models", "solvers", "checking"
+LAYERS = "app", "puzzles", "models", "solvers", "proofs", "checking"
 
 
 def test_the_wheel_holds_every_file_and_runs_the_demo_outside_the_checkout(tmp_path):

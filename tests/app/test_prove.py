@@ -9,14 +9,15 @@ from subprocess import PIPE
 
 import pytest
 
-from tempter.checking.explaining.prove import prove
-from tempter.checking.explaining.storing import Folder
+from tempter.proofs.prove import prove
+from tempter.proofs.storing import Folder
 from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
+from tempter.solvers import registry
 from tempter.solvers.interface import Limits, Result, Status
-from tests.checking.certificates import helpers
+from tests.proofs.audit import helpers
 from tests.solvers.direct.brute import known_mazes, known_regions
 from tests.support import TEMPTER
 
@@ -51,7 +52,10 @@ class SaysNo:
 
 def prove_all(puzzles, out, seconds=None):
     with Folder(out) as folder:
-        return [prove(SaysNo(), puzzle, Limits(seconds), folder).result for puzzle in puzzles]
+        return [
+            prove(registry.find(puzzle.kind, SaysNo()), puzzle, Limits(seconds), folder).result
+            for puzzle in puzzles
+        ]
 
 
 def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
@@ -164,5 +168,5 @@ def test_an_audit_loads_no_solver():
     command = [sys.executable, "-c", code, "audit", helpers.STORED / "board"]
     loaded = subprocess.check_output(command, text=True).splitlines()[-1].split()
     banned = "tempter.solvers", "tempter.models", "numpy", "networkx", "ortools", "pysat", "numba"
-    assert "tempter.checking.certificates.lrat" in loaded
+    assert "tempter.proofs.audit.lrat" in loaded
     assert [name for name in loaded if name.startswith(banned)] == []

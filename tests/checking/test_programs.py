@@ -256,7 +256,7 @@ def test_a_folders_names_and_output_stay_plain_text(cli, file, tmp_path):
 
 
 def test_nobody_is_accused_on_the_word_of_one_solver(cli, monkeypatch):
-    monkeypatch.setattr("tempter.wiring.solvable", lambda cases: [True] * len(cases))
+    monkeypatch.setattr("tempter.checking.maze.oracle.decide", lambda cases: [True] * len(cases))
     done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE)
     assert done.code == 3
     assert "solvers disagree" in done.err

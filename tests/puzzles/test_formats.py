@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 import tempter
 from tempter import Board, InputError, InvalidSolution, Maze, TileSet, Tiling
-from tempter.checking.judging import judge_output
 from tempter.puzzles.formats import FORMATS, find_format, general_format, lines_of, read_cases
 from tempter.puzzles.formats.base import output_of
 from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.formats.shapes import read_tiles
+from tempter.puzzles.judging import judge_output
 from tests.support import EXAMPLES, PUZZLES, boards, every_tiling
 
 CLEAN = (EXAMPLES / "maze.in").read_text()

@@ -9,6 +9,7 @@ from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
 from tempter.solvers.auto import Auto
+from tempter.solvers.base import Ability
 from tempter.solvers.interface import Limits, Result, Status
 from tests.solvers.direct.brute import corner_to_corner, known_mazes
 
@@ -39,7 +40,7 @@ def follow(monkeypatch):
             def plan(self, puzzle):
                 return ((solver.name, 2.0) for solver in solvers)
 
-        by_name = {solver.name: solver for solver in solvers}
+        by_name = {solver.name: registry.find("maze", solver) for solver in solvers}
         monkeypatch.setattr(registry, "find", lambda kind, name: by_name[name])
         return run.solve(Planned(), MAZE, Limits(seconds))
 
@@ -81,7 +82,7 @@ def test_every_plan_ends_with_a_complete_solver(puzzle):
     *_, (name, patience) = registry.find(puzzle.kind, "auto").plan(puzzle)
     last = registry.find(puzzle.kind, name)
     assert patience == math.inf
-    assert not getattr(last, "heuristic", False)
+    assert Ability.GIVE_UP not in last.abilities
     assert last.declines(puzzle) is None
 
 

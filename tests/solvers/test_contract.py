@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tempter
-from tempter import Board, Maze, Status, wiring
+from tempter import Board, Maze, Status
+from tempter.checking.kinds import find_kind
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
-from tempter.solvers.interface import Counter, Enumerator
+from tempter.solvers.base import Ability
 from tests.solvers.direct.brute import known_regions
 from tests.support import DATA, PUZZLES, every_solution
 
@@ -49,7 +50,7 @@ def assert_right(name, puzzle, solvable):
     allowed = {Status.FEASIBLE if solvable else Status.INFEASIBLE}
     if solver.declines(puzzle):
         allowed = {Status.UNSUPPORTED}
-    elif getattr(solver, "heuristic", False):
+    elif Ability.GIVE_UP in solver.abilities:
         allowed.add(Status.UNKNOWN)
     assert result.status in allowed, (puzzle, result.reason)
     assert (result.solution is not None) == (result.status is Status.FEASIBLE)
@@ -75,17 +76,17 @@ def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name,
 
 @pytest.mark.parametrize(
     ("kind", "name"),
-    [each for each in EVERY if isinstance(registry.find(*each), Enumerator | Counter)],
+    [each for each in EVERY if registry.find(*each).abilities & (Ability.LIST | Ability.COUNT)],
 )
 def test_solutions_and_counts_are_brute_forces(kind, name):
-    small = [case for shape in [(2, 3), (3, 3)] for case in wiring.family(kind).every_case(*shape)]
+    small = [case for shape in [(2, 3), (3, 3)] for case in find_kind(kind).every_case(*shape)]
     shuffled = Random(1).sample(small, min(len(small), 600))
     yes = [case for case in shuffled if every_solution(case)]
     solver = registry.find(kind, name)
     for puzzle in (case for case in EDGES[kind] + yes + shuffled[:60] if not solver.declines(case)):
         expected = every_solution(puzzle)
         assert tempter.count(puzzle, name) == len(expected)
-        if isinstance(solver, Enumerator):
+        if Ability.LIST in solver.abilities:
             listed = map(tuple if kind == "maze" else frozenset, tempter.solutions(puzzle, name))
             assert set(listed) == expected
 

@@ -1,0 +1,172 @@
+"""The board's record. Its cases are built from tiles, or are near misses whose area divides."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import gcd
+from random import Random
+from typing import TYPE_CHECKING, ClassVar
+
+from tempter.checking.grids import crops, folded, random_shape, walls_from_bits
+from tempter.checking.kind import Family, Kind, Record, Size
+from tempter.puzzles.board import Board
+from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
+from tempter.puzzles.tiles import L_TROMINO, Shape, TileSet
+from tempter.solvers import registry
+from tempter.solvers.lineage import Lineages
+
+if TYPE_CHECKING:
+    from tempter.checking.board.exam import BoardExam
+
+_MOST_CELLS_TO_EDIT = 256
+
+
+@dataclass(frozen=True)
+class Boards(Kind[Board]):
+    """Each method of `Kind` is described there."""
+
+    tiles: TileSet = L_TROMINO
+    name = Board.kind
+    default_side = 8
+    witnesses: ClassVar = {"recursive": 60, "dlx": 5, "cpsat": 60, "backtrack": 5, "frontier": 60}
+
+    def samples(self) -> list[Board]:
+        return [self.square(4, (0, 1)), self.square(8, (2, 5))]
+
+    def square(self, side: int, hole: Cell) -> Board:
+        """A square with one hole."""
+        return Board.rectangle(side, side, [hole], self.tiles)
+
+    def random(self, rng: Random, max_side: int) -> Iterator[Board]:
+        makers = self._built, self._near_miss, self._few_holes, self._deficient, self._off_by_one
+        while True:
+            (make,) = rng.choices(makers, weights=(8, 50, 16, 10, 16))
+            yield make(rng, *random_shape(rng, max_side))
+
+    def _built(self, rng: Random, height: int, width: int) -> Board:
+        """Tiles are dropped where they fit, and what stays bare becomes the holes."""
+        cells = [(row, col) for row in range(height) for col in range(width)]
+        bare = set(cells)
+        for first in cells:
+            for shape in rng.sample(self.tiles.shapes, len(self.tiles.shapes)):
+                tile = _laid(shape, first)
+                if bare.issuperset(tile):
+                    bare.difference_update(tile)
+        return Board.rectangle(height, width, bare, self.tiles)
+
+    def _near_miss(self, rng: Random, height: int, width: int) -> Board:
+        """As many holes as a board that can be tiled, in other places."""
+        holes = len(self._built(rng, height, width).holes)
+        return self._scattered(rng, height, width, holes)
+
+    def _few_holes(self, rng: Random, height: int, width: int) -> Board:
+        unit = gcd(*map(len, self.tiles.shapes))
+        return self._scattered(rng, height, width, height * width % unit + unit * rng.randint(0, 1))
+
+    def _off_by_one(self, rng: Random, height: int, width: int) -> Board:
+        # Small, because a SAT solver cannot count: it would stall on this area.
+        height, width = min(height, 5), min(width, 5)
+        return self._scattered(rng, height, width, len(self._built(rng, height, width).holes) + 1)
+
+    def _deficient(self, rng: Random, height: int, width: int) -> Board:
+        side = 1 << (max(height, width).bit_length() - 1)
+        return self._scattered(rng, side, side, 1)
+
+    def _scattered(self, rng: Random, height: int, width: int, holes: int) -> Board:
+        places = rng.sample(range(height * width), min(holes, height * width))
+        return Board.rectangle(height, width, (divmod(at, width) for at in places), self.tiles)
+
+    def families(self) -> Mapping[str, Family[Board]]:
+        return {"deficient": self._deficient_squares, "mutilated": _mutilated_chessboard}
+
+    def _deficient_squares(self, side: int, rng: Random) -> list[Board]:
+        """One hole, or none where the area already divides by three."""
+        if side % 3 == 0:
+            return [Board.rectangle(side, side, tiles=self.tiles)]
+        return [self.square(side, (0, 0)), *(self._scattered(rng, side, side, 1) for _ in range(2))]
+
+    def size(self, puzzle: Board) -> Size:
+        return puzzle.height * puzzle.width, puzzle.area, puzzle.height, puzzle.holes
+
+    def smaller(self, puzzle: Board) -> Iterator[Board]:
+        yield from self._smaller_squares(puzzle)
+        if puzzle.height * puzzle.width <= _MOST_CELLS_TO_EDIT:
+            yield from map(puzzle.with_rows, crops(puzzle.rows, min_side=1))
+            yield from map(puzzle.with_rows, symmetries(puzzle.rows))
+            for cells in self._things_to_remove(puzzle):
+                yield puzzle.with_rows(painted(puzzle.rows, cells, WALL))
+
+    def _smaller_squares(self, board: Board) -> Iterator[Board]:
+        """For judges that only ask about a square with one hole."""
+        if board.height == board.width and len(board.holes) == 1:
+            ((row, col),) = board.holes
+            for side in (1 << k for k in range(1, board.height.bit_length())):
+                scaled = row * side // board.height, col * side // board.height
+                for hole in {(0, 0), (0, 1), (1, 0), (row % side, col % side), scaled}:
+                    yield self.square(side, hole)
+
+    def _things_to_remove(self, board: Board) -> Iterator[list[Cell]]:
+        """A whole tile keeps the area divisible, and often the answer; a single cell does not."""
+        for first in board.cells():
+            for shape in (*self.tiles.shapes, ((0, 0),)):
+                tile = _laid(shape, first)
+                if all(map(board.is_open, tile)):
+                    yield tile
+
+    def count_layouts(self, height: int, width: int) -> int:
+        return 1 << (height * width)
+
+    def layout(self, height: int, width: int, index: int) -> Rows:
+        return folded(walls_from_bits(index, height * width), width)
+
+    def cases_on(self, layout: Rows) -> list[Board]:
+        return [Board(layout, self.tiles)]
+
+    def to_record(self, puzzle: Board) -> Record:
+        tiles = {"shapes": puzzle.tiles.shapes, "name": puzzle.tiles.name}
+        return {"rows": puzzle.rows, "tiles": tiles}
+
+    def from_record(self, record: Record) -> Board:
+        shapes = ([(row, col) for row, col in shape] for shape in record["tiles"]["shapes"])
+        return Board(record["rows"], TileSet.of(shapes, record["tiles"]["name"]))
+
+    def solvable(self, puzzles: Sequence[Board]) -> list[bool]:
+        return [_is_golombs(board) or self.solved(board).answer == "YES" for board in puzzles]
+
+    def oracle_lineage(self, puzzle: Board) -> Lineages:
+        if _is_golombs(puzzle):
+            return frozenset()
+        return registry.find(self.name, self.solved(puzzle).solver).lineage
+
+    def exam(self, max_side: int | None = None) -> "BoardExam":
+        from tempter.checking.board.exam import BoardExam  # Which needs this class.
+
+        return BoardExam(self, max_side)
+
+
+class HoledSquares(Boards):
+    """Only the exercise's own boards: a square of side 2^k with one hole."""
+
+    def random(self, rng: Random, max_side: int) -> Iterator[Board]:
+        while True:
+            yield self._deficient(rng, *random_shape(rng, max_side))
+
+    def count_layouts(self, height: int, width: int) -> int:
+        return height * width if height == width and height.bit_count() == 1 else 0
+
+    def layout(self, height: int, width: int, index: int) -> Rows:
+        return painted((FLOOR * width,) * height, [divmod(index, width)], WALL)
+
+
+def _is_golombs(board: Board) -> bool:
+    """Golomb's theorem gives a tiling for every board that `recursive` takes."""
+    return not registry.find(board.kind, "recursive").declines(board)
+
+
+def _laid(shape: Shape, first: Cell) -> list[Cell]:
+    top, left = first
+    return [(top + row, left + col - shape[0][1]) for row, col in shape]
+
+
+def _mutilated_chessboard(side: int, rng: Random) -> list[Board]:
+    """Dominoes, without two opposite corners: NO, and exponentially hard for resolution."""
+    return [Board.rectangle(side, side, [(0, 0), (side - 1, side - 1)], "domino")]

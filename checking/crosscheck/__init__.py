@@ -1,0 +1,1 @@
+"""Solver against solver: finding a case on which they differ, and who is to blame."""

@@ -1,0 +1,116 @@
+"""The formula that a stored proof refutes. Frozen: version 1 must give these clauses for ever.
+
+A refutation means NO as long as every solution satisfies every clause, which is all that a
+reader has to confirm. A better encoding belongs in `models`, or in a version 2 beside this one.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from tempter.proofs.audit.geometry import colour, placements_over, rings
+from tempter.proofs.audit.reasons import colour_quotas
+from tempter.proofs.audit.refusal import TooLarge
+from tempter.puzzles.board import Board
+from tempter.puzzles.grid import Cell
+from tempter.puzzles.maze import Maze
+
+Clause = Sequence[int]
+Clauses = Iterator[Clause]
+Windows = dict[Cell, range]
+"""The cells that a path might visit, each with the steps at which it might."""
+
+MAX_TILE_CELLS = 4_000_000
+"""Over all placements, since each is kept as the name of its variable."""
+
+
+class Variables(dict[Hashable, int]):
+    """Numbers each fact, from 1, when it is first mentioned."""
+
+    count = 0
+
+    def __missing__(self, fact: Hashable) -> int:
+        self[fact] = self.fresh()
+        return self[fact]
+
+    def fresh(self) -> int:
+        self.count += 1
+        return self.count
+
+
+def board_clauses(board: Board, laid: Variables) -> Clauses:
+    """`laid[tile]` says that a tile lies there, and exactly one lies on each cell."""
+    if board.area * sum(map(len, board.tiles.shapes)) > MAX_TILE_CELLS:
+        raise TooLarge("the tiles are too many or too large for a proof on this board")
+    for cell in board.cells():
+        yield from _exactly_one([laid[tile] for tile in placements_over(board, cell)], laid)
+
+
+def maze_clauses(maze: Maze, variables: Variables) -> Clauses:
+    """`variables[cell, step]` says that the path is there then, and `variables[cell]` ever."""
+    if maze.steps >= maze.area:
+        yield []
+        return
+    windows = _windows(maze)
+
+    def positions(cells: Iterable[Cell], step: int) -> list[int]:
+        return [variables[cell, step] for cell in cells if step in windows.get(cell, ())]
+
+    yield positions([maze.start], 0)
+    yield positions([maze.door], maze.steps)
+    for step in range(maze.steps + 1):
+        yield from _exactly_one(positions(windows, step), variables)
+    for cell, steps in windows.items():
+        visits = [variables[cell, step] for step in steps]
+        yield from _exactly_one([-variables[cell], *visits], variables)
+        for step in steps:
+            for adjacent in (s for s in (step - 1, step + 1) if 0 <= s <= maze.steps):
+                yield [-variables[cell, step], *positions(sorted(maze.neighbours(cell)), adjacent)]
+    # The rest follows from the above, but a solver would need very long proofs to see it.
+    yield from _pass_through_inner_cells(maze, windows, variables)
+    yield from _count_colours(maze, windows, variables)
+
+
+def _windows(maze: Maze) -> Windows:
+    """There must be time to get to a cell and on to the door, and steps alternate in colour."""
+    from_start, to_door = _distances(maze, maze.start), _distances(maze, maze.door)
+    cells = sorted(from_start.keys() & to_door.keys())
+    windows = {cell: range(from_start[cell], maze.steps - to_door[cell] + 1, 2) for cell in cells}
+    return {cell: steps for cell, steps in windows.items() if steps}
+
+
+def _distances(maze: Maze, source: Cell) -> dict[Cell, int]:
+    return {cell: n for n, ring in enumerate(rings(source, maze.is_open)) for cell in ring}
+
+
+def _pass_through_inner_cells(maze: Maze, windows: Windows, visited: Variables) -> Clauses:
+    """Two neighbours are visited: whichever one is left out, there is another."""
+    for cell in sorted(windows.keys() - {maze.start, maze.door}):
+        neighbours = [visited[near] for near in sorted(maze.neighbours(cell)) if near in windows]
+        for left_out in neighbours:
+            yield [-visited[cell], *(near for near in neighbours if near != left_out)]
+
+
+def _count_colours(maze: Maze, windows: Windows, visited: Variables) -> Clauses:
+    for shade, quota in sorted(colour_quotas(maze).items()):
+        cells = [visited[cell] for cell in windows if colour(cell) == shade]
+        yield from at_most(quota, cells, visited)
+        yield from at_most(len(cells) - quota, [-cell for cell in cells], visited)
+
+
+def _exactly_one(literals: Clause, variables: Variables) -> Clauses:
+    yield literals
+    yield from at_most(1, literals, variables)
+
+
+def at_most(bound: int, literals: Clause, variables: Variables) -> Clauses:
+    """A sequential counter: `after[n]` says that more than n of the literals so far are true."""
+    if bound < 0:
+        yield []
+        return
+    before: list[int] = []
+    for literal in literals:
+        after = [variables.fresh() for _ in range(min(len(before) + 1, bound))]
+        yield from ([-old, new] for old, new in zip(before, after, strict=False))
+        # A true literal adds one. Past the bound the slice is empty, which forbids it.
+        yield [-literal, *after[:1]]
+        yield from ([-literal, -old, *after[n : n + 1]] for n, old in enumerate(before, 1))
+        before = after

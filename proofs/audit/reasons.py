@@ -1,0 +1,188 @@
+"""Reasons for a NO that a person can follow, simplest first.
+
+Each is a little data. `check` raises Refused, or returns a sentence on what it has confirmed.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import gcd
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from tempter.proofs.audit.geometry import (
+    colour,
+    placements,
+    placements_over,
+    reachable,
+    rings,
+)
+from tempter.proofs.audit.refusal import Refused, require
+from tempter.puzzles.board import Board
+from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
+from tempter.puzzles.maze import Maze
+
+P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
+
+MARK = "#"
+
+
+class Reason(Protocol[P]):
+    kind: ClassVar[str]
+
+    def check(self, puzzle: P, /) -> str: ...
+
+
+AnyReason = Reason[Any]
+
+
+@dataclass(frozen=True)
+class CutOff:
+    kind: ClassVar[str] = "cut-off"
+
+    def check(self, maze: Maze) -> str:
+        require(_distance(maze) is None, "the door can be reached")
+        return "Walls cut the door off from the start."
+
+
+@dataclass(frozen=True)
+class TooFar:
+    kind: ClassVar[str] = "too-far"
+
+    def check(self, maze: Maze) -> str:
+        distance = _distance(maze)
+        if distance is None or distance <= maze.steps:
+            raise Refused("the shortest path is not longer than T")
+        return (
+            f"The door is too far: the shortest path has length {distance}, but T is {maze.steps}."
+        )
+
+
+@dataclass(frozen=True)
+class WrongParity:
+    kind: ClassVar[str] = "parity"
+
+    def check(self, maze: Maze) -> str:
+        parity = colour(maze.start) ^ colour(maze.door)
+        require(maze.steps % 2 != parity, "T has the right parity")
+        return (
+            "The parity is wrong: each step changes the chessboard colour, so every path to the "
+            f"door has an {'odd' if parity else 'even'} length, but T is {maze.steps}."
+        )
+
+
+@dataclass(frozen=True)
+class TooFewCells:
+    kind: ClassVar[str] = "too-few-cells"
+    set_aside: tuple[Cell, ...]
+
+    def check(self, maze: Maze) -> str:
+        aside = set(self.set_aside)
+        _require_unusable(maze, aside)
+        usable = Counter(colour(cell) for cell in maze.cells() if cell not in aside)
+        for shade, needed in colour_quotas(maze).items():
+            if usable[shade] < needed:
+                whose = "the start's colour" if shade == colour(maze.start) else "the other colour"
+                return (
+                    f"There are too few cells: steps alternate between the chessboard colours, so "
+                    f"T = {maze.steps} needs {needed} of {whose}, but the maze has {usable[shade]}"
+                    + (" outside dead ends and side rooms." if aside else ".")
+                )
+        raise Refused("there are enough cells of each colour")
+
+
+def colour_quotas(maze: Maze) -> dict[int, int]:
+    """How many cells of each colour a path visits, since the colours alternate."""
+    first = colour(maze.start)
+    return {first: maze.steps // 2 + 1, 1 - first: (maze.steps + 1) // 2}
+
+
+def _distance(maze: Maze) -> int | None:
+    door = maze.door
+    return next((n for n, ring in enumerate(rings(maze.start, maze.is_open)) if door in ring), None)
+
+
+def _require_unusable(maze: Maze, aside: set[Cell]) -> None:
+    """A path that went into a room with one entrance would have to come out by the same cell."""
+    require(all(map(maze.is_open, aside)), "a cell that is set aside is a wall or off the maze")
+    require(aside.isdisjoint([maze.start, maze.door]), "the start or the door is set aside")
+    unchecked = set(aside)
+    while unchecked:
+        room = set(reachable(unchecked.pop(), aside.__contains__))
+        entrances = {near for cell in room for near in maze.neighbours(cell)} - room
+        require(len(entrances) <= 1, f"the room at {min(room)} has more than one entrance")
+        unchecked -= room
+
+
+@dataclass(frozen=True)
+class Uncoverable:
+    kind: ClassVar[str] = "uncoverable"
+    cell: Cell
+
+    def check(self, board: Board) -> str:
+        require(board.is_open(self.cell), f"{self.cell} is a hole or off the board")
+        require(not any(placements_over(board, self.cell)), f"a tile can cover {self.cell}")
+        return f"No tile can cover the cell {self.cell}."
+
+
+@dataclass(frozen=True)
+class IndivisibleArea:
+    """Tiles are connected, so each part of a board is tiled by itself."""
+
+    kind: ClassVar[str] = "area"
+    cell: Cell
+
+    def check(self, board: Board) -> str:
+        require(board.is_open(self.cell), f"{self.cell} is a hole or off the board")
+        area = sum(map(len, rings(self.cell, board.is_open)))
+        unit = gcd(*map(len, board.tiles.shapes))
+        require(area % unit != 0, f"the area of {area} is a multiple of {unit}")
+        part = "The board" if area == board.area else f"The part that holds {self.cell}"
+        return f"{part} has {area} cells, but tiles can only cover a multiple of {unit}."
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """A pattern, repeated from the top left corner, marks more cells than the tiles can cover."""
+
+    kind: ClassVar[str] = "colouring"
+    pattern: Rows
+
+    def marks(self, cell: Cell) -> bool:
+        line = self.pattern[cell[0] % len(self.pattern)]
+        return line[cell[1] % len(line)] == MARK
+
+    def check(self, board: Board) -> str:
+        require(bool(self.pattern) and all(self.pattern), "the pattern or a row of it is empty")
+        marked = sum(map(self.marks, board.cells()))
+        require(marked > 0, "no cell is marked")
+        tiles, most = board.area // min(map(len, board.tiles.shapes)), 0
+        for tile in placements(board):
+            most = max(most, sum(map(self.marks, tile)))
+            require(most * tiles < marked, "there may be enough tiles for the marked cells")
+        return (
+            f"The pattern {'/'.join(self.pattern)} marks {marked} cells, but no tile covers more "
+            f"than {most} of them, and the number of tiles is at most {tiles}."
+        )
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """A whole number for each cell. The tiles of a tiling would add up to the whole board."""
+
+    kind: ClassVar[str] = "weighting"
+    weights: tuple[tuple[int, ...], ...]
+
+    def weight(self, cell: Cell) -> int:
+        return self.weights[cell[0]][cell[1]]
+
+    def check(self, board: Board) -> str:
+        widths = list(map(len, self.weights))
+        require(widths == [board.width] * board.height, "the weights do not fit the board")
+        total = sum(map(self.weight, board.cells()))
+        require(total < 0, f"the weights add up to {total}, which is not below 0")
+        for tile in placements(board):
+            if sum(map(self.weight, tile)) < 0:
+                raise Refused(f"the weights under a tile at {tile[0]} add up to less than 0")
+        return (
+            "The cells can be given weights that add up to 0 or more under any tile, "
+            f"but to {total} over the whole board."
+        )

@@ -1,0 +1,104 @@
+"""The one place where a user's class, object or function becomes a solver.
+
+What it can do is inferred from its methods, so this is the only place that looks for them.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
+from copy import copy
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from tempter.puzzles.grid import AnyPuzzle, Solution
+from tempter.solvers.base import Ability, AnySolver, BaseSolver
+from tempter.solvers.interface import AnyResult, Limits, Progress, Solver
+
+Maker = Callable[..., Any]
+"""A solver's class, an engine's class or an encoder. Its keyword-only parameters are options."""
+Theirs = Maker | Solver[Any, Any]
+"""What a user may give as a solver, other than a name."""
+
+_METHODS = {
+    "solutions": Ability.LIST,
+    "count": Ability.COUNT,
+    "count_any_length": Ability.COUNT_ANY_LENGTH,
+    "count_by_length": Ability.COUNT_BY_LENGTH,
+    "export": Ability.EXPORT,
+}
+_SWITCHES = {
+    "delegates": Ability.DELEGATE,
+    "heuristic": Ability.GIVE_UP,
+    "claims_only": Ability.CLAIM,
+}
+
+
+def is_usable(theirs: object) -> bool:
+    """Whether this is a solver, a solver's class or a function."""
+    is_function = callable(theirs) and not isinstance(theirs, type)
+    return is_function or (hasattr(theirs, "solve") and hasattr(theirs, "declines"))
+
+
+def name_of(theirs: Theirs) -> str:
+    """What tables call it, if the user gave it no other name."""
+    return str(getattr(theirs, "name", None) or getattr(theirs, "__name__", "solver"))
+
+
+def adapted(name: str, theirs: Theirs, options: Mapping[str, object]) -> AnySolver:
+    """A user's solver or encoder, with these options, behind our interface."""
+    if isinstance(theirs, type):
+        return UsersSolver(name, theirs(**options))
+    if callable(theirs) and not hasattr(theirs, "solve"):
+        from tempter.solvers.model_solver import ModelSolver
+
+        return ModelSolver(name, theirs, options)
+    return UsersSolver(name, copy(theirs))
+
+
+class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
+    """Hands each call on. Where that happens in our own process, prints go to standard error."""
+
+    def __init__(self, name: str, theirs: Any) -> None:
+        self.name, self._theirs = name, theirs
+        found = [ability for method, ability in _METHODS.items() if _defines(theirs, method)]
+        found += [ability for switch, ability in _SWITCHES.items() if getattr(theirs, switch, None)]
+        inherited = theirs.abilities if isinstance(theirs, BaseSolver) else Ability(0)
+        self.abilities = reduce(or_, found, inherited)
+
+    def declines(self, puzzle: AnyPuzzle) -> str | None:
+        with redirect_stdout(sys.stderr):
+            reason: str | None = self._theirs.declines(puzzle)
+        return reason
+
+    def polls_deadline(self, puzzle: AnyPuzzle) -> bool:
+        polls = getattr(self._theirs, "polls_deadline", False)  # A flag, or a test of the puzzle.
+        return bool(polls(puzzle) if callable(polls) else polls)
+
+    def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
+        with redirect_stdout(sys.stderr):
+            result: AnyResult = self._theirs.solve(puzzle, limits)
+        return result
+
+    def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
+        yield from self._theirs.solutions(puzzle, limits)
+
+    def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
+        return int(self._theirs.count(puzzle, limits, progress))
+
+    def count_any_length(self, maze: AnyPuzzle, limits: Limits, progress: Progress) -> int:
+        return int(self._theirs.count_any_length(maze, limits, progress))
+
+    def count_by_length(
+        self, maze: AnyPuzzle, limits: Limits, progress: Progress
+    ) -> dict[int, int]:
+        return dict(self._theirs.count_by_length(maze, limits, progress))
+
+    def export(self, puzzle: AnyPuzzle) -> str:
+        return str(self._theirs.export(puzzle))
+
+
+def _defines(theirs: object, method: str) -> bool:
+    """A subclass of one of ours inherits methods that only decline, and those do not count."""
+    found = getattr(theirs, method, None)
+    return callable(found) and getattr(found, "__func__", None) is not vars(BaseSolver)[method]

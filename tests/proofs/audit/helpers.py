@@ -1,0 +1,62 @@
+"""Small puzzles to try, and shortcuts for making certificates."""
+
+import json
+from itertools import product
+
+from tempter.proofs.audit.certificates import Accepted, audit, read_index
+from tempter.proofs.audit.format import PROOF, Certificate
+from tempter.proofs.storing import Folder, write_case
+from tempter.puzzles.board import Board
+from tempter.puzzles.maze import Maze
+from tests.support import DATA, every_solution
+
+STORED = DATA / "certificates-v1"
+
+
+def solvable(puzzle):
+    return bool(every_solution(puzzle))
+
+
+def grids(height, width, symbols):
+    for cells in product(symbols, repeat=height * width):
+        yield ["".join(cells[row * width : (row + 1) * width]) for row in range(height)]
+
+
+def every_maze(height, width):
+    for rows in grids(height, width, "SDX."):
+        if "".join(rows).count("S") == "".join(rows).count("D") == 1:
+            yield from (Maze(rows, steps) for steps in range(height * width + 1))
+
+
+def every_board(height, width, tiles):
+    return (Board(rows, tiles) for rows in grids(height, width, ".X"))
+
+
+def random_maze(random, side=4):
+    cells = ["S", "D", *random.choices(".X", [4, 1], k=side * side - 2)]
+    random.shuffle(cells)
+    rows = ["".join(cells[row * side : (row + 1) * side]) for row in range(side)]
+    return Maze(rows, random.randrange(side * side))
+
+
+def random_board(random, side=4):
+    rows = ["".join(random.choices(".X", [6, 1], k=side)) for _ in range(side)]
+    return Board(rows, random.choice(["l-tromino", "domino", "trominoes"]))
+
+
+def store_proof(folder, puzzle):
+    """A set of one certificate, with a proof even if a reason would do."""
+    with Folder(folder) as cases, cases.draft() as draft:
+        return cases.add(write_case(draft, Certificate(puzzle, PROOF)).digest)
+
+
+def verdicts(folder):
+    """An answer for each accepted case, and the message for each refused one."""
+    found = audit(folder, read_index(folder))
+    return [each.certificate.answer if isinstance(each, Accepted) else str(each) for each in found]
+
+
+def edit_json(file, change):
+    record = json.loads(file.read_text())
+    change(record)
+    file.write_text(json.dumps(record))

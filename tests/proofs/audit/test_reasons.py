@@ -1,0 +1,104 @@
+"""No reason passes for a puzzle that has a solution, whatever data it carries."""
+
+from itertools import chain
+from random import Random
+
+import pytest
+
+from tempter.proofs.audit import reasons as r
+from tempter.proofs.audit.kinds import RULES
+from tempter.proofs.audit.refusal import Refused
+from tempter.proofs.finding import any_reason
+from tempter.puzzles.board import Board
+from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import TileSet
+from tests.proofs.audit import helpers
+from tests.solvers.direct.brute import known_mazes, known_regions
+
+SQUARE = Board(".../.../...")
+
+
+def passes(reason, puzzle):
+    try:
+        return bool(reason.check(puzzle))
+    except Refused:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "reason", "words"),
+    [
+        (Maze("SXD", 2), r.CutOff(), "cut the door off"),
+        (Maze("S.X./..X./..XD/....", 5), r.TooFar(), "has length 7, but T is 5"),
+        (Maze("S../..D", 4), r.WrongParity(), "an odd length, but T is 4"),
+        (Maze("S./.D", 4), r.TooFewCells(()), "needs 3 of the start's colour, but the maze has 2."),
+        (Maze("S.D/X.X/X.X", 4), r.TooFewCells(((1, 1), (2, 1))), "has 2 outside dead ends"),
+        (Board("..../.XXX"), r.Uncoverable((0, 2)), "the cell (0, 2)"),
+        (Board("..X../..X.."), r.IndivisibleArea((0, 0)), "holds (0, 0) has 4 cells"),
+        (Board.rectangle(100, 100), r.IndivisibleArea((0, 0)), "The board has 10000 cells"),
+        (SQUARE, r.Colouring(("#.", "..")), "marks 4 cells, but no tile covers more than 1"),
+    ],
+)
+def test_the_simplest_reason_is_found_and_told(puzzle, reason, words):
+    assert any_reason(puzzle) == reason
+    assert words in reason.check(puzzle)
+
+
+def test_a_weighting_is_found_where_no_colouring_is():
+    board = Board("XX....../......../....X.X./.X......")
+    assert not helpers.solvable(board)
+    assert isinstance(any_reason(board), r.Weighting)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "reason", "cause"),
+    [
+        (Maze("S./.D", 2), r.TooFewCells(((0, 1), (1, 0))), "more than one entrance"),
+        (Maze("SD", 1), r.TooFewCells(((0, 1),)), "the door is set aside"),
+        (Maze("SD", 1), r.TooFewCells(((-1, 0),)), "off the maze"),
+        (Board("X./.."), r.Uncoverable((0, 0)), "is a hole"),
+        (Board("X./.."), r.IndivisibleArea((0, 0)), "is a hole"),
+        (Board(".....", TileSet.drawn("##", "###")), r.IndivisibleArea((0, 0)), "multiple of 1"),
+        (Board("X"), r.Colouring(("#",)), "no cell is marked"),
+        (SQUARE, r.Colouring(("",)), "empty"),
+        (SQUARE, r.Weighting(((-1,),)), "do not fit"),
+        (Board("X./.."), r.Weighting(((-9, 0), (0, 0))), "add up to 0"),
+        (Board("X./.."), r.Weighting(((0, -1), (0, 0))), "under a tile"),
+    ],
+)
+def test_a_false_reason_is_refused_with_its_cause(puzzle, reason, cause):
+    with pytest.raises(Refused, match=cause):
+        reason.check(puzzle)
+
+
+def invented_reasons(random, puzzle):
+    cells = [(row, col) for row in range(puzzle.height) for col in range(puzzle.width)]
+    if isinstance(puzzle, Maze):
+        yield from (r.CutOff(), r.TooFar(), r.WrongParity())
+        yield from (r.TooFewCells(tuple(random.sample(cells, n % 6))) for n in range(30))
+        return
+    yield from chain(map(r.Uncoverable, cells), map(r.IndivisibleArea, cells))
+    for _ in range(20):
+        yield r.Colouring(tuple("".join(random.choices("#.", k=2)) for _ in range(2)))
+        yield r.Weighting(tuple(tuple(random.choices([-2, 1, 1], k=4)) for _ in range(4)))
+
+
+@pytest.mark.parametrize("generate", [helpers.random_maze, helpers.random_board])
+def test_no_reason_passes_for_a_solvable_puzzle(generate):
+    random, kinds, solvable = Random(3), set(), 0
+    for puzzle in (generate(random) for _ in range(400)):
+        candidates = filter(None, [any_reason(puzzle), *invented_reasons(random, puzzle)])
+        passed = {type(reason) for reason in candidates if passes(reason, puzzle)}
+        kinds |= passed
+        if helpers.solvable(puzzle):
+            solvable += 1
+            assert not passed, puzzle
+    assert solvable > 50
+    assert kinds == set(RULES[puzzle.kind].reasons)
+
+
+def test_no_reason_is_found_for_a_published_yes():
+    mazes = [maze for maze, feasible in known_mazes("judge") if feasible]
+    boards = [board for board, tilings in known_regions() if tilings]
+    assert mazes and boards
+    assert [puzzle for puzzle in mazes + boards if any_reason(puzzle)] == []

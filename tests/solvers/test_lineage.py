@@ -1,0 +1,62 @@
+"""Solvers that are declared to share no code really share none."""
+
+import inspect
+
+import grimp
+import pytest
+
+from tempter import Board, Maze
+from tempter.checking.kinds import kind_of
+from tempter.checking.maze import oracle
+from tempter.solvers import registry
+from tempter.solvers.lineage import lineage_of
+
+ALGORITHMS = "tempter.solvers.direct.", "tempter.solvers.reference.", "tempter.models."
+BUILDING_BLOCKS = "cnf", "cover", "encoding", "facts", "compiling"
+
+
+@pytest.fixture(scope="module")
+def imported_lineage():
+    graph = grimp.build_graph("tempter", cache_dir=None)
+
+    def lineage(module):
+        reached = {module, *graph.find_upstream_modules(module)}
+        algorithms = [name for name in reached if name.startswith(ALGORITHMS)]
+        unlisted = [name for name in algorithms if not lineage_of(name)]
+        assert [name for name in unlisted if not is_neutral(graph, name)] == []
+        return frozenset().union(*map(lineage_of, algorithms))
+
+    return lineage
+
+
+def is_neutral(graph, module):
+    return module.endswith(BUILDING_BLOCKS) or graph.find_children(module)
+
+
+def test_each_declared_lineage_is_that_of_the_imports(imported_lineage):
+    for entry in registry.ENTRIES:
+        if entry.name != registry.AUTO:
+            module = inspect.getmodule(entry.makers()[0]).__name__
+            declared = registry.find(entry.kind, entry.name).lineage
+            assert declared == imported_lineage(module), entry.name
+
+
+def test_so_is_the_oracles(imported_lineage):
+    assert imported_lineage("tempter.solvers.direct.batch") == oracle.LINEAGE
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        Maze("S../.../..D", 5),
+        Maze(["S.D" + "X" * 30, ".X." + "X" * 30, "..." + "X" * 30], 4),
+        Board.rectangle(3, 3),
+    ],
+)
+def test_a_second_opinion_shares_no_code_with_the_oracle(puzzle, monkeypatch):
+    kind = kind_of(puzzle)
+    first = kind.solved(puzzle).solver
+    monkeypatch.setattr(type(kind), "witnesses", {first: 60, **kind.witnesses})
+    second = kind.second_opinion(puzzle)
+    assert second.answer == "NO"
+    assert second.solver != first
