@@ -135,7 +135,10 @@ def _command_line(program: Program) -> Build:
         words.insert(0, "env")
     _require_installed(words[0])
     if _SHELL_WORDS.intersection(words):
-        words = ["sh", "-c", " ".join(w if w in _SHELL_WORDS else shlex.quote(w) for w in words)]
+        quoted = [word if word in _SHELL_WORDS else shlex.quote(word) for word in words]
+        end_of_first = next(index for index, word in enumerate(words) if word in _SHELL_WORDS)
+        quoted.insert(end_of_first, '"$@"')  # A run's arguments are for the first command.
+        words = ["sh", "-c", " ".join(quoted), "sh"]
     return Build(Command(words, _environment(program)), _allowance(program.name))
 
 

@@ -5,6 +5,7 @@ This guards against accidents. It is not a sandbox.
 
 import atexit
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,8 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from tempter.puzzles.errors import InputError
 
 _KEPT_OF_ERRORS = 1 << 16
 
@@ -90,13 +93,27 @@ def new_folder() -> Path:
     return Path(tempfile.mkdtemp(dir=_launcher().scratch))
 
 
-def run(command: Command, text: str, seconds: float, most_output: int = 1 << 16) -> Run:
+def run(
+    command: Command,
+    text: str,
+    seconds: float,
+    most_output: int = 1 << 16,
+    *,
+    arguments: Sequence[str] = (),
+    files: Mapping[str, str] | None = None,
+) -> Run:
+    """Run the command once, with `text` on its standard input and `arguments` after its words.
+
+    `files` gives the text of each file that it finds in its scratch folder, by relative path.
+    """
     launcher, folder = _launcher(), new_folder()
+    for name, content in (files or {}).items():
+        _place(folder, name, content)
     given, output, errors = (launcher.scratch / name for name in ("input", "output", "errors"))
     given.write_bytes(text.encode())
     reply = launcher.ask(
         {
-            "command": list(command.words),
+            "command": [*command.words, *arguments],
             "environment": {"TMPDIR": str(folder), **command.environment},
             "data_bytes": command.data_bytes,
             "streams": [str(given), str(output), str(errors)],
@@ -108,6 +125,15 @@ def run(command: Command, text: str, seconds: float, most_output: int = 1 << 16)
     flooded = output.stat().st_size > most_output
     printed = _head(output, most_output), _head(errors, _KEPT_OF_ERRORS)
     return Run(*printed, flooded, **reply)  # type: ignore[arg-type]
+
+
+def _place(folder: Path, name: str, text: str) -> None:
+    """The name may come from a program's own text, so it must not lead out of the folder."""
+    file = Path(os.path.normpath(folder / name))
+    if folder not in file.parents:
+        raise InputError(f"an input file must be inside the program's folder, and {name} is not")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(text.encode())
 
 
 def _head(file: Path, most: int) -> str:
