@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tempter.puzzles.grid import Rows
 from tempter.puzzles.maze import Maze
+from tempter.solvers.compiling import compiled, helper
 from tempter.solvers.direct import bitboard
-from tempter.solvers.direct.compiling import compiled, helper
 from tempter.solvers.interface import Limits
 
 if TYPE_CHECKING:

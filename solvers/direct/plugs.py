@@ -12,7 +12,7 @@ Pieces cannot cross, so the two ends of each pair up like brackets.
 
 import numpy as np
 
-from tempter.solvers.direct.compiling import compiled, helper
+from tempter.solvers.compiling import compiled, helper
 from tempter.solvers.direct.sweep import Moves
 from tempter.solvers.direct.sweep_loops import Indices, Words
 

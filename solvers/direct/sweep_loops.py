@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tempter.solvers.direct.compiling import compiled, helper
+from tempter.solvers.compiling import compiled, helper
 
 Indices = NDArray[np.int32]
 Words = NDArray[np.int64]

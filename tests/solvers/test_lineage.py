@@ -12,7 +12,7 @@ from tempter.solvers import registry
 from tempter.solvers.lineage import lineage_of
 
 ALGORITHMS = "tempter.solvers.direct.", "tempter.solvers.reference.", "tempter.models."
-BUILDING_BLOCKS = "cnf", "cover", "encoding", "facts", "compiling"
+BUILDING_BLOCKS = "cnf", "cover", "encoding", "facts"
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 KERNEL = """
-from tempter.solvers.direct.compiling import compiled
+from tempter.solvers.compiling import compiled
 
 @compiled("(i8,)")
 def double(number):

@@ -13,18 +13,27 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def compiled(signature: str) -> Callable[[F], F]:
     """Compile a function for these argument types, or load it from an earlier run."""
+    return lambda function: _kernel(function, signature, allocates=True)
 
-    def compile_now(function: F) -> F:
-        try:
-            kernel = numba.njit(function, cache=True)
-        except RuntimeError:  # No folder can be written to, so every run compiles.
-            kernel = numba.njit(function)
-        with event.install_listener("numba:compile", _Announcer()):
-            kernel.compile(signature)
-        kernel.disable_compile()
-        return cast(F, kernel)
 
-    return compile_now
+def compiled_for(*examples: object) -> Callable[[F], F]:
+    """The same, for arguments like these, such as a named tuple of arrays.
+
+    The function can make no array. That spares it counting references, which it would do for each
+    array of the tuple in each call of a helper.
+    """
+    return lambda function: _kernel(function, tuple(map(numba.typeof, examples)), allocates=False)
+
+
+def _kernel(function: F, signature: str | tuple[numba.types.Type, ...], allocates: bool) -> F:
+    try:
+        kernel = numba.njit(function, cache=True, _nrt=allocates)
+    except RuntimeError:  # No folder can be written to, so every run compiles.
+        kernel = numba.njit(function, _nrt=allocates)
+    with event.install_listener("numba:compile", _Announcer()):
+        kernel.compile(signature)
+    kernel.disable_compile()
+    return cast(F, kernel)
 
 
 def helper(function: F) -> F:
