@@ -4,11 +4,9 @@ A pool from a library would not do: a task has to stream its results, and be kil
 """
 
 import atexit
-import fcntl
 import math
 import os
 import pickle
-import shutil
 import signal
 import subprocess
 import sys
@@ -24,6 +22,7 @@ import cloudpickle
 
 from tempter.puzzles.errors import InputError
 from tempter.solvers.interface import Status, Undecided, as_undecided, out_of_time
+from tempter.solvers.sessions import Session
 
 T = TypeVar("T")
 Emit = Callable[[Any], None]
@@ -90,22 +89,19 @@ def call(task: Callable[[Emit], T], seconds: float | None = None, listen: Emit |
 
 class _Worker:
     def __init__(self) -> None:
-        self._killed = False
         self._connection, theirs = Pipe()
-        watched, self._lifeline = os.pipe()
         # A killed worker cannot tidy up, so its temporary files go where we can.
-        self._scratch = tempfile.mkdtemp(prefix="tempter-")
+        scratch = tempfile.mkdtemp(prefix="tempter-")
         self._process = subprocess.Popen(
             [sys.executable, "-c", _BOOT, str(theirs.fileno()), *sys.path],
             stdin=subprocess.DEVNULL,
             stdout=2,  # Whatever a solver prints must not mix with the answers.
-            pass_fds=[theirs.fileno(), watched],
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": self._scratch},
+            pass_fds=[theirs.fileno()],
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": scratch},
             start_new_session=True,
         )
+        self._session = Session(self._process.pid, scratch)
         _alive.add(self)
-        _kill_when_closed(watched, self._process.pid)
-        os.close(watched)
         theirs.close()
 
     @property
@@ -130,26 +126,13 @@ class _Worker:
         return None
 
     def kill(self) -> None:
-        if not self._killed:  # Later, its process id may be somebody else's.
-            self._killed = True
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        self._session.end()
         self._process.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def dismiss(self) -> None:
         self.kill()
         _alive.discard(self)
         self._connection.close()
-        os.close(self._lifeline)
-
-
-def _kill_when_closed(pipe: int, group: int) -> None:
-    """Have Linux kill the group when we die, even if we get no chance to and it holds the GIL."""
-    if sys.platform == "linux":
-        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
-        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _hire() -> _Worker:

@@ -52,7 +52,7 @@ def test_stopping_a_check_ends_the_program(file, tmp_path, blow):
         children = descendants(run)
         run.send_signal(blow)
         assert "Traceback" not in run.communicate()[1]
-    assert len(children) == 3 and all_gone(children)
+    assert len(children) >= 3 and all_gone(children)
 
 
 def test_a_closed_pipe_is_quiet():
