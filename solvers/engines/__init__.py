@@ -1,12 +1,13 @@
 """Engines solve a problem, such as a CNF or an exact cover, and know no puzzle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping, Set
+from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.interface import Deadline
+from tempter.solvers.interface import Deadline, Status, Undecided
 
 Problem = TypeVar("Problem")
 
@@ -21,8 +22,35 @@ ENGINES = {
 """The engine for each class of problem. Both go by name, so no library is loaded needlessly."""
 
 
+class Role(Enum):
+    """The two ways in which a problem rules out an assignment."""
+
+    CONSTRAINT = auto()
+    DOMAIN = auto()
+    """The values that one variable may take."""
+
+
+Part = tuple[Role, int]
+"""A constraint or a domain, by its place among those of its role, in the order of their making."""
+Pins = Mapping[Hashable, bool]
+"""Some of an encoding's facts, each with the truth value that it is to have."""
+
+
+class Label(NamedTuple):
+    """What a problem itself knows about one of its parts."""
+
+    name: str = ""
+    origin: tuple[str, int] | None = None
+    """Its file and line, in a model that is text. An encoder's lines are found by watching it."""
+    value: Hashable = None
+    """The part as the encoder held it, in a problem that is made all at once from lists."""
+
+
 class Engine(ABC, Generic[Problem]):
-    """Each search raises Undecided if it is cut short, so an empty one proves that none exists."""
+    """Each search raises Undecided if it is cut short, so an empty one proves that none exists.
+
+    An engine that overrides `size`, `label` and `pinned` lets a too-tight model be blamed by line.
+    """
 
     @abstractmethod
     def first(
@@ -37,6 +65,20 @@ class Engine(ABC, Generic[Problem]):
     @abstractmethod
     def export(self, encoding: Encoding[Problem]) -> str:
         """The problem as text that other tools read."""
+
+    def size(self, problem: Problem) -> Mapping[Role, int]:
+        """How many parts it has so far. This is asked after every line of an encoder."""
+        return {}
+
+    def label(self, problem: Problem, part: Part) -> Label:
+        """The part's name, and whatever else says where it came from."""
+        return Label()
+
+    def pinned(
+        self, encoding: Encoding[Problem], pins: Pins, dropped: Set[Part]
+    ) -> Encoding[Problem]:
+        """A copy with these facts fixed, these constraints left out and these domains widened."""
+        raise Undecided("its engine cannot fix facts in a model", Status.UNSUPPORTED)
 
 
 AnyEngine = Engine[Any]

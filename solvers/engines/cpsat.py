@@ -1,7 +1,8 @@
 """OR-Tools' CP-SAT. It runs in a worker, which is what makes Ctrl-C and time limits hold."""
 
+import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from queue import Queue
 from typing import Annotated, Any
@@ -11,8 +12,11 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallb
 
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Engine, Statistics
+from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
+
+_NO_CONSTRAINT = cp_model.cmh.ConstraintProto()
+_ROOM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +67,36 @@ class CpSat(Engine[CpModel]):
                 literal.name = str(fact)
         return str(encoding.problem.proto)
 
+    def size(self, problem: CpModel) -> Mapping[Role, int]:
+        proto = problem.proto
+        return {Role.CONSTRAINT: len(proto.constraints), Role.DOMAIN: len(proto.variables)}
+
+    def label(self, problem: CpModel, part: Part) -> Label:
+        role, index = part
+        parts = problem.proto.constraints if role is Role.CONSTRAINT else problem.proto.variables
+        return Label(parts[index].name)
+
+    def pinned(
+        self, encoding: Encoding[CpModel], pins: Pins, dropped: Set[Part]
+    ) -> Encoding[CpModel]:
+        model = encoding.problem.clone()
+        model.clear_objective()  # type: ignore[no-untyped-call]
+        _widen(model, [index for role, index in dropped if role is Role.DOMAIN])
+        for role, index in dropped:
+            # Other constraints refer to an interval, which is more a variable than a rule.
+            if role is Role.CONSTRAINT and not model.proto.constraints[index].has_interval():
+                model.proto.constraints[index].copy_from(_NO_CONSTRAINT)
+        literals = []
+        for fact, holds in pins.items():
+            term = encoding.meanings[fact]
+            variable, value = term if isinstance(term, tuple) else (term, 1)
+            if isinstance(term, cp_model.IntVar) and term.is_boolean:
+                literals.append(term if holds else ~term)
+            else:
+                model.add(variable == value if holds else variable != value)
+        model.add_bool_and(literals)
+        return replace(encoding, problem=model)
+
     def _solver(self, deadline: Deadline) -> CpSolver:
         deadline.check()
         solver = CpSolver()
@@ -81,6 +115,19 @@ def _true_facts(encoding: Encoding[CpModel], value: Callable[[Any], int]) -> Fac
         for fact, term in encoding.meanings.items()
         if (value(term[0]) == term[1] if isinstance(term, tuple) else value(term))
     )
+
+
+def _widen(model: CpModel, variables: list[int]) -> None:
+    """Give each variable room on both sides. One that is used as a literal stays a Boolean."""
+    if not variables:
+        return
+    used = map(int, re.findall(r"literals?: (-?\d+)", str(model.proto)))
+    booleans = {max(literal, ~literal) for literal in used}
+    for index in variables:
+        domain = model.proto.variables[index].domain
+        low, high = min(domain) - _ROOM, max(domain) + _ROOM
+        domain.clear()
+        domain.extend((0, 1) if index in booleans else (low, high))
 
 
 def _require_finished(status: object, model: CpModel, deadline: Deadline) -> None:

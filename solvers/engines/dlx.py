@@ -1,10 +1,11 @@
 """Knuth's Algorithm X. Sets stand in for the dancing links, which Python would only slow down."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping, Set
+from dataclasses import replace
 
 from tempter.models.cover import ExactCover
 from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.engines import Engine, Statistics
+from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.interface import Deadline
 
 
@@ -90,6 +91,37 @@ class Dlx(Engine[ExactCover]):
         lines.append(" ".join(header))
         lines += (" ".join(name[item] for item in option) for option in cover.options)
         return "\n".join(lines) + "\n"
+
+    def size(self, problem: ExactCover) -> Mapping[Role, int]:
+        """The items are a cover's constraints."""
+        return {Role.CONSTRAINT: len(problem.primary) + len(problem.secondary)}
+
+    def label(self, problem: ExactCover, part: Part) -> Label:
+        item = [*problem.primary, *problem.secondary][part[1]]
+        return Label(f"the item {item!r}", value=item)
+
+    def pinned(
+        self, encoding: Encoding[ExactCover], pins: Pins, dropped: Set[Part]
+    ) -> Encoding[ExactCover]:
+        """A true fact's option alone holds a new item. A false fact's option is taken out."""
+        cover = encoding.problem
+        items = [*cover.primary, *cover.secondary]
+        gone = {items[index] for _, index in dropped}
+        holds = {encoding.meanings[fact]: truth for fact, truth in pins.items()}
+        demands = {index: (Role.DOMAIN, index) for index in holds if holds[index]}
+        options: dict[int, list[Hashable]] = {}
+        for index, option in enumerate(cover.options):
+            kept = [item for item in option if item not in gone]
+            if index in demands:
+                options[index] = [*kept, demands[index]]
+            elif kept and index not in holds:
+                options[index] = kept
+        primary = [item for item in (*cover.primary, *demands.values()) if item not in gone]
+        secondary = [item for item in cover.secondary if item not in gone]
+        place = {index: position for position, index in enumerate(options)}
+        meanings = {fact: place[i] for fact, i in encoding.meanings.items() if i in place}
+        problem = ExactCover(primary, list(options.values()), secondary)
+        return replace(encoding, problem=problem, meanings=meanings)
 
 
 def _as_facts(encoding: Encoding[ExactCover], covers: Iterator[list[int]]) -> Iterator[Facts]:

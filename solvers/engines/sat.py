@@ -1,14 +1,15 @@
 """SAT solving: cutting a relaxation down, and listing solutions, on any back end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from contextlib import closing
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from tempter.models.cnf import Cnf
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Engine, Statistics
+from tempter.solvers.engines import Engine, Part, Pins, Role, Statistics
 from tempter.solvers.engines.sat_backends import PYSAT_NAMES, as_dimacs, find_backend, satisfies
 from tempter.solvers.interface import Deadline, Status, Undecided
 
@@ -34,6 +35,17 @@ class Sat(Engine[Cnf]):
             raise InputError("this model adds clauses while it is solved, so no file can hold it")
         comments = "".join(f"c {literal} {fact}\n" for fact, literal in encoding.meanings.items())
         return comments + as_dimacs(encoding.problem.clauses, encoding.problem.variables)
+
+    def size(self, problem: Cnf) -> Mapping[Role, int]:
+        return {Role.CONSTRAINT: len(problem.clauses)}
+
+    def pinned(self, encoding: Encoding[Cnf], pins: Pins, dropped: Set[Part]) -> Encoding[Cnf]:
+        cnf, meanings = copy(encoding.problem), encoding.meanings
+        numbered = enumerate(cnf.clauses)
+        cnf.clauses = [clause for i, clause in numbered if (Role.CONSTRAINT, i) not in dropped]
+        for fact, holds in pins.items():
+            cnf.add([meanings[fact] if holds else -meanings[fact]])
+        return replace(encoding, problem=cnf)
 
     def _search(
         self, encoding: Encoding[Cnf], deadline: Deadline, stats: Statistics
