@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, trying_to
 
 _DRAFT = ".tempter-draft-"
 _EXECUTABLE = 0o755
@@ -19,7 +19,7 @@ _EXECUTABLE = 0o755
 
 def write_file(file: Path, text: str) -> None:
     """Create or replace a file. A link stays a link, and a replaced file keeps its permissions."""
-    with _naming(file):
+    with trying_to("write", file):
         if file.exists() and not file.is_file():
             file.write_bytes(_encoded(text))  # A pipe or a device has nothing to lose.
             return
@@ -38,7 +38,7 @@ def write_file(file: Path, text: str) -> None:
 def write_folder(folder: Path, files: Mapping[str, str]) -> None:
     """Fill a new or empty folder with texts, by relative path. Scripts are made executable."""
     require_empty(folder)
-    with _naming(folder), _drafts_in(folder) as drafts:
+    with trying_to("write", folder), _drafts_in(folder) as drafts:
         for path, text in files.items():
             draft = drafts / path
             draft.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +52,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
 
 def require_empty(folder: Path) -> None:
     """Raise InputError if the folder holds anything but the draft of a run that was killed."""
-    with _naming(folder):
+    with trying_to("write", folder):
         if folder.exists() and any(not each.name.startswith(_DRAFT) for each in folder.iterdir()):
             raise InputError(f"{folder} is not empty: give a new or empty folder")
 
@@ -67,11 +67,3 @@ def _drafts_in(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=_DRAFT, dir=folder) as drafts:
         yield Path(drafts)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None

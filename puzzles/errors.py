@@ -1,6 +1,8 @@
 """What can be wrong with a puzzle or a solution."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
 
 
 class InputError(ValueError):
@@ -33,6 +35,15 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
     listed = f"Choose from: {', '.join(choices)}" if choices else "There are none to choose from"
     return InputError(f"unknown {what} {excerpt(name)}. {hint}{listed}")
+
+
+@contextmanager
+def trying_to(verb: str, path: str | PathLike[str]) -> Iterator[None]:
+    """Turn a failure to `read` or to `write` into an InputError that names the path."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} {path}: {error.strerror or error}") from None
 
 
 def plain(text: str) -> str:

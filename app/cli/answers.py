@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tempter.cli.console import Exit, draw, note, save, write, write_json
+from tempter.cli.console import Exit, draw, note, write, write_json
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.picture import MAX_CELLS, Picture, drawable, picture
 from tempter.solvers.interface import AnyResult
+from tempter.writing import write_file
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Answers:
         if self.svg and self._pictures:
             from tempter.puzzles.drawing import as_svg
 
-            save(self.svg, as_svg(self._pictures, self._captions))
+            write_file(self.svg, as_svg(self._pictures, self._captions))
 
     def _as_text(self, result: AnyResult) -> str:
         if Exit.of(result.status):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from tempter.cli import options
+from tempter.cli import outputs
 from tempter.cli.console import note
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import MAX_SIDE
@@ -20,7 +20,7 @@ jobs = click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="L
 cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 journal = click.option(
     "--journal",
-    type=options.OUTPUT_FILE,
+    type=outputs.JOURNAL,
     help="Record progress here; the same command then resumes.",
 )
 exhaustive = click.option("--exhaustive", metavar="RxC", help="Every case up to this size.")
@@ -38,13 +38,13 @@ input_template = click.option(
 )
 out = click.option(
     "--out",
-    type=options.OUTPUT_FOLDER,
+    type=outputs.FOLDER,
     default="tempter-failures",
     show_default=True,
     help="Where failing inputs are saved.",
 )
 csv = click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV.")
-html = click.option("--html", type=options.OUTPUT_FILE, help="Write a self-contained page.")
+html = click.option("--html", type=outputs.PAGE, help="Write a self-contained page.")
 
 
 def chosen_seed(seed: int | None, journal: Path | None = None) -> int:

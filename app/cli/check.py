@@ -16,7 +16,7 @@ from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.grading import Grader
 from tempter.checking.programs.report import Report
-from tempter.cli import campaigns, options, suites
+from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
 from tempter.puzzles.errors import InputError
@@ -31,7 +31,7 @@ def _positive(text: str) -> float:
     return amount
 
 
-@click.command("check")
+@click.command("check", cls=outputs.Writing)
 @options.puzzle
 @click.argument("paths", nargs=-1, metavar="[PROGRAM]...", type=_EXISTING())
 @campaigns.cmd

@@ -5,17 +5,18 @@ from typing import Any
 
 import click
 
-from tempter.cli import campaigns, contest, disagreements, options
-from tempter.cli.console import Exit, note, save, say, write, write_json
+from tempter.cli import campaigns, contest, disagreements, outputs
+from tempter.cli.console import Exit, note, say, write, write_json
 from tempter.reports import comparison
 from tempter.reports.table import Table
+from tempter.writing import write_file
 
 
-@click.command("compare")
+@click.command("compare", cls=outputs.Writing)
 @contest.arguments
 @campaigns.csv
 @campaigns.html
-@click.option("--svg", type=options.OUTPUT_FILE, help="Write the cactus plot.")
+@click.option("--svg", type=outputs.PAGE, help="Write the cactus plot.")
 def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> Exit:
     """Measure solvers side by side, cross-checking them on the way.
 
@@ -48,10 +49,10 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
     for found in report.disagreements:
         disagreements.present(match, found, quiet=match.as_json or as_csv)
     if html:
-        save(html, measured.page(report))
+        write_file(html, measured.page(report))
         note(f"wrote {html}")
     if svg:
         from tempter.reports.plots import cactus
 
-        save(svg, cactus(measured.times()))
+        write_file(svg, cactus(measured.times()))
     return disagreements.exit_code(report)

@@ -5,14 +5,15 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from pathlib import Path
 from typing import TextIO
 
-from tempter.puzzles.errors import InputError, plain
+from tempter.puzzles.errors import plain
 from tempter.puzzles.picture import Picture
 
 
 class Exit(IntEnum):
+    """The exit codes, which mean the same for every command."""
+
     OK = 0
     WRONG = 1
     BAD_INPUT = 2
@@ -21,6 +22,7 @@ class Exit(IntEnum):
 
     @classmethod
     def worst(cls, codes: Iterable["Exit"]) -> "Exit":
+        """The code that says the most about a run that met all of these."""
         found = set(codes)
         order = cls.BAD_INPUT, cls.FAULT, cls.WRONG, cls.INCONCLUSIVE
         return next((code for code in order if code in found), cls.OK)
@@ -44,10 +46,12 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
+    """Print a remark that is no part of the results."""
     print(f"tempter: {plain(text)}", file=sys.stderr, flush=True)
 
 
 def write_json(record: object) -> None:
+    """Print a record on one line."""
     import json
 
     write(json.dumps(record) + "\n")
@@ -62,15 +66,8 @@ def draw(picture: Picture, aside: bool = False) -> None:
 
 
 def wants_colour(stream: TextIO) -> bool:
+    """Whether it is a terminal, unless the environment says otherwise."""
     return (stream.isatty() or "FORCE_COLOR" in os.environ) and not os.environ.get("NO_COLOR")
-
-
-def save(file: Path, text: str) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
-    except OSError as error:
-        raise InputError(f"cannot write {file}: {error.strerror}") from None
 
 
 @contextmanager

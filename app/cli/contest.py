@@ -39,7 +39,7 @@ arguments = options.together(
     ),
     campaigns.cmd,
     campaigns.input_template,
-    click.option("--random", type=click.IntRange(1), metavar="N", help="Generate N cases."),
+    click.option("--random", type=options.number, metavar="N", help="Generate N cases."),
     options.seed,
     campaigns.max_side,
     campaigns.exhaustive,

@@ -7,7 +7,7 @@ import click
 from tempter.checking.cases.sources import Exhaustive, Source
 from tempter.checking.crosscheck.contest import Crosscheck
 from tempter.checking.crosscheck.panel import Question
-from tempter.cli import contest, disagreements
+from tempter.cli import contest, disagreements, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError
 from tempter.reports.table import Table
@@ -15,7 +15,7 @@ from tempter.reports.table import Table
 _TOTALS = "cases", "distinct", "yes", "no", "unknown", "disputed", "crashes"
 
 
-@click.command("crosscheck")
+@click.command("crosscheck", cls=outputs.Writing)
 @contest.arguments
 @click.option("--solutions", is_flag=True, help="Compare whole sets of solutions.")
 @click.option("--counts", is_flag=True, help="Compare the numbers of solutions.")

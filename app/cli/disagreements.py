@@ -25,8 +25,11 @@ def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, objec
         say(f"\n{'Crash' if found.crash else 'Disagreement'}: {found.message}")
         say(quoted("Input", text))
         _illustrate(found)
-        say(f"Saved as: {file}\nRepeat with: {replay}")
-        if (suspect := found.suspects[0]).startswith("sat:"):
+        if file:
+            say(f"Saved as: {file}")
+        say(f"Repeat with: {replay}")
+        suspect = found.suspects[0]
+        if file and suspect.startswith("sat:"):
             export = command_line("export", match.kind, file, solver=suspect, tiles=_tiles(found))
             say(f"Its formula: {export}")
     saved = {"input": text, "file": file and str(file), "replay": replay}

@@ -6,18 +6,21 @@ from typing import Any
 
 import click
 
-from tempter.cli import options
-from tempter.cli.console import note, save, write
+from tempter.cli import options, outputs
+from tempter.cli.console import note, write
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry, run
 from tempter.solvers.base import Ability
+from tempter.writing import write_file
 
 
-@click.command("export")
+@click.command("export", cls=outputs.Writing)
 @options.cases_input
 @options.solver("sat")
-@click.option("--case", type=click.IntRange(1), metavar="N", help="Which case.  [default: 1]")
-@click.option("--out", type=options.OUTPUT_FILE, help="Write here instead of standard output.")
+@click.option("--case", type=options.number, metavar="N", help="Which case.  [default: 1]")
+@click.option(
+    "--out", type=outputs.FILE_OR_STANDARD_OUTPUT, help="Write here instead of standard output."
+)
 def command(solver: str, case: int | None, out: Path | None, **source: Any) -> None:
     """Write one case's model: DIMACS for sat, protobuf text for cpsat, Knuth's text for dlx.
 
@@ -38,6 +41,6 @@ def command(solver: str, case: int | None, out: Path | None, **source: Any) -> N
         raise InputError(reason)
     text = run.export(model, puzzle)
     if out:
-        save(out, text)
+        write_file(out, text)
     else:
         write(text)

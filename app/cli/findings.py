@@ -3,13 +3,14 @@
 import hashlib
 from pathlib import Path
 
-from tempter.cli.console import note, save
+from tempter.cli.console import note
 from tempter.proofs.explanation import explain
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.picture import Picture
 from tempter.reports.verdicts import fits_a_screen
 from tempter.solvers.interface import Limits
+from tempter.writing import write_file
 
 _EXPLAINING = Limits(3)
 
@@ -18,7 +19,7 @@ def keep(folder: Path, kind: str, text: str) -> Path | None:
     """Save a failing input under a name of its own, so that none overwrites another."""
     file = folder / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.in"
     try:
-        save(file, text)
+        write_file(file, text)
     except InputError as error:
         note(f"{error}; choose another folder with --out")
         return None

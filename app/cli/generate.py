@@ -10,28 +10,27 @@ import click
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.suite import strong_suite
-from tempter.cli import campaigns, options
-from tempter.cli.console import note, save, write, write_json
+from tempter.cli import campaigns, options, outputs
+from tempter.cli.console import note, write, write_json
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 from tempter.reports import packages
+from tempter.writing import require_empty, write_file, write_folder
 
 
-@click.command("generate")
+@click.command("generate", cls=outputs.Writing)
 @options.puzzle
-@click.option(
-    "--random", type=click.IntRange(1), metavar="N", help="How many cases.  [default: 20]"
-)
+@click.option("--random", type=options.number, metavar="N", help="How many cases.  [default: 20]")
 @options.seed
 @campaigns.max_side
 @options.format_name
 @options.tiles
-@click.option("--answers", type=options.OUTPUT_FILE, help="Write the answers to this file.")
+@click.option("--answers", type=outputs.FILE, help="Write the answers to this file.")
 @options.as_json
-@click.option("--pack", type=options.OUTPUT_FOLDER, help="Write a small, strong suite here.")
+@click.option("--pack", type=outputs.FOLDER, help="Write a small, strong suite here.")
 @click.option(
     "--layout",
     type=click.Choice(list(packages.LAYOUTS)),
@@ -63,15 +62,14 @@ def command(
     seed = campaigns.chosen_seed(seed)
     campaigns.announce(seed)
     if pack:
-        if pack.exists() and any(pack.iterdir()):
-            raise InputError(f"{pack} is not empty: give --pack a new folder")
+        require_empty(pack)
         suite = strong_suite(exam, judge, seed)
         tests = {
             name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
             for name, cases in suite.items()
         }
         problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
-        packages.write(packages.LAYOUTS[layout or "oj"](problem), pack)
+        write_folder(pack, packages.LAYOUTS[layout or "oj"](problem))
         note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
         return
     side = max_side or exam.kind.default_side
@@ -79,7 +77,7 @@ def command(
     solved: Iterable[str] = _answers(exam.kind, judge, cases)
     if answers:
         solved = list(solved)  # The JSON needs them too.
-        save(answers, judge.separator.join(solved))
+        write_file(answers, judge.separator.join(solved))
     if as_json:
         for case, answer in zip(cases, solved, strict=True):
             write_json({"input": judge.write([case]), "answer": answer})

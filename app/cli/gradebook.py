@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tempter.checking.programs.report import Report
 from tempter.cli import findings
-from tempter.cli.console import Exit, note, save, say, wants_colour, write, write_json
+from tempter.cli.console import Exit, note, say, wants_colour, write, write_json
 from tempter.puzzles.drawing import as_svg
 from tempter.puzzles.judging import Verdict
 from tempter.reports import verdicts
 from tempter.reports.table import Table
 from tempter.reports.verdicts import Followup
+from tempter.writing import write_file
 
 _EXIT_CODES = {Verdict.ACCEPTED: Exit.OK, Verdict.UNSUPPORTED: Exit.INCONCLUSIVE}
 
@@ -45,7 +46,7 @@ class Gradebook:
         elif not self.as_json:
             self._print()
         if self.html:
-            save(self.html, self._page())
+            write_file(self.html, self._page())
             note(f"wrote {self.html}")
         codes = [_EXIT_CODES.get(report.verdict, Exit.WRONG) for report, _ in self._entries]
         return Exit.worst(codes + [Exit.FAULT] * self._crashed)

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from tempter.cli import streams
 from tempter.cli.console import Exit, note
 from tempter.puzzles.errors import InputError, unknown_name
 
@@ -30,6 +31,8 @@ _CLOSED_PIPE = 141
 
 
 class Verbs(click.Group):
+    """Lists the commands without loading them."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 
@@ -62,8 +65,8 @@ def tempter() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    for stream in sys.stdout, sys.stderr:
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    """Do what the arguments say, and give the exit code."""
+    streams.prepare()
     try:
         code = _invoke(arguments)
         sys.stdout.flush()
@@ -74,10 +77,8 @@ def run(arguments: list[str]) -> int:
         note(f"error: {error}")
         return Exit.BAD_INPUT
     except BrokenPipeError:
-        _discard_output()
         return _CLOSED_PIPE
     except OSError as error:
-        _discard_output()
         note(f"error: {error.filename or 'cannot write'}: {error.strerror or error}")
         return Exit.BAD_INPUT
     except Exception as error:
@@ -95,8 +96,3 @@ def _invoke(arguments: list[str]) -> int:
             return int(tempter.invoke(context) or Exit.OK)
     except click.exceptions.Exit as end:
         return end.exit_code
-
-
-def _discard_output() -> None:
-    """Python flushes on the way out, and would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,23 +1,23 @@
 """The arguments that several verbs share, so that each has one name and one meaning."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from tempter.cli.console import note
 from tempter.puzzles import formats
+from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.tiles import TILE_NAMES, TileSet
 from tempter.solvers.interface import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
-OUTPUT_FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+_LARGEST_NUMBER = 10**18
 
 puzzle = click.argument("kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board")
 file = click.argument("file", required=False)
@@ -37,7 +37,15 @@ tiles = click.option(
 seed = click.option("--seed", type=int, help="Repeats a random run.  [default: a new one]")
 
 
+def number(text: str) -> int:
+    """The type of an option that counts something, or picks one by its number."""
+    if not re.fullmatch(r"\+?\d{1,19}", text.strip()) or not 1 <= int(text) <= _LARGEST_NUMBER:
+        raise ValueError(f"it takes a whole number from 1 to 10^18, not {excerpt(text)}")
+    return int(text)
+
+
 def solver(default: str) -> Callable[[F], F]:
+    """Gives the command `solver`, for one that takes a single solver."""
     return click.option(
         "--solver",
         metavar="NAME",
@@ -62,6 +70,8 @@ def time_limit(default: float | None = None) -> Callable[[F], F]:
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    """Several options as one decorator, in the order of the help."""
+
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
             command = decorator(command)

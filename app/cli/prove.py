@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from tempter.cli import options
+from tempter.cli import options, outputs
 from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, note
 from tempter.puzzles.grid import AnyPuzzle
@@ -19,11 +19,11 @@ from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import Limits
 
 
-@click.command("prove")
+@click.command("prove", cls=outputs.Writing)
 @options.cases_input
 @click.option(
     "--out",
-    type=options.OUTPUT_FOLDER,
+    type=outputs.FOLDER,
     required=True,
     help="A new or empty folder, or an earlier run's to replace.",
 )

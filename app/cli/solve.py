@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tempter.cli import options
+from tempter.cli import options, outputs
 from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, draw, note, write
 from tempter.puzzles.errors import InputError
@@ -16,16 +16,16 @@ from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
 
 
-@click.command("solve")
+@click.command("solve", cls=outputs.Writing)
 @options.cases_input
 @options.solver(registry.AUTO)
 @options.time_limit()
 @options.as_json
 @click.option("--show", is_flag=True, help="Draw each case in the terminal.")
-@click.option("--svg", type=options.OUTPUT_FILE, help="Draw the cases into this file.")
+@click.option("--svg", type=outputs.PAGE, help="Draw the cases into this file.")
 @click.option("--explain", is_flag=True, help="Say why the answer is NO.")
 @click.option("--all", "every", is_flag=True, help="List every solution.")
-@click.option("--limit", type=click.IntRange(1), metavar="N", help="With --all, stop after N.")
+@click.option("--limit", type=options.number, metavar="N", help="With --all, stop after N.")
 def command(
     solver: str,
     limits: Limits,

@@ -10,10 +10,11 @@ import click
 
 from tempter.checking.kinds import find_kind
 from tempter.cli import options
-from tempter.cli.console import Exit, note, save, say, write_json
+from tempter.cli.console import Exit, note, say, write_json
 from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.formats import read_text
 from tempter.puzzles.judging import Mistake, Verdict, judge_output
+from tempter.writing import write_file
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def command(files: tuple[str, ...], protocol: str | None, as_json: bool, **sourc
     verdict = mistake.verdict if mistake else Verdict.ACCEPTED
     message = str(mistake) if mistake else f"right on {cases:,} case{'s' * (cases != 1)}"
     if protocol == "kattis":
-        save(Path(files[2], "judgemessage.txt"), message + "\n")
+        write_file(Path(files[2], "judgemessage.txt"), message + "\n")
     elif protocol:
         print(f"{verdict}: {message}", file=sys.stderr)
     elif as_json:

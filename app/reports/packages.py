@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import resources
 from importlib.resources.abc import Traversable
-from pathlib import Path
 
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
@@ -74,15 +73,6 @@ def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
             yield from _sources(entry, f"{path}/{entry.name}")
         elif entry.name.endswith(".py"):
             yield f"{path}/{entry.name}", entry.read_text("utf-8")
-
-
-def write(files: Files, folder: Path) -> None:
-    for path, text in files.items():
-        file = folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8", newline="")
-        if text.startswith("#!"):
-            file.chmod(0o755)
 
 
 LAYOUTS: dict[str, Callable[[Problem], Files]] = {"oj": for_oj, "kattis": for_kattis}
