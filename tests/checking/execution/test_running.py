@@ -1,10 +1,17 @@
 """One run of a command: what it is given, and its limits."""
 
+import os
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+
 import pytest
 
 from tempter.checking.execution.program import Program, build
 from tempter.checking.execution.running import Command, run
 from tempter.puzzles.errors import InputError
+from tests.support import needs
 
 
 @pytest.mark.parametrize("line", ["echo first", "echo first | cat"])
@@ -23,3 +30,38 @@ def test_a_named_file_is_in_the_scratch_folder_for_one_run():
 def test_a_named_file_is_never_written_elsewhere(name, tmp_path):
     with pytest.raises(InputError, match="inside the program's folder"):
         run(Command(["true"]), "", 20, files={name.format(outside=tmp_path): "text"})
+
+
+def test_the_end_of_a_long_standard_error_is_kept():
+    errors = run(Command(["sh", "-c", "seq 100000 >&2"]), "", 20).errors.split()
+    assert (errors[0], errors[-1]) == ("1", "100000") and len(errors) < 50_000
+
+
+SPINS = "import time\nwhile time.process_time() < {}: pass"
+
+
+@pytest.fixture
+def crowded():
+    """Words that start a program on a processor that four others are spinning on."""
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    spinner = [*pinned, sys.executable, "-IS", "-c", SPINS.format(9)]
+    crowd = [subprocess.Popen(spinner, start_new_session=True) for _ in range(4)]
+    yield pinned
+    for process in crowd:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.slow
+@needs("taskset")
+def test_waiting_for_a_processor_does_not_count(crowded):
+    spinner = shlex.join([*crowded, sys.executable, "-IS", "-c", SPINS.format(0.15)])
+    command = Command(["sh", "-c", f"{spinner} | cat"])
+    assert not run(command, "", 0.25).timed_out
+    assert run(replace(command, by_the_clock=True), "", 0.25).timed_out
+
+
+@pytest.mark.parametrize("line", ["sleep 999", "while :; do :; done", "yes | wc"])
+def test_a_program_that_sleeps_or_spins_is_stopped(line):
+    done = run(Command(["sh", "-c", line]), "", 0.1)
+    assert done.timed_out and done.cpu_seconds < 1
