@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import cache
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -31,7 +32,11 @@ def _kernel(function: F, signature: str | tuple[numba.types.Type, ...], allocate
     except RuntimeError:  # No folder can be written to, so every run compiles.
         kernel = numba.njit(function, _nrt=allocates)
     with event.install_listener("numba:compile", _Announcer()):
-        kernel.compile(signature)
+        try:
+            kernel.compile(signature)
+        except (EOFError, UnpicklingError):  # A cache file was cut short, as by a power cut.
+            kernel.recompile()  # This only empties the cache, since nothing is compiled yet.
+            kernel.compile(signature)
     kernel.disable_compile()
     return cast(F, kernel)
 

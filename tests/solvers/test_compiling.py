@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 KERNEL = """
 from tempter.solvers.compiling import compiled
 
@@ -29,3 +31,14 @@ def test_only_the_first_run_compiles(tmp_path):
 def test_it_works_with_nowhere_to_cache(tmp_path):
     # numba finds no folder for code that has no file, as it finds none on a read-only install.
     assert "compiling" in run_kernel("-c", KERNEL, cache=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("suffix", "share"), [("nbi", 0), ("nbc", 0.5)])
+def test_a_cache_file_that_was_cut_short_is_made_again(tmp_path, suffix, share):
+    (script := tmp_path / "kernel.py").write_text(KERNEL)
+    run_kernel(script, cache=tmp_path)
+    (cached,) = tmp_path.rglob(f"*.{suffix}")
+    os.truncate(cached, int(cached.stat().st_size * share))
+    assert "compiling" in run_kernel(script, cache=tmp_path)
+    assert run_kernel(script, cache=tmp_path) == ""
