@@ -10,7 +10,8 @@ from tempter.models.cnf import Cnf
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
 from tempter.solvers.engines import Engine, Part, Pins, Role, Statistics
-from tempter.solvers.engines.sat_backends import PYSAT_NAMES, as_dimacs, find_backend, satisfies
+from tempter.solvers.engines.dimacs import as_dimacs, satisfies
+from tempter.solvers.engines.sat_backends import PYSAT_NAMES, find_backend
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 

@@ -2,17 +2,16 @@
 
 import shlex
 import shutil
-import subprocess
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
 
 from pysat.solvers import Solver
 
-from tempter.puzzles.errors import InputError, excerpt, unknown_name
+from tempter.puzzles.errors import InputError, unknown_name
 from tempter.solvers.engines import Statistics
-from tempter.solvers.interface import Status, Undecided
+from tempter.solvers.engines.dimacs import SatProgram
+from tempter.solvers.interface import Undecided
 
 Clauses = list[list[int]]
 
@@ -24,10 +23,13 @@ PYSAT_NAMES = (
 
 
 class Backend(ABC):
+    """Holds a formula that grows, and solves it as often as it is asked."""
+
     def __init__(self) -> None:
         self._clauses: Clauses = []
 
     def add(self, clauses: Clauses) -> None:
+        """Add clauses to the formula."""
         self._clauses += clauses
 
     @abstractmethod
@@ -35,6 +37,7 @@ class Backend(ABC):
         """The true variables of a model, or None if there is none."""
 
     def close(self) -> None:
+        """Free its memory."""
         self._clauses.clear()
 
 
@@ -75,46 +78,26 @@ class PySat(Backend):
 
 
 class DimacsProgram(Backend):
-    """Is given a DIMACS file, and prints `s` and `v` lines as in the SAT competitions."""
+    """A program, which is given the whole formula afresh each time."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, program: SatProgram) -> None:
         super().__init__()
-        self._command = command
+        self._program = program
 
     def solve(self, stats: Statistics) -> set[int] | None:
-        variables = max((abs(literal) for clause in self._clauses for literal in clause), default=0)
-        with tempfile.NamedTemporaryFile("w", suffix=".cnf") as file:
-            file.write(as_dimacs(self._clauses, variables))
-            file.flush()
-            done = subprocess.run(
-                [*self._command, file.name], capture_output=True, text=True, errors="replace"
-            )
-        lines = [words for words in map(str.split, done.stdout.splitlines()) if words]
-        verdict = [" ".join(words[1:]) for words in lines if words[0] == "s"]
-        if verdict == ["UNSATISFIABLE"] and done.returncode in (0, 20):
-            return None
-        if verdict == ["SATISFIABLE"] and done.returncode in (0, 10):
-            return self._checked({int(v) for words in lines if words[0] == "v" for v in words[1:]})
-        if verdict == ["UNKNOWN"]:
-            raise Undecided(f"{self._command[0]} said UNKNOWN")
-        said = excerpt((done.stderr or done.stdout).strip()[-200:], 200)
-        cause = f"gave no clear 's' line, exit code {done.returncode}: {said}"
-        raise Undecided(f"{self._command[0]} {cause}", Status.ERROR)
-
-    def _checked(self, literals: set[int]) -> set[int]:
-        if not literals:
-            raise Undecided(f"{self._command[0]} printed no 'v' lines", Status.ERROR)
-        true = {literal for literal in literals if literal > 0}
-        for clause in self._clauses:
-            if not satisfies(true, clause):
-                cause = f"printed a model that breaks the clause {clause[:8]}"
-                raise Undecided(f"{self._command[0]} {cause}", Status.ERROR)
-        return true
+        return self._program.solve(self._clauses)
 
 
 def find_backend(name: str) -> Callable[[], Backend]:
+    """What makes the back end that `engine=` names."""
+    program = find_program(name)
+    return partial(DimacsProgram, program) if program else partial(PySat, name)
+
+
+def find_program(name: str) -> SatProgram | None:
+    """The program that `engine=` names, or None if that is one of python-sat's."""
     if name in PYSAT_NAMES:
-        return partial(PySat, name)
+        return None
     try:
         command = [name] if shutil.which(name) else shlex.split(name)
     except ValueError as error:
@@ -122,14 +105,4 @@ def find_backend(name: str) -> Callable[[], Backend]:
     if not (command and shutil.which(command[0])):
         unknown = unknown_name("engine", name, PYSAT_NAMES)
         raise InputError(f"{unknown}; or give an executable that reads DIMACS, as in engine=./mine")
-    return partial(DimacsProgram, command)
-
-
-def satisfies(true: set[int], clause: list[int]) -> bool:
-    """A variable that the solver never saw is missing from its model, and reads as false."""
-    return any((abs(literal) in true) == (literal > 0) for literal in clause)
-
-
-def as_dimacs(clauses: Clauses, variables: int) -> str:
-    lines = (" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses)
-    return f"p cnf {variables} {len(clauses)}\n" + "".join(lines)
+    return SatProgram(command)

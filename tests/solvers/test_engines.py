@@ -19,7 +19,8 @@ from tempter.solvers.engines.sat_backends import PYSAT_NAMES
 from tests import published
 from tests.support import needs
 
-ENGINES = [*PYSAT_NAMES, pytest.param("cadical", marks=needs("cadical"))]
+PROGRAMS = "cadical", "minisat"
+ENGINES = [*PYSAT_NAMES, *(pytest.param(name, marks=needs(name)) for name in PROGRAMS)]
 OPEN = partial(Maze, "S.../..../..../...D")
 
 
@@ -107,6 +108,12 @@ def test_counting_constraints_have_the_binomial_number_of_models(amo, card):
         ("print('s SATISFIABLE\\nv 0')", Status.ERROR, "breaks the clause"),
         ("print('s UNSATISFIABLE'); exit(1)", Status.ERROR, "exit code 1"),
         ("import os; os.abort()", Status.ERROR, "exit code -6"),
+        ("print('s SATISFIABLE')", Status.ERROR, "no 'v' lines"),
+        ("print('s SATISFIABLE\\nv 1 -1 0')", Status.ERROR, "both 1 and -1"),
+        ("print('s SATISFIABLE\\ns UNSATISFIABLE')", Status.ERROR, "no clear 's' line"),
+        ("print('s UNSATISFIABLE'); exit(10)", Status.ERROR, "exit code 10"),
+        ("print('s INDETERMINATE'); exit(15)", Status.UNKNOWN, "said INDETERMINATE"),
+        ("print('c UNSAT is what I suspect')", Status.UNKNOWN, "no 's' line"),
         ("print('s UNKNOWN')", Status.UNKNOWN, "said UNKNOWN"),
         ("import time; time.sleep(1000)", Status.UNKNOWN, "time limit"),
     ],
@@ -116,6 +123,19 @@ def test_a_faulty_dimacs_program_never_gives_an_answer(file, script, status, rea
     result = tempter.solve(OPEN(6), solver, time_limit=0.5 if "sleep" in script else None)
     assert result.status is status
     assert reason in result.reason
+
+
+@needs("cadical")
+def test_a_sat_program_that_stops_at_its_own_limit_is_unknown():
+    mutilated = Board.rectangle(8, 8, [(0, 0), (7, 7)], "domino")
+    assert tempter.solve(mutilated, "sat:engine=cadical -c 1").status is Status.UNKNOWN
+
+
+def test_a_model_that_breaks_a_clause_is_a_wrong_answer_and_not_a_crash(cli, file):
+    engine = file("print('s SATISFIABLE\\nv -1 0')", "engine")
+    solver = f"sat:engine={sys.executable} {engine}"
+    done = cli("crosscheck", "maze", file("1 2 1\nSD\n"), "--solver", solver)
+    assert done.code == 1 and "breaks the clause" in done.out
 
 
 def test_algorithm_x_counts_the_eight_queens_with_secondary_items():

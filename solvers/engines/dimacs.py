@@ -1,0 +1,122 @@
+"""DIMACS, the text of a formula, and asking a program that reads it.
+
+The SAT competitions' way to answer is `s SATISFIABLE` and `v` lines, or `s UNSATISFIABLE`.
+MiniSat and its descendants print the bare word, and write the model to a second file.
+"""
+
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from tempter.puzzles.errors import excerpt
+from tempter.solvers.interface import GaveInvalid, Status, Undecided
+
+Clause = Sequence[int]
+
+_SATISFIABLE, _UNSATISFIABLE = 10, 20
+"""The exit codes of the competitions."""
+_WORDS = {
+    **dict.fromkeys(["SATISFIABLE", "SAT"], _SATISFIABLE),
+    **dict.fromkeys(["UNSATISFIABLE", "UNSAT"], _UNSATISFIABLE),
+    **dict.fromkeys(["UNKNOWN", "INDETERMINATE", "INDET"], 0),
+}
+_VERDICT = re.compile(rf"^[ \t]*(s[ \t]+)?({'|'.join(_WORDS)})[ \t]*$", re.MULTILINE)
+_LITERALS = re.compile(r"^[ \t]*(v(?=\s))?((?:[ \t]*-?[0-9]{1,18}\b)+)[ \t]*$", re.MULTILINE)
+
+
+class NoModel(Undecided):
+    """The program said SATISFIABLE, and showed no model."""
+
+
+class Unreadable(Undecided):
+    """The program ended in good order, and printed no answer that we can read."""
+
+
+def as_dimacs(clauses: Sequence[Clause], variables: int | None = None) -> str:
+    """The formula's text. By default it declares the variables up to the largest that it uses."""
+    lines = (" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses)
+    return f"p cnf {variables or largest_variable(clauses)} {len(clauses)}\n" + "".join(lines)
+
+
+def largest_variable(clauses: Iterable[Clause]) -> int:
+    """Its number, or 0 if there is none."""
+    return max((abs(literal) for clause in clauses for literal in clause), default=0)
+
+
+def satisfies(true: Set[int], clause: Clause) -> bool:
+    """A variable that the solver never saw is missing from its model, and reads as false."""
+    return any((abs(literal) in true) == (literal > 0) for literal in clause)
+
+
+@dataclass
+class SatProgram:
+    """A SAT solver that is run as a command, with the formula's file as its last argument."""
+
+    command: Sequence[str]
+    wants_model_file: bool = False
+    """Not tried at first, since other solvers take a second file for a proof, or refuse it."""
+
+    def solve(self, clauses: Sequence[Clause]) -> set[int] | None:
+        """The true variables of a checked model, or None if it says that there is none."""
+        with tempfile.TemporaryDirectory() as folder:
+            formula, model = Path(folder, "formula.cnf"), Path(folder, "model.txt")
+            formula.write_text(as_dimacs(clauses))
+            literals = self._ask(formula, model)
+        return None if literals is None else self._checked(literals, clauses)
+
+    def _ask(self, formula: Path, model: Path) -> set[int] | None:
+        files = [formula, model] if self.wants_model_file else [formula]
+        done = subprocess.run(
+            [*self.command, *files], capture_output=True, text=True, errors="replace"
+        )
+        if not self._says_satisfiable(done):
+            return None
+        written = model.read_text(errors="replace") if model.exists() else ""
+        if (literals := _model_in(done.stdout) or _model_in(written)) or self.wants_model_file:
+            return literals
+        self.wants_model_file = True
+        try:
+            return self._ask(formula, model) or set()
+        except Undecided:
+            return set()
+
+    def _says_satisfiable(self, done: "subprocess.CompletedProcess[str]") -> bool:
+        name, code = self.command[0], done.returncode
+        found = _VERDICT.findall(done.stdout)
+        words = {word for prefix, word in found if prefix} or {word for _, word in found}
+        verdicts = {_WORDS[word] for word in words}
+        if verdicts == {0}:
+            raise Undecided(f"{name} said {min(words)}")
+        if len(verdicts) == 1 and code in (0, *verdicts):
+            return verdicts == {_SATISFIABLE}
+        said = excerpt((done.stderr or done.stdout).strip()[-200:], 200)
+        if code == 0 and not verdicts:  # As CaDiCaL does at a limit of its own.
+            raise Unreadable(f"{name} stopped with no 's' line: {said}")
+        how = f"exit code {code}" + (f" ({signal.strsignal(-code)})" if code < 0 else "")
+        raise Undecided(f"{name} gave no clear 's' line, {how}: {said}", Status.ERROR)
+
+    def _checked(self, literals: set[int], clauses: Sequence[Clause]) -> set[int]:
+        name = self.command[0]
+        if not literals and clauses:
+            raise NoModel(f"{name} printed no 'v' lines", Status.ERROR)
+        true = {literal for literal in literals if literal > 0}
+        if both := [variable for variable in true if -variable in literals]:
+            raise GaveInvalid(f"{name} printed both {min(both)} and -{min(both)}", Status.ERROR)
+        for clause in clauses:
+            if not satisfies(true, clause):
+                shown = excerpt(" ".join(map(str, [*clause, 0])), 60)
+                cause = f"{name} printed a model that breaks the clause {shown}"
+                raise GaveInvalid(cause, Status.ERROR)
+        return true
+
+
+def _model_in(text: str) -> set[int]:
+    """The numbers on its `v` lines, or else on the lines of numbers alone after its verdict."""
+    lines = [numbers for prefix, numbers in _LITERALS.findall(text) if prefix]
+    if not lines:
+        lines = [numbers for _, numbers in _LITERALS.findall(_VERDICT.split(text)[-1])]
+    return {int(word) for line in lines for word in line.split()}
