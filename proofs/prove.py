@@ -10,6 +10,7 @@ from tempter.proofs.audit.refusal import Refused, TooLarge
 from tempter.proofs.finding import quick_reason, slow_reason
 from tempter.proofs.shared_limit import SharedLimit
 from tempter.proofs.storing import Folder, write_case
+from tempter.puzzles.errors import trying_to
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
@@ -20,6 +21,8 @@ _NO_SOLVER = "reasons"
 
 @dataclass(frozen=True)
 class Proved:
+    """A case's answer, and its certificate if it has one."""
+
     result: AnyResult
     """YES or NO only if its certificate has passed an audit."""
     accepted: Accepted | None = None
@@ -61,7 +64,8 @@ def _by_result(result: AnyResult, case: Path) -> Accepted:
 
 def _written(case: Path, certificate: Certificate, solution: Solution | None = None) -> Accepted:
     try:
-        return write_case(case, certificate, solution)
+        with trying_to("write", case.parent):
+            return write_case(case, certificate, solution)
     except TooLarge as cause:
         raise Undecided(f"its certificate would be too large to audit: {cause}") from None
     except Refused as cause:

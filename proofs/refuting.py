@@ -15,6 +15,7 @@ from tempter.proofs.audit.format import FORMULA_FILE, PROOF_FILE
 from tempter.proofs.audit.kinds import encode
 from tempter.proofs.audit.lrat import MAX_HELD
 from tempter.proofs.audit.refusal import TooLarge
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import memory
 from tempter.solvers.interface import Status, Undecided
@@ -63,12 +64,15 @@ def _read_steps(trace: IO[bytes]) -> Steps:
     trace.seek(0)
     steps = {}
     for line in trace:
+        if not line.endswith(b"\n"):
+            break
         step_id, step = line.split(maxsplit=1)
         if not step.startswith(b"d"):
             steps[int(step_id)] = step
         if step.startswith(b"0"):
-            break
-    return steps
+            return steps
+    # CaDiCaL says nothing when a write fails.
+    raise InputError(f"cannot write a proof in {tempfile.gettempdir()}: is the disk full?")
 
 
 def _trimmed(steps: Steps, clauses: int) -> Iterator[str]:

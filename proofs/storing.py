@@ -1,10 +1,17 @@
-"""Writing certificates, so that a folder never holds half of one."""
+"""Writing certificates, so that a folder never holds half of one, or parts of two sets.
 
+An earlier run's set waits in a hidden folder until the new one is complete, and comes back if it
+never is. It is only ever renamed, which needs no room on the disk. Its index is the last to go and
+the first to return, so even after a run that was killed, the next can tell whose files are whose.
+"""
+
+import fcntl
 import json
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tempter.proofs.audit import format as layout
@@ -14,10 +21,11 @@ from tempter.proofs.audit.format import Certificate
 from tempter.proofs.audit.kinds import RULES
 from tempter.proofs.audit.refusal import Refused, require
 from tempter.proofs.refuting import write_proof
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, trying_to
 from tempter.puzzles.grid import Solution
 
 _DRAFT = ".unfinished"
+_EARLIER = ".earlier"
 _CASE_NAME = re.compile(rf"{layout.CASE_PREFIX}\d+")
 _CASE_FILES = {
     layout.CERTIFICATE_FILE,
@@ -51,25 +59,41 @@ class Folder:
     """Collects one case after another. However the `with` block ends, it leaves a true index."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._draft = path, path / _DRAFT
+        self.path, self._draft, self._earlier = path, path / _DRAFT, path / _EARLIER
         self._digests: list[str | None] = []
+        self._endings = ExitStack()
 
     def __enter__(self) -> "Folder":
-        self._path.mkdir(parents=True, exist_ok=True)
-        earlier_cases = _earlier_cases(self._path)
-        self._write_index(complete=False)
-        for case in earlier_cases:
-            shutil.rmtree(case)
+        with trying_to("write", self.path), ExitStack() as endings:
+            self.path.mkdir(parents=True, exist_ok=True)
+            endings.enter_context(_locked(self.path))
+            self._bring_back_earlier()
+            _require_only_certificates(self.path)
+            endings.callback(self._bring_back_earlier)
+            self._set_earlier_aside()
+            self._write_index(complete=False)
+            self._endings = endings.pop_all()
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        self._write_index(complete=failure is None)
+        with trying_to("write", self.path), self._endings:
+            if failure is None or not self.replaces_a_set:
+                self._write_index(complete=failure is None)
+            if failure is None and self.replaces_a_set:
+                with self.draft() as thrown_away:
+                    self._earlier.rename(thrown_away / _EARLIER)
+
+    @property
+    def replaces_a_set(self) -> bool:
+        """Whether an earlier run's certificates are waiting, to come back if this one fails."""
+        return (self._earlier / layout.INDEX_FILE).exists()
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
         """An empty folder to write in. Whatever is not moved out of it is thrown away."""
         shutil.rmtree(self._draft, ignore_errors=True)
-        self._draft.mkdir()
+        with trying_to("write", self.path):
+            self._draft.mkdir()
         try:
             yield self._draft
         finally:
@@ -77,8 +101,9 @@ class Folder:
 
     def add(self, digest: str | None) -> Path | None:
         """Make the draft the next case, in one step. With no digest, the case is undecided."""
-        case = self._path / layout.case_name(len(self._digests) + 1)
-        stored = self._draft.rename(case) if digest else None
+        case = self.path / layout.case_name(len(self._digests) + 1)
+        with trying_to("write", case):
+            stored = self._draft.rename(case) if digest else None
         self._digests.append(digest)
         return stored
 
@@ -87,15 +112,48 @@ class Folder:
         text = json.dumps(header | {"complete": complete, "cases": self._digests}, indent=2)
         with self.draft() as draft:
             (draft / layout.INDEX_FILE).write_text(text + "\n")
-            (draft / layout.INDEX_FILE).replace(self._path / layout.INDEX_FILE)
+            (draft / layout.INDEX_FILE).replace(self.path / layout.INDEX_FILE)
+
+    def _set_earlier_aside(self) -> None:
+        index = self.path / layout.INDEX_FILE
+        if index.exists():
+            self._earlier.mkdir()
+            for entry in *_cases(self.path), index:
+                entry.rename(self._earlier / entry.name)
+
+    def _bring_back_earlier(self) -> None:
+        if self.replaces_a_set:
+            for unfinished in _cases(self.path):
+                shutil.rmtree(unfinished)
+            (self._earlier / layout.INDEX_FILE).replace(self.path / layout.INDEX_FILE)
+        if self._earlier.exists():
+            for case in _cases(self._earlier):
+                case.rename(self.path / case.name)
+            self._earlier.rmdir()
 
 
-def _earlier_cases(folder: Path) -> list[Path]:
-    """What an earlier run left, to be replaced. Raises InputError if there is anything else."""
-    entries = [entry for entry in folder.iterdir() if entry.name != _DRAFT]
-    cases = [entry for entry in entries if entry.name != layout.INDEX_FILE]
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out. The system frees the lock if we are killed."""
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        for stranger in _strangers(cases):
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another run is writing to {folder}: use another folder") from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _cases(folder: Path) -> list[Path]:
+    return [entry for entry in folder.iterdir() if _CASE_NAME.fullmatch(entry.name)]
+
+
+def _require_only_certificates(folder: Path) -> None:
+    entries = [entry for entry in folder.iterdir() if entry.name != _DRAFT]
+    try:
+        for stranger in _strangers(each for each in entries if each.name != layout.INDEX_FILE):
             raise Refused(f"it holds {stranger.relative_to(folder)}")
         if entries:
             read_index(folder)
@@ -103,7 +161,6 @@ def _earlier_cases(folder: Path) -> list[Path]:
         raise InputError(
             f"{folder} holds more than certificates ({cause}): use a new or empty folder"
         ) from None
-    return cases
 
 
 def _strangers(cases: Iterable[Path]) -> Iterator[Path]:

@@ -13,6 +13,7 @@ import click
 from tempter.cli import options, outputs
 from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, note
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry
 from tempter.solvers.base import AnySolver
@@ -44,11 +45,12 @@ def command(out: Path, solver: str, limits: Limits, as_json: bool, **source: Any
     # `kill` and `timeout` then leave the folder as tidy as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     with options.open_cases(**source) as (judge_format, cases):
-        first = list(islice(cases, 1))  # The wrong input file must not cost an earlier run's work.
+        if not (first := list(islice(cases, 1))):
+            raise InputError("the input has no cases")
         answers = Answers(judge_format, as_json)
         kinds = _prove_all(chosen, chain(first, cases), limits, out, answers)
     tally = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
-    note(f"certificates in {out}: {tally or 'none'}")
+    note(f"certificates in {out}: {tally}")
     return answers.code
 
 
@@ -61,6 +63,8 @@ def _prove_all(
 
     kinds = Counter[str]()
     with Folder(out) as folder:
+        if folder.replaces_a_set:
+            note(f"the earlier certificates in {out} are replaced only if this run finishes")
         for number, puzzle in enumerate(cases, 1):
             proved = prove(solver, puzzle, limits, folder)
             kind = proved.accepted.certificate.evidence if proved.accepted else None

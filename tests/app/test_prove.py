@@ -17,9 +17,10 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits, Result, Status
+from tests.disk import room_for
 from tests.proofs.audit import helpers
 from tests.solvers.direct.brute import known_mazes, known_regions
-from tests.support import TEMPTER
+from tests.support import TEMPTER, start
 
 EASY = "1 3 2\nS.D\n"
 # No reason applies, and it takes a SAT solver far longer than these tests wait.
@@ -144,9 +145,43 @@ def test_a_folder_with_anything_else_is_left_alone(earlier, name):
     assert sorted(earlier.rglob("*")) == before and (earlier / name).read_text() == "mine"
 
 
-def test_the_wrong_input_leaves_an_earlier_run_alone(earlier):
-    assert tempter("prove", "maze", "--out", earlier, text="1 3 2\nS?D\n").returncode == 2
-    assert len(helpers.verdicts(earlier)) == 6
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("text", ["1 3 2\nS?D\n", "0 0 0\n", EASY + "1 3 2\nS?D\n"])
+def test_the_wrong_input_leaves_an_earlier_run_alone(cli, file, earlier, text):
+    before = contents(earlier)
+    assert cli("prove", "maze", file(text), "--out", earlier).code == 2
+    assert contents(earlier) == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("room", [20, 110, 1000], ids=["index", "certificate", "proof"])
+def test_a_full_disk_is_named_and_costs_no_earlier_certificate(earlier, room):
+    only_a_proof_shows = (helpers.STORED / "maze").glob("*/proof.lrat")
+    case = json.loads(min(only_a_proof_shows).with_name("certificate.json").read_text())["puzzle"]
+    text = formats.as_input(Maze(case["rows"], case["steps"]))
+    before = contents(earlier)
+    with room_for(room):
+        done = tempter("prove", "maze", "--out", earlier, "--solver", "backtrack", text=text)
+    assert (done.returncode, done.stdout) == (2, "") and "error: cannot write" in done.stderr
+    assert contents(earlier) == before
+
+
+@pytest.mark.slow
+def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(cli, file, earlier):
+    before = contents(earlier)
+    with start("prove", "maze", "--out", earlier, "--solver", "backtrack") as first:
+        print(EASY, file=first.stdin, flush=True)
+        assert first.stdout.readline() == "YES\n"
+        second = cli("prove", "maze", file(EASY), "--out", earlier)
+        assert second.code == 2 and "another run is writing" in second.err
+        first.kill()
+    assert helpers.verdicts(earlier / ".earlier") == ["YES", *["NO"] * 5]
+    with pytest.raises(KeyboardInterrupt), Folder(earlier):
+        raise KeyboardInterrupt
+    assert contents(earlier) == before
 
 
 def test_a_bad_certificate_exits_1_and_its_text_stays_plain(earlier):
