@@ -60,6 +60,18 @@ class Cnf:
         self.add(chosen)
         self.at_most_one(chosen)
 
+    def at_most(self, literals: Iterable[int], count: int) -> None:
+        """No more than `count` of these are true."""
+        chosen = [int(literal) for literal in literals]
+        if count < 0:
+            self.add([])
+        elif count == 0:
+            self.clauses += [[-literal] for literal in chosen]
+        elif count == 1:
+            self.at_most_one(chosen)
+        elif count < len(chosen):
+            self._count("atmost", chosen, count, self._card)
+
     def exactly(self, literals: Iterable[int], count: int) -> None:
         chosen = [int(literal) for literal in literals]
         if not 0 <= count <= len(chosen):

@@ -1,7 +1,9 @@
 """Exact cover, in a form that belongs to no engine."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tempter.puzzles.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,20 @@ class ExactCover:
     primary: Sequence[Hashable]
     options: Sequence[Sequence[Hashable]]
     secondary: Sequence[Hashable] = ()
+    capacities: Mapping[Hashable, int] = field(default_factory=dict, hash=False)
+    """For a secondary item that may be held more than once, at most how often."""
+
+    def __post_init__(self) -> None:
+        secondary = set(self.secondary)
+        for item, capacity in self.capacities.items():
+            if item not in secondary:
+                raise InputError(f"only a secondary item has a capacity, and {item!r} is not one")
+            if type(capacity) is not int or capacity < 1:
+                raise InputError(f"a capacity is a whole number from 1, not {capacity!r}")
+
+    def capacity(self, item: Hashable) -> int:
+        """At most how many of the chosen options may hold this item."""
+        return self.capacities.get(item, 1)
 
     def holders(self) -> dict[Hashable, list[int]]:
         """For each item, the indices of the options that hold it. An item may have none."""

@@ -2,6 +2,7 @@
 
 import operator
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, repeat
@@ -19,7 +20,7 @@ from tempter.puzzles.grid import (
     check_size,
     painted,
 )
-from tempter.puzzles.tiles import L_TROMINO, TileSet, named_tiles
+from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, named_tiles, shape_of
 
 Tile = tuple[Cell, ...]
 SYMBOLS = FLOOR + WALL
@@ -93,6 +94,15 @@ class Board(Puzzle[Tiling]):
     def holes(self) -> tuple[Cell, ...]:
         return tuple(self.find(WALL))
 
+    @property
+    def has_limits(self) -> bool:
+        return bool(self.limits())
+
+    def limits(self) -> dict[Piece, int]:
+        """The copies of each piece that has fewer than there is room for. No other can run out."""
+        counted = ((each, each.copies) for each in self.tiles.pieces if each.copies is not None)
+        return {piece: copies for piece, copies in counted if copies < self.area // piece.size}
+
     def with_rows(self, rows: Iterable[str]) -> Self:
         return type(self)(rows, self.tiles)
 
@@ -100,11 +110,12 @@ class Board(Puzzle[Tiling]):
         return parts if isinstance(parts, Tiling) else Tiling(parts)
 
     def verify(self, solution: Tiling) -> None:
-        """Raise InvalidSolution, naming the cells at fault, unless the tiles cover the board."""
+        """Raise InvalidSolution, naming the cells at fault, unless this tiles the board."""
         forms = {_from_first_cell(shape) for shape in self.tiles.shapes}
         bare = [bytearray(row, "ascii") for row in self.rows]
         height, width, floor = self.height, self.width, ord(FLOOR)
-        for tile in self.as_solution(solution):
+        tiling = self.as_solution(solution)
+        for tile in tiling:
             if not tile or _from_first_cell(tile) not in forms:
                 raise InvalidSolution(f"the tile on {_list(tile)} has the wrong shape", tile)
             for row, col in tile:
@@ -114,6 +125,18 @@ class Board(Puzzle[Tiling]):
         if any(floor in row for row in bare):
             missed = [(row, col) for row, col in self.cells() if bare[row][col]]
             raise InvalidSolution(f"no tile covers {_list(missed)}", missed)
+        if self.has_limits:
+            self._verify_copies(tiling)
+
+    def _verify_copies(self, tiling: Tiling) -> None:
+        piece_of, laid = self.tiles.piece_by_shape(), defaultdict[Piece, list[Tile]](list)
+        for tile in tiling:
+            laid[piece_of[shape_of(tile)]].append(tile)
+        for piece, copies in self.limits().items():
+            if len(tiles := laid[piece]) > copies:
+                times = "once" if len(tiles) == 1 else f"{len(tiles)} times"
+                fault = f"the piece {piece} is laid {times}, but its limit is {copies}"
+                raise InvalidSolution(fault, [cell for tile in tiles for cell in tile])
 
     def _misplaced(self, tile: Tile, cell: Cell) -> InvalidSolution:
         fault = "covered twice" if self.is_open(cell) else "a hole or off the board"

@@ -10,6 +10,7 @@ from tempter.puzzles.picture import Picture
 _PALETTE = (
     (117, "#87d7ff"), (222, "#ffd787"), (151, "#afd7af"), (218, "#ffafd7"), (183, "#d7afff"),
     (229, "#ffffaf"), (123, "#87ffff"), (216, "#ffaf87"), (250, "#bcbcbc"), (149, "#afd75f"),
+    (210, "#ff8787"), (79, "#5fd7af"),
 )  # fmt: skip
 _SIDE = 32
 _GAP = 2
@@ -78,7 +79,7 @@ def _svg_shapes(picture: Picture) -> Iterator[str]:
     for cell in sorted(picture.marked):
         yield _svg_box(cell, cell, 'fill="none" stroke="#d00" stroke-width="3"')
     for (row, col), symbol in cells.items():
-        if (label := picture.labels.get((row, col), symbol)) not in (FLOOR, WALL):
+        if label := picture.labels.get((row, col), symbol.strip(FLOOR + WALL)):
             x, y = col * _SIDE + _SIDE // 2, row * _SIDE + _SIDE // 2 + 4
             size = ' font-size="9"' if len(label) > 3 else ""
             yield f'<text x="{x}" y="{y}"{size}>{escape(label)}</text>'

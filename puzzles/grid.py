@@ -51,6 +51,11 @@ class Puzzle(ABC, Generic[S]):
         """How many cells are open."""
         return self.height * self.width - "".join(self.rows).count(WALL)
 
+    @property
+    def has_limits(self) -> bool:
+        """Whether a solution could run out of some piece."""
+        return False
+
     def cells(self) -> Iterator[Cell]:
         """The open cells, in reading order."""
         for row, text in enumerate(self.rows):

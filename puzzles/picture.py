@@ -6,15 +6,19 @@ from functools import singledispatch
 from itertools import count, pairwise
 from typing import Any
 
-from tempter.puzzles.board import Tiling
+from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import AnyPuzzle, Cell, Rows, around
+from tempter.puzzles.tiles import shape_of
 
 MAX_CELLS = 512 * 512
 """Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
+_LONGEST_LABEL = 4
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A grid, and what is written, coloured, joined and marked on it."""
+
     rows: Rows
     labels: Mapping[Cell, str] = field(default_factory=dict)
     colours: Mapping[Cell, int] = field(default_factory=dict)
@@ -24,17 +28,18 @@ class Picture:
 
 
 def drawable(puzzle: AnyPuzzle) -> bool:
+    """Whether it is small enough to draw."""
     return puzzle.height * puzzle.width <= MAX_CELLS
 
 
 def picture(puzzle: AnyPuzzle, solution: object = None, marked: Iterable[Cell] = ()) -> Picture:
     """The puzzle, with a solution laid over it and some cells singled out."""
     bare = Picture(puzzle.rows, marked=frozenset(marked))
-    return bare if solution is None else _overlay(solution, bare)
+    return bare if solution is None else _overlay(solution, puzzle, bare)
 
 
 @singledispatch
-def _overlay(path: Any, bare: Picture) -> Picture:
+def _overlay(path: Any, _: AnyPuzzle, bare: Picture) -> Picture:
     return replace(
         bare,
         labels={cell: str(step) for step, cell in enumerate(path[1:-1], 1)},
@@ -44,11 +49,26 @@ def _overlay(path: Any, bare: Picture) -> Picture:
 
 
 @_overlay.register
-def _overlay_tiling(tiling: Tiling, bare: Picture) -> Picture:
-    labels = {cell: str(number) for number, tile in enumerate(tiling, 1) for cell in tile}
+def _overlay_tiling(tiling: Tiling, board: Board, bare: Picture) -> Picture:
+    """A tile shows its number, or the name of its piece if that is limited."""
+    piece_of = board.tiles.piece_by_shape()
+    colour_of = {piece: colour for colour, piece in enumerate(board.tiles.pieces)}
+    labels: dict[Cell, str] = {}
+    colours = {} if len(colour_of) > 1 else _unlike_neighbours(tiling)
+    for number, tile in enumerate(tiling, 1):
+        piece = piece_of.get(shape_of(tile)) if tile else None  # A wrong answer is drawn too.
+        name = piece.name[:_LONGEST_LABEL] if piece and piece.copies is not None else ""
+        labels.update(dict.fromkeys(tile, name or str(number)))
+        if piece and len(colour_of) > 1:
+            colours.update(dict.fromkeys(tile, colour_of[piece]))
+    links = {(a, b) for tile in tiling for a in tile for b in around(a) if a < b and b in tile}
+    return replace(bare, labels=labels, colours=colours, links=links)
+
+
+def _unlike_neighbours(tiling: Tiling) -> dict[Cell, int]:
+    """Colours for a set of one piece, where colouring by piece would show nothing."""
     colours: dict[Cell, int] = {}
     for tile in sorted(tiling):
         taken = {colours.get(near) for cell in tile for near in around(cell)}
         colours.update(dict.fromkeys(tile, next(c for c in count() if c not in taken)))
-    links = {(a, b) for tile in tiling for a in tile for b in around(a) if a < b and b in tile}
-    return replace(bare, labels=labels, colours=colours, links=links)
+    return colours

@@ -1,36 +1,132 @@
-"""Polyominoes, and the sets of them that a board may be covered with."""
+"""Polyominoes, and the sets of them that a board may be covered with.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+A *shape* is a polyomino in one position. A *piece* is a shape with its turns and flips, and may
+come in a limited number of copies. A *tile* is one copy of a piece, laid on a board.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import InputError, excerpt, unknown_name
 from tempter.puzzles.grid import Cell, around, as_rows
 
 Shape = tuple[Cell, ...]
 """Cells in reading order, pushed against row 0 and column 0."""
+Copies = int | Sequence[int | None] | None
+"""How many there are of each piece: one number for all, or one for each. None is no limit."""
 
 DEFAULT_TILES = "l-tromino"
-_EVERY_SHAPE_OF_SIZE = {"domino": 2, "trominoes": 3, "tetrominoes": 4, "pentominoes": 5}
-TILE_NAMES = (DEFAULT_TILES, *_EVERY_SHAPE_OF_SIZE)
+_DRAWN_BY_LETTER = {
+    DEFAULT_TILES: {"L": "##/#."},
+    "domino": {"I": "##"},
+    "trominoes": {"I": "###", "L": "##/#."},
+    "tetrominoes": {"I": "####", "L": "###/#..", "O": "##/##", "S": ".##/##.", "T": "###/.#."},
+    "pentominoes": {
+        "F": ".##/##./.#.", "I": "#####",       "L": "####/#...",   "N": "###./..##",
+        "P": "###/##.",     "T": "###/.#./.#.", "U": "#.#/###",     "V": "#../#../###",
+        "W": "#../##./.##", "X": ".#./###/.#.", "Y": "####/.#..",   "Z": "##./.#./.##",
+    },
+}  # fmt: skip
+TILE_NAMES = tuple(_DRAWN_BY_LETTER)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The shapes that one piece can take, and at most how many tiles may take one of them."""
+
+    shapes: tuple[Shape, ...]
+    copies: int | None = None
+    name: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if self.copies is not None and (type(self.copies) is not int or self.copies < 0):
+            raise InputError(f"a piece's copies are a whole number from 0, not {self.copies!r}")
+        if not (isinstance(self.name, str) and self.name.isprintable()):
+            raise InputError(f"a piece's name is printable text, not {self.name!r}")
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell], copies: int | None = None, name: str = "") -> "Piece":
+        """The piece that these cells make, however it is turned or flipped."""
+        return cls(tuple(sorted(_orientations(checked_piece(cells)))), copies, name)
+
+    @property
+    def size(self) -> int:
+        """How many cells it covers."""
+        return len(self.shapes[0])
+
+    @property
+    def drawing(self) -> str:
+        """One of its shapes, as `TileSet.drawn` takes it."""
+        shape = self.shapes[0]
+        rows, cols = (range(max(axis) + 1) for axis in zip(*shape, strict=True))
+        return "/".join("".join("#" if (r, c) in shape else "." for c in cols) for r in rows)
+
+    def at_most(self, copies: int) -> "Piece":
+        """The same piece, in no more than this many copies."""
+        capped = replace(self, copies=copies)
+        return self if self.copies is not None and self.copies < copies else capped
+
+    def __hash__(self) -> int:
+        return hash(self.shapes[0])  # It tells pieces apart, and the verifier asks for each tile.
+
+    def __str__(self) -> str:
+        return excerpt(self.name or self.drawing)
 
 
 @dataclass(frozen=True)
 class TileSet:
-    """Shapes in unlimited copies. `shapes` lists every rotation and reflection once."""
+    """The pieces that may be laid. `shapes` lists every rotation and reflection of them once.
+
+    >>> TileSet.named("pentominoes", copies=1).most_area
+    60
+    """
 
     shapes: tuple[Shape, ...]
     name: str = field(default="custom", compare=False)
+    pieces: tuple[Piece, ...] = ()
+    """The same shapes, piece by piece. If none are given, each piece has unlimited copies."""
+
+    def __post_init__(self) -> None:
+        if not self.pieces:
+            allowed = set(self.shapes)
+            kinds = {tuple(sorted(_orientations(shape) & allowed)) for shape in allowed}
+            vars(self).update(pieces=tuple(map(Piece, sorted(kinds))))
 
     @classmethod
-    def of(cls, pieces: Iterable[Iterable[Cell]], name: str = "custom") -> "TileSet":
-        shapes = {shape for piece in pieces for shape in _orientations(checked_piece(piece))}
-        if not shapes:
+    def of(
+        cls,
+        pieces: Iterable[Iterable[Cell]],
+        name: str = "custom",
+        *,
+        copies: Copies = None,
+        names: Sequence[str] | None = None,
+    ) -> "TileSet":
+        """Pieces given by their cells. One that is given twice has the copies of both."""
+        outlines = list(pieces)
+        counts = copies if isinstance(copies, Sequence) else [copies] * len(outlines)
+        labels = [""] * len(outlines) if names is None else names
+        for what, given in ("copies", counts), ("names", labels):
+            if len(given) != len(outlines):
+                raise InputError(f"there are {len(outlines)} pieces, but {what} for {len(given)}")
+        return cls.of_pieces(map(Piece.of, outlines, counts, labels), name)
+
+    @classmethod
+    def of_pieces(cls, pieces: Iterable[Piece], name: str = "custom") -> "TileSet":
+        """The set of these pieces, with equal ones merged."""
+        kinds: dict[tuple[Shape, ...], Piece] = {}
+        for piece in pieces:
+            earlier = kinds.get(piece.shapes)
+            kinds[piece.shapes] = _merged(earlier, piece) if earlier else piece
+        if not kinds:
             raise InputError("a tile set needs at least one shape")
-        return cls(tuple(sorted(shapes)), name)
+        shapes = sorted(shape for kind in kinds for shape in kind)
+        return cls(tuple(shapes), name, tuple(kinds[kind] for kind in sorted(kinds)))
 
     @classmethod
-    def drawn(cls, *drawings: str) -> "TileSet":
+    def drawn(
+        cls, *drawings: str, copies: Copies = None, names: Sequence[str] | None = None
+    ) -> "TileSet":
         """Shapes drawn with `#` for a cell, `.` for a gap and `/` between rows.
 
         >>> len(TileSet.drawn("###/.#.").shapes)
@@ -38,32 +134,67 @@ class TileSet:
         """
         if stray := "".join(as_rows("/".join(drawings))).strip("#."):
             raise InputError(f"{stray[0]!r} in a tile: draw # for a cell and . for a gap")
-        return cls.of(inked_cells(as_rows(drawing)) for drawing in drawings)
+        cells = (inked_cells(as_rows(drawing)) for drawing in drawings)
+        return cls.of(cells, copies=copies, names=names)
+
+    @classmethod
+    def named(cls, name: str, copies: int | None = None) -> "TileSet":
+        """A built-in set, such as `pentominoes`. Its pieces are named by their usual letters."""
+        return named_tiles(name) if copies is None else named_tiles(name).at_most(copies)
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether some piece comes in a limited number of copies."""
+        return any(piece.copies is not None for piece in self.pieces)
+
+    @property
+    def most_area(self) -> int | None:
+        """How many cells all the copies cover together, or None if there is no end of them."""
+        if self.most_copies is None:
+            return None
+        return sum(piece.copies * piece.size for piece in self.pieces if piece.copies)
+
+    @property
+    def most_copies(self) -> int | None:
+        """The most copies that any one piece has, or None if there is no end of them."""
+        counts = [piece.copies for piece in self.pieces if piece.copies is not None]
+        return max(counts) if len(counts) == len(self.pieces) else None
+
+    def at_most(self, copies: int) -> "TileSet":
+        """The same pieces, with no more than this many of each."""
+        return replace(self, pieces=tuple(piece.at_most(copies) for piece in self.pieces))
+
+    def piece_by_shape(self) -> dict[Shape, Piece]:
+        """For each shape, the piece that takes it."""
+        return {shape: piece for piece in self.pieces for shape in piece.shapes}
 
     def __repr__(self) -> str:
-        return f"<TileSet {self.name}>"
+        return f"<TileSet {self.name}{', limited' if self.is_limited else ''}>"
 
 
 @cache
 def named_tiles(name: str) -> TileSet:
-    if name == DEFAULT_TILES:
-        return TileSet.of([[(0, 0), (0, 1), (1, 0)]], name)
-    if name not in _EVERY_SHAPE_OF_SIZE:
+    """The built-in set of this name, in unlimited copies."""
+    if name not in _DRAWN_BY_LETTER:
         raise unknown_name("tile set", name, TILE_NAMES)
-    return TileSet.of(_polyominoes(_EVERY_SHAPE_OF_SIZE[name]), name)
+    letters = _DRAWN_BY_LETTER[name]
+    return replace(TileSet.drawn(*letters.values(), names=list(letters)), name=name)
 
 
 def shape_of(cells: Iterable[Cell]) -> Shape:
+    """The cells, moved to the top left corner."""
     ordered = sorted(cells)
     top, left = ordered[0][0], min([col for _, col in ordered])
     return tuple([(row - top, col - left) for row, col in ordered])
 
 
 def inked_cells(rows: Iterable[str]) -> list[Cell]:
+    """Where a drawing has a `#`."""
     return [(r, c) for r, text in enumerate(rows) for c, symbol in enumerate(text) if symbol == "#"]
 
 
 def checked_piece(piece: Iterable[Cell]) -> Shape:
+    """The shape of these cells. Raises InputError unless they are joined side to side."""
     cells = set(piece)
     if not cells:
         raise InputError("a tile needs at least one cell: draw # for a cell and . for a gap")
@@ -87,16 +218,12 @@ def _orientations(shape: Shape) -> set[Shape]:
     }
 
 
-def _polyominoes(size: int) -> set[Shape]:
-    if size == 1:
-        return {((0, 0),)}
-    return {
-        shape_of((*smaller, extra))
-        for smaller in _polyominoes(size - 1)
-        for cell in smaller
-        for extra in around(cell)
-        if extra not in smaller
-    }
+def _merged(first: Piece, second: Piece) -> Piece:
+    """Equal copies are not told apart, so they go by the first name that they were given."""
+    name = first.name or second.name
+    if first.copies is None or second.copies is None:
+        return Piece(first.shapes, None, name)
+    return Piece(first.shapes, first.copies + second.copies, name)
 
 
 L_TROMINO = named_tiles(DEFAULT_TILES)

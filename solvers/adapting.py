@@ -31,6 +31,7 @@ _SWITCHES = {
     "delegates": Ability.DELEGATE,
     "heuristic": Ability.GIVE_UP,
     "claims_only": Ability.CLAIM,
+    "limits_copies": Ability.LIMIT_COPIES,
 }
 
 
@@ -65,11 +66,14 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
         found += [ability for switch, ability in _SWITCHES.items() if getattr(theirs, switch, None)]
         inherited = theirs.abilities if isinstance(theirs, BaseSolver) else Ability(0)
         self.abilities = reduce(or_, found, inherited)
+        # The verifier catches a solution that lays too many copies. Nothing would catch a count.
+        if Ability.COUNT not in self.abilities:
+            self.abilities |= Ability.LIMIT_COPIES
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         with redirect_stdout(sys.stderr):
             reason: str | None = self._theirs.declines(puzzle)
-        return reason
+        return reason or super().declines(puzzle)
 
     def polls_deadline(self, puzzle: AnyPuzzle) -> bool:
         polls = getattr(self._theirs, "polls_deadline", False)  # A flag, or a test of the puzzle.

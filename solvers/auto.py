@@ -30,7 +30,7 @@ class Auto(BaseSolver[P, S]):
     """Follows a plan that each puzzle supplies."""
 
     name = registry.AUTO
-    abilities = Ability.DELEGATE
+    abilities = Ability.DELEGATE | Ability.LIMIT_COPIES
     lineage = frozenset(Lineage)
     """It may run any of the others. Its result names the one that answered."""
 

@@ -21,6 +21,8 @@ class AutoBoard(Auto[Board, Tiling]):
     def plan(self, puzzle: Board) -> Iterator[Attempt]:
         yield "recursive", TO_THE_END
         yield ("backtrack", BRIEFLY) if is_small(puzzle) else ("blocks", TO_THE_END)
+        if puzzle.has_limits:
+            yield "dlx", TURNS[0]
         if min(puzzle.height, puzzle.width) > WIDEST_FOR_SWEEP:
             yield "cpsat:lp=2", TURNS[0]  # A relaxation sees at once that the colours do not fit.
         yield from exact(puzzle, model="cpsat")

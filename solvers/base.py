@@ -32,6 +32,8 @@ class Ability(Flag):
     """It is a heuristic, which may say unknown with time to spare."""
     CLAIM = auto()
     """Its YES may come without a solution."""
+    LIMIT_COPIES = auto()
+    """It takes a board whose pieces could run out."""
 
 
 class BaseSolver(ABC, Generic[P, S]):
@@ -47,6 +49,8 @@ class BaseSolver(ABC, Generic[P, S]):
 
     def declines(self, puzzle: P) -> str | None:
         """Why it cannot take this puzzle, or None if it can."""
+        if puzzle.has_limits and Ability.LIMIT_COPIES not in self.abilities:
+            return "it cannot limit the copies of a piece"
         return None
 
     def polls_deadline(self, puzzle: P) -> bool:

@@ -1,7 +1,6 @@
 """The one interface that every solver meets, and what it returns."""
 
 import math
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,6 +8,7 @@ from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.solvers import clock
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 S = TypeVar("S")
@@ -99,11 +99,11 @@ class Deadline:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._started = time.perf_counter()
+        self._started = clock.now()
 
     @property
     def elapsed(self) -> float:
-        return time.perf_counter() - self._started
+        return clock.now() - self._started
 
     @property
     def remaining(self) -> float:
@@ -111,7 +111,7 @@ class Deadline:
 
     def check(self) -> None:
         """Raise Undecided if the time is up."""
-        if time.perf_counter() - self._started > self._seconds:
+        if clock.now() - self._started > self._seconds:
             raise out_of_time(self._seconds)
 
 

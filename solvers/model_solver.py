@@ -8,7 +8,7 @@ from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.engines import AnyEngine, Statistics, engine_for
-from tempter.solvers.interface import AnyResult, Limits, Result, Undecided
+from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Undecided
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
 _BYTES_PER_VARIABLE = 7000
@@ -17,7 +17,7 @@ _BYTES_PER_VARIABLE = 7000
 class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
     """Encodes a puzzle, has the engine solve the problem, and decodes what is true."""
 
-    abilities = Ability.LIST | Ability.EXPORT
+    abilities = Ability.LIST | Ability.EXPORT | Ability.LIMIT_COPIES
 
     def __init__(
         self,
@@ -50,6 +50,12 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         deadline = limits.start()
         encoding, engine = self.build(puzzle)
         return (encoding.decode(puzzle, facts) for facts in engine.every(encoding, deadline))
+
+    def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
+        """Only a model of ours declares this. A user's is counted by its verified solutions."""
+        deadline = limits.start()
+        encoding, engine = self.build(puzzle)
+        return engine.count(encoding, deadline)
 
     def export(self, puzzle: AnyPuzzle) -> str:
         encoding, engine = self.build(puzzle)

@@ -48,7 +48,9 @@ class Entry:
 
         from tempter.solvers.model_solver import ModelSolver
 
-        model = ModelSolver(spec, first, shares[0], engine[0](**shares[1]))
+        made = engine[0](**shares[1])
+        model = ModelSolver(spec, first, shares[0], made)
+        model.abilities |= made.abilities
         model.lineage = lineage_of(first.__module__)
         return model
 

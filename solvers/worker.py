@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from tempter.puzzles.errors import InputError
+from tempter.solvers import clock
 from tempter.solvers.interface import Status, Undecided, as_undecided, out_of_time
 from tempter.solvers.sessions import Session
 
@@ -51,11 +52,13 @@ def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator
     rested = False
     try:
         worker.send((sys.path, _folder(), request))
-        end = math.inf
+        end, left = math.inf, (seconds or math.inf) + GRACE_SECONDS
         while (message := worker.receive(end)) is not None:
             event, value = message
             if event == "started":
-                end = time.monotonic() + (seconds or math.inf) + GRACE_SECONDS
+                end = time.monotonic() + left
+            elif event == "paused":
+                end, left = math.inf, end - time.monotonic()
             elif event == "emitted":
                 yield value
             else:
@@ -181,6 +184,7 @@ def serve(descriptor: int) -> None:
     """The worker's side: run tasks until the connection closes."""
     connection = Connection(descriptor)
     os.set_inheritable(descriptor, False)
+    clock.watchers.append(lambda runs: connection.send(("started" if runs else "paused", None)))
     with suppress(EOFError, ConnectionError):
         while True:
             sys.path[:], folder, request = connection.recv()

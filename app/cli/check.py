@@ -183,7 +183,7 @@ class Request:
             "command": f"check {self.kind}",
             "programs": names,
             "format": [self.format_name, self.template],
-            "tiles": self.tiles and self.tiles.shapes,
+            **options.tile_identity(self.tiles),
             "limits": [self.time_limit, self.memory_limit],
             "exhaustive": self.exhaustive,
             "search": [seed, self.budget, self.max_side, self.sanitize] * (not self.exhaustive),
@@ -200,7 +200,7 @@ class Request:
             input=file,
             format=self.format_name,
             input_template=self.template,
-            tiles=self.tiles and self.tiles.name,
+            **options.tile_options(self.tiles),
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
         )

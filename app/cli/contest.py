@@ -100,7 +100,7 @@ class Contest:
             "command": f"{'compare' if measure else 'crosscheck'} {self.kind} {self.question}",
             "solvers": [*self.specs, *self.commands],  # As given: a release may add to the default.
             "format": [self.format_name, self.template],
-            "tiles": self.tiles and self.tiles.shapes,
+            **options.tile_identity(self.tiles),
             "time limit": self.limits.seconds,
             **source.identity(),
             "files": campaigns.fingerprints([*self.specs, *self.commands]),

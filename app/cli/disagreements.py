@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tempter.checking.crosscheck.contest import Crosscheck
 from tempter.checking.crosscheck.panel import Disagreement
-from tempter.cli import findings
+from tempter.cli import findings, options
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
 from tempter.cli.contest import DEFAULT_LIMITS, Contest
@@ -30,7 +30,7 @@ def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, objec
         say(f"Repeat with: {replay}")
         suspect = found.suspects[0]
         if file and suspect.startswith("sat:"):
-            export = command_line("export", match.kind, file, solver=suspect, tiles=_tiles(found))
+            export = command_line("export", match.kind, file, solver=suspect, **_tiles(found))
             say(f"Its formula: {export}")
     saved = {"input": text, "file": file and str(file), "replay": replay}
     return {"suspects": found.suspects, "message": found.message, **saved}
@@ -66,13 +66,13 @@ def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
         cmd=[name for name in names if name in match.commands],
         format=match.format_name,
         input_template=match.template,
-        tiles=_tiles(found),
+        **_tiles(found),
         time_limit=None if match.limits == DEFAULT_LIMITS else match.limits.seconds,
         solutions=match.question == "solutions",
         counts=match.question == "counts",
     )
 
 
-def _tiles(found: Disagreement) -> str | None:
+def _tiles(found: Disagreement) -> dict[str, str | int | None]:
     tiles = getattr(found.puzzle, "tiles", L_TROMINO)
-    return None if tiles == L_TROMINO else tiles.name
+    return options.tile_options(None if tiles == L_TROMINO else tiles)

@@ -12,12 +12,13 @@ from tempter.cli.console import note
 from tempter.puzzles import formats
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.tiles import TILE_NAMES, TileSet
+from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, TileSet
 from tempter.solvers.interface import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _LARGEST_NUMBER = 10**18
+_COPIES = "tempter.copies"
 
 puzzle = click.argument("kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board")
 file = click.argument("file", required=False)
@@ -27,12 +28,6 @@ format_name = click.option(
     "format_name",
     metavar="NAME",
     help=f"A board's format: {', '.join(each.name for each in formats.FORMATS['board'])}.",
-)
-tiles = click.option(
-    "--tiles",
-    metavar="SET",
-    callback=lambda _context, _option, name: formats.find_tiles(name, note) if name else None,
-    help=f"A board's tiles: {', '.join(TILE_NAMES)}, or a file of drawn shapes.",
 )
 seed = click.option("--seed", type=int, help="Repeats a random run.  [default: a new one]")
 
@@ -78,6 +73,48 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
         return command
 
     return decorate
+
+
+def _chosen_tiles(
+    context: click.Context, _option: click.Parameter, name: str | None
+) -> TileSet | None:
+    named = formats.find_tiles(name, note) if name else None
+    copies = context.meta.get(_COPIES)
+    return named if copies is None else (named or L_TROMINO).at_most(copies)
+
+
+def tiles(command: F) -> F:
+    """`--tiles` and `--copies`: gives the command `tiles`, a TileSet or None."""
+    names = click.option(
+        "--tiles",
+        metavar="SET",
+        callback=_chosen_tiles,
+        help=f"A board's tiles: {', '.join(TILE_NAMES)}, or a file of drawn shapes.",
+    )
+    copies = click.option(
+        "--copies",
+        type=number,
+        metavar="N",
+        is_eager=True,  # So that it is known when the tiles are read.
+        expose_value=False,
+        callback=lambda context, _option, most: context.meta.update({_COPIES: most}),
+        help="At most N of each piece.  [default: no limit]",
+    )
+    return together(names, copies)(command)
+
+
+def tile_options(chosen: TileSet | None) -> dict[str, str | int | None]:
+    """The options that give these tiles again, for a command that repeats a run."""
+    if chosen is None:
+        return {}
+    return {"tiles": chosen.name, "copies": chosen.most_copies or None}
+
+
+def tile_identity(chosen: TileSet | None) -> dict[str, object]:
+    """What a journal holds of the tiles. A reader that knows no limits refuses one with some."""
+    if chosen is None or not chosen.is_limited:
+        return {"tiles": chosen and chosen.shapes}
+    return {"tiles": chosen.shapes, "copies": [piece.copies for piece in chosen.pieces]}
 
 
 def cases_input(command: F) -> F:

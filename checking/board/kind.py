@@ -1,5 +1,6 @@
 """The board's record. Its cases are built from tiles, or are near misses whose area divides."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import gcd
@@ -10,7 +11,7 @@ from tempter.checking.grids import crops, folded, random_shape, walls_from_bits
 from tempter.checking.kind import Family, Kind, Record, Size
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
-from tempter.puzzles.tiles import L_TROMINO, Shape, TileSet
+from tempter.puzzles.tiles import L_TROMINO, Piece, Shape, TileSet
 from tempter.solvers import registry
 from tempter.solvers.lineage import Lineages
 
@@ -45,12 +46,13 @@ class Boards(Kind[Board]):
     def _built(self, rng: Random, height: int, width: int) -> Board:
         """Tiles are dropped where they fit, and what stays bare becomes the holes."""
         cells = [(row, col) for row in range(height) for col in range(width)]
-        bare = set(cells)
+        bare, piece_of, laid = set(cells), self.tiles.piece_by_shape(), Counter[Piece]()
         for first in cells:
             for shape in rng.sample(self.tiles.shapes, len(self.tiles.shapes)):
-                tile = _laid(shape, first)
-                if bare.issuperset(tile):
+                tile, piece = _laid(shape, first), piece_of[shape]
+                if bare.issuperset(tile) and laid[piece] != piece.copies:
                     bare.difference_update(tile)
+                    laid[piece] += 1
         return Board.rectangle(height, width, bare, self.tiles)
 
     def _near_miss(self, rng: Random, height: int, width: int) -> Board:
@@ -122,12 +124,20 @@ class Boards(Kind[Board]):
         return [Board(layout, self.tiles)]
 
     def to_record(self, puzzle: Board) -> Record:
-        tiles = {"shapes": puzzle.tiles.shapes, "name": puzzle.tiles.name}
-        return {"rows": puzzle.rows, "tiles": tiles}
+        """Limited tiles have no `shapes`, so a reader that knows no limits cannot misread them."""
+        tiles = puzzle.tiles
+        pieces = [[piece.shapes[0], piece.copies, piece.name] for piece in tiles.pieces]
+        stored = {"pieces": pieces} if tiles.is_limited else {"shapes": tiles.shapes}
+        return {"rows": puzzle.rows, "tiles": {**stored, "name": tiles.name}}
 
     def from_record(self, record: Record) -> Board:
-        shapes = ([(row, col) for row, col in shape] for shape in record["tiles"]["shapes"])
-        return Board(record["rows"], TileSet.of(shapes, record["tiles"]["name"]))
+        stored = record["tiles"]
+        listed = stored.get("pieces") or [(shape, None, "") for shape in stored["shapes"]]
+        pieces = (
+            Piece.of([(row, col) for row, col in shape], copies, name)
+            for shape, copies, name in listed
+        )
+        return Board(record["rows"], TileSet.of_pieces(pieces, stored["name"]))
 
     def solvable(self, puzzles: Sequence[Board]) -> list[bool]:
         return [_is_golombs(board) or self.solved(board).answer == "YES" for board in puzzles]

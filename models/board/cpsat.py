@@ -9,8 +9,12 @@ from tempter.puzzles.board import Board
 
 @variables_at_most(placements.count_placements)
 def encode(board: Board) -> Encoding[CpModel]:
-    cover, model = placements.encode(board), CpModel()
-    placed = [model.new_bool_var("") for _ in cover.problem.options]
-    for options in cover.problem.holders().values():
-        model.add_exactly_one(placed[index] for index in options)
-    return Encoding(model, dict(zip(cover.meanings, placed, strict=True)), cover.decode)
+    """The cover's options as Booleans, and its items as sums of them."""
+    plain, model = placements.encode(board), CpModel()
+    cover, holders = plain.problem, plain.problem.holders()
+    placed = [model.new_bool_var("") for _ in cover.options]
+    for item in cover.primary:
+        model.add_exactly_one(placed[index] for index in holders[item])
+    for piece in cover.secondary:
+        model.add(sum(placed[index] for index in holders[piece]) <= cover.capacity(piece))
+    return Encoding(model, dict(zip(plain.meanings, placed, strict=True)), plain.decode)

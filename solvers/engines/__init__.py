@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Set
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tempter.models.encoding import Encoding, Facts
+from tempter.solvers.base import Ability
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 Problem = TypeVar("Problem")
@@ -52,6 +53,9 @@ class Engine(ABC, Generic[Problem]):
     An engine that overrides `size`, `label` and `pinned` lets a too-tight model be blamed by line.
     """
 
+    abilities: ClassVar[Ability] = Ability(0)
+    """What it adds to those of any model: COUNT, if its `count` is faster than listing."""
+
     @abstractmethod
     def first(
         self, encoding: Encoding[Problem], deadline: Deadline, stats: Statistics
@@ -65,6 +69,10 @@ class Engine(ABC, Generic[Problem]):
     @abstractmethod
     def export(self, encoding: Encoding[Problem]) -> str:
         """The problem as text that other tools read."""
+
+    def count(self, encoding: Encoding[Problem], deadline: Deadline) -> int:
+        """How many solutions `every` would give."""
+        return sum(1 for _ in self.every(encoding, deadline))
 
     def size(self, problem: Problem) -> Mapping[Role, int]:
         """How many parts it has so far. This is asked after every line of an encoder."""

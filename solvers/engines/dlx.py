@@ -1,69 +1,32 @@
-"""Knuth's Algorithm X. Sets stand in for the dancing links, which Python would only slow down."""
+"""Exact cover by Algorithm X: in plain Python at first, and compiled once that proves slow."""
 
+import sys
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from tempter.models.cover import ExactCover
 from tempter.models.encoding import Encoding, Facts
+from tempter.solvers import clock
+from tempter.solvers.base import Ability
 from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
-from tempter.solvers.interface import Deadline
+from tempter.solvers.engines.algorithm_x import AlgorithmX
+from tempter.solvers.interface import Deadline, OutOfTime
 
+if TYPE_CHECKING:
+    from tempter.solvers.engines.compiled_x import CompiledX
 
-class AlgorithmX:
-    """Items and options in, lists of options' indices out. Effort is counted in `nodes`."""
-
-    def __init__(self, cover: ExactCover) -> None:
-        holders = cover.holders()
-        number: dict[Hashable, int] = {item: index for index, item in enumerate(holders)}
-        self._items = [[number[item] for item in option] for option in cover.options]
-        self._live = [set(options) for options in holders.values()]
-        self._primary = len(cover.primary)
-        self._uncovered = set(range(self._primary))
-        self.nodes = 0
-
-    def covers(self, deadline: Deadline) -> Iterator[list[int]]:
-        """Depth first, on a stack of its own, since a large board needs thousands of levels."""
-        if not self._uncovered:
-            yield []
-            return
-        chosen: list[int] = []
-        levels = [self._branches(chosen)]
-        while levels:
-            deadline.check()
-            if not next(levels[-1], False):
-                levels.pop()
-            elif self._uncovered:
-                levels.append(self._branches(chosen))
-            else:
-                yield chosen.copy()
-
-    def _branches(self, chosen: list[int]) -> Iterator[bool]:
-        """Take each option for the item that has fewest, pause, and put it back."""
-        item = min(self._uncovered, key=lambda item: (len(self._live[item]), item))
-        for option in sorted(self._live[item]):
-            self.nodes += 1
-            chosen.append(option)
-            hidden = self._take(option)
-            yield True
-            self._put_back(chosen.pop(), hidden)
-
-    def _take(self, option: int) -> set[int]:
-        clashing = set[int]().union(*(self._live[item] for item in self._items[option]))
-        for other in clashing:
-            for item in self._items[other]:
-                self._live[item].remove(other)
-        self._uncovered.difference_update(self._items[option])
-        return clashing
-
-    def _put_back(self, option: int, hidden: set[int]) -> None:
-        self._uncovered.update(item for item in self._items[option] if item < self._primary)
-        for other in hidden:
-            for item in self._items[other]:
-                self._live[item].add(other)
+_SECONDS_IN_PYTHON = 0.2
+"""A fraction of what loading the compiled search takes. Most covers need far less."""
 
 
 class Dlx(Engine[ExactCover]):
     """Solves an `ExactCover`."""
+
+    abilities = Ability.COUNT
 
     def first(
         self, encoding: Encoding[ExactCover], deadline: Deadline, stats: Statistics
@@ -71,23 +34,33 @@ class Dlx(Engine[ExactCover]):
         cover = encoding.problem
         items = len(cover.primary) + len(cover.secondary)
         stats.update(variables=len(cover.options), constraints=items)
-        search = AlgorithmX(cover)
+        search = Search(cover)
         try:
             return next(_as_facts(encoding, search.covers(deadline)), None)
         finally:
             stats["nodes"] = search.nodes
 
     def every(self, encoding: Encoding[ExactCover], deadline: Deadline) -> Iterator[Facts]:
-        return _as_facts(encoding, AlgorithmX(encoding.problem).covers(deadline))
+        found = _as_facts(encoding, Search(encoding.problem).covers(deadline))
+        return _distinct(found) if _has_helpers(encoding) else found
+
+    def count(self, encoding: Encoding[ExactCover], deadline: Deadline) -> int:
+        if _has_helpers(encoding):
+            return super().count(encoding, deadline)
+        return Search(encoding.problem).count(deadline)
 
     def export(self, encoding: Encoding[ExactCover]) -> str:
-        """Knuth's DLX text. Items are numbered, since a name has at most eight characters."""
+        """Knuth's DLX text. Items are numbered, since a name has at most eight characters.
+
+        An item with a capacity is written as his DLX3 takes it: as a primary one, with its range.
+        """
         cover = encoding.problem
         name = {item: f"i{index}" for index, item in enumerate(cover.holders())}
         lines = [f"| {name[item]} is {item}" for item in name]
         header = [name[item] for item in cover.primary]
-        if cover.secondary:
-            header += ["|", *(name[item] for item in cover.secondary)]
+        header += [f"0:{most}|{name[item]}" for item, most in cover.capacities.items() if most > 1]
+        if single := [name[item] for item in cover.secondary if cover.capacity(item) == 1]:
+            header += ["|", *single]
         lines.append(" ".join(header))
         lines += (" ".join(name[item] for item in option) for option in cover.options)
         return "\n".join(lines) + "\n"
@@ -120,11 +93,78 @@ class Dlx(Engine[ExactCover]):
         secondary = [item for item in cover.secondary if item not in gone]
         place = {index: position for position, index in enumerate(options)}
         meanings = {fact: place[i] for fact, i in encoding.meanings.items() if i in place}
-        problem = ExactCover(primary, list(options.values()), secondary)
+        capacities = {item: cover.capacity(item) for item in secondary}
+        problem = ExactCover(primary, list(options.values()), secondary, capacities)
         return replace(encoding, problem=problem, meanings=meanings)
 
 
+class Search:
+    """One search of one cover, which changes to compiled code if it lasts.
+
+    Both searches visit the same nodes in the same order, so the change shows only in the speed.
+    """
+
+    def __init__(self, cover: ExactCover) -> None:
+        is_loaded = f"{__package__}.compiled_x" in sys.modules
+        self._cover = cover
+        self._search = _compiled(cover) if is_loaded else AlgorithmX(cover)
+
+    @property
+    def nodes(self) -> int:
+        """How many options it has tried."""
+        return self._search.nodes
+
+    def covers(self, deadline: Deadline) -> Iterator[list[int]]:
+        """Each solution, as the indices of its options."""
+        given = 0
+        if isinstance(self._search, AlgorithmX):
+            with suppress(OutOfTime):
+                for options in self._search.covers(_briefly(deadline)):
+                    yield options
+                    given += 1
+                return
+            self._change_over(deadline)
+        yield from islice(self._search.covers(deadline), given, None)
+
+    def count(self, deadline: Deadline) -> int:
+        """How many solutions there are."""
+        if isinstance(self._search, AlgorithmX):
+            with suppress(OutOfTime):
+                return self._search.count(_briefly(deadline))
+            self._change_over(deadline)
+        return self._search.count(deadline)
+
+    def _change_over(self, deadline: Deadline) -> None:
+        deadline.check()
+        self._search = _compiled(self._cover)
+
+
+def _briefly(deadline: Deadline) -> Deadline:
+    return Deadline(min(deadline.remaining, _SECONDS_IN_PYTHON))
+
+
+def _compiled(cover: ExactCover) -> "CompiledX":
+    with clock.stopped():
+        from tempter.solvers.engines.compiled_x import CompiledX
+    return CompiledX(cover)
+
+
+def _has_helpers(encoding: Encoding[ExactCover]) -> bool:
+    """Whether some option means nothing, so that two covers may stand for one solution."""
+    return not set(encoding.meanings.values()).issuperset(range(len(encoding.problem.options)))
+
+
 def _as_facts(encoding: Encoding[ExactCover], covers: Iterator[list[int]]) -> Iterator[Facts]:
-    meaning = {index: fact for fact, index in encoding.meanings.items()}
+    meant: defaultdict[int, list[Hashable]] = defaultdict(list)
+    for fact, index in encoding.meanings.items():
+        meant[index].append(fact)
     for cover in covers:
-        yield tuple(meaning[index] for index in cover if index in meaning)
+        yield tuple([fact for index in cover for fact in meant[index]])
+
+
+def _distinct(solutions: Iterator[Facts]) -> Iterator[Facts]:
+    seen: set[frozenset[Hashable]] = set()
+    for facts in solutions:
+        if frozenset(facts) not in seen:
+            seen.add(frozenset(facts))
+            yield facts

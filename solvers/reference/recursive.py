@@ -19,11 +19,11 @@ class Recursive(BaseSolver[Board, Tiling]):
 
     def declines(self, puzzle: Board) -> str | None:
         side = puzzle.height
-        if puzzle.tiles != L_TROMINO:
+        if puzzle.tiles.shapes != L_TROMINO.shapes:
             return "it only lays L-trominoes"
         if puzzle.width != side or side.bit_count() != 1 or puzzle.area != side * side - 1:
             return "it only takes a square of side 2^k with one hole"
-        return None
+        return super().declines(puzzle)
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         return Result.of(puzzle, Tiling(tiles(puzzle.height, puzzle.holes[0])))
