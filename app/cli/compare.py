@@ -30,16 +30,16 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
     match = contest.Contest(**given)
     campaigns.require_one_output(match.as_json, as_csv)
     report, _ = match.run(measure=True)
-    measured = comparison.Comparison(report.measurements, match.limits.seconds or 0)
+    measured = comparison.Comparison(report, match.limits.seconds or 0)
     if match.as_json:
-        for row in report.measurements:
+        for row in measured.rows:
             write_json(row)
     elif as_csv:
-        write(Table(report.measurements).as_csv())
+        write(Table(measured.rows).as_csv())
     else:
         from tempter.reports.terminal import print_table
 
-        table = measured.table()  # In two halves, to fit a terminal.
+        table = Table(measured.totals)  # In two halves, to fit a terminal.
         print_table(table.only("solver", "variables", "constraints", "effort", "build", "solve"))
         say()
         print_table(
@@ -49,10 +49,8 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
     for found in report.disagreements:
         disagreements.present(match, found, quiet=match.as_json or as_csv)
     if html:
-        write_file(html, measured.page(report))
+        write_file(html, measured.page())
         note(f"wrote {html}")
     if svg:
-        from tempter.reports.plots import cactus
-
-        write_file(svg, cactus(measured.times()))
+        write_file(svg, measured.plots()["cactus"].as_svg())
     return disagreements.exit_code(report)

@@ -1,62 +1,91 @@
 """Measurements of solvers, summed up."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING
 
 from tempter.checking.crosscheck.contest import Crosscheck
 from tempter.checking.kind import Record
 from tempter.reports.table import Row, Table
 
+if TYPE_CHECKING:
+    from tempter.reports.plots import Plot
+
 LEGEND = (
     "Variables, constraints and effort (conflicts or nodes) are means; times are totals in "
     "seconds.\nPAR-2 is the mean time, with twice the limit for each case that is not solved."
 )
+_TITLES = {
+    "cactus": "Cases solved within a time",
+    "scaling": "Time by size",
+    "pairs": "Each pair, case by case",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
-    rows: Sequence[Record]
-    limit: float
+    """Solvers measured on the same cases. `rows` and `totals` go straight into a data frame."""
 
-    def by_solver(self) -> dict[str, list[Record]]:
+    report: Crosscheck
+    """Whether they agreed. The times of a wrong solver mean little."""
+    time_limit: float
+
+    @property
+    def rows(self) -> list[Record]:
+        """One for each solver on each case."""
+        return list(self.report.measurements)
+
+    @property
+    def totals(self) -> list[Row]:
+        """One for each solver."""
+        return [self._totals(name, rows) for name, rows in self._by_solver().items()]
+
+    def plots(self) -> dict[str, "Plot"]:
+        """Figures: `cactus`; `scaling` if the sizes differ; `pairs` if there are two solvers."""
+        from tempter.reports import plots
+
+        groups = self._by_solver()
+        times = {
+            name: [row["seconds"] if _solved(row) else None for row in rows]
+            for name, rows in groups.items()
+        }
+        first = next(iter(groups.values()), [])
+        sides = [row["side"] for row in first]
+        figures = {"cactus": plots.cactus(times)}
+        if len(set(sides)) > 1:
+            figures["scaling"] = plots.scaling(times, sides, self.time_limit)
+        if len(times) > 1:
+            yes = {row["case"] for row in self.rows if row["status"] == "feasible"}
+            answers = [row["case"] in yes for row in first]
+            figures["pairs"] = plots.pairs(times, answers, self.time_limit)
+        return figures
+
+    def page(self) -> str:
+        """The totals and all the plots, as a self-contained HTML page."""
+        return self._render("compare.html", self.plots())
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self.report.solvers)} solvers on {self.report.summary}>"
+
+    def _repr_html_(self) -> str:
+        return self._render("compare_cell.html", {"cactus": self.plots()["cactus"]})
+
+    def _render(self, template: str, plots: dict[str, "Plot"]) -> str:
+        from tempter.reports.page import render
+
+        figures = {_TITLES[name]: plot.as_svg() for name, plot in plots.items()}
+        shown = {"table": Table(self.totals), "figures": figures, "legend": LEGEND}
+        return render(template, report=self.report, limit=self.time_limit, **shown)
+
+    def _by_solver(self) -> dict[str, list[Record]]:
         groups = defaultdict(list)
         for row in self.rows:
             groups[row["solver"]].append(row)
         return groups
 
-    def table(self) -> Table:
-        return Table([self._summary(name, rows) for name, rows in self.by_solver().items()])
-
-    def times(self) -> dict[str, list[float | None]]:
-        """Each solver's time on each case, or None where it has no answer."""
-        return {
-            name: [row["seconds"] if _solved(row) else None for row in rows]
-            for name, rows in self.by_solver().items()
-        }
-
-    def page(self, report: Crosscheck) -> str:
-        from tempter.reports import plots
-        from tempter.reports.page import render
-
-        times = self.times()
-        first = next(iter(self.by_solver().values()), [])
-        sides = [row["side"] for row in first]
-        figures: dict[str, Any] = {"Cases solved within a time": plots.cactus(times)}
-        if len(set(sides)) > 1:
-            figures["Time by size"] = plots.scaling(times, sides, self.limit)
-        if len(times) > 1:
-            yes = {row["case"] for row in self.rows if row["status"] == "feasible"}
-            answers = [row["case"] in yes for row in first]
-            figures["Each pair, case by case"] = plots.pairs(times, answers, self.limit)
-        return render(
-            "compare.html", table=self.table(), report=report, legend=LEGEND, figures=figures,
-            limit=self.limit,
-        )  # fmt: skip
-
-    def _summary(self, name: str, rows: list[Record]) -> Row:
+    def _totals(self, name: str, rows: list[Record]) -> Row:
+        penalty = 2 * self.time_limit
         yes = [row for row in rows if row["status"] == "feasible"]
         no = [row for row in rows if row["status"] == "infeasible"]
         return {
@@ -72,7 +101,7 @@ class Comparison:
             "YES time": _total(yes, "seconds"),
             "NO": len(no),
             "NO time": _total(no, "seconds"),
-            "PAR-2": fmean(row["seconds"] if _solved(row) else 2 * self.limit for row in rows),
+            "PAR-2": fmean(row["seconds"] if _solved(row) else penalty for row in rows),
         }
 
 

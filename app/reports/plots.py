@@ -1,4 +1,4 @@
-"""Plots of solvers' times, as SVG."""
+"""Plots of solvers' times."""
 
 import io
 from collections import defaultdict
@@ -23,9 +23,25 @@ _PAIRS_IN_A_ROW = 3
 _STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "tempter"}
 
 
+class Plot(Figure):
+    """A matplotlib figure that a notebook shows even if pyplot was never imported."""
+
+    @rc_context(_STYLE)
+    def as_svg(self) -> str:
+        """The `<svg>` element, for a file or a page."""
+        text = io.StringIO()
+        undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        self.savefig(text, format="svg", metadata=undated)
+        return text.getvalue()[text.getvalue().index("<svg") :]
+
+    def _repr_svg_(self) -> str:
+        return self.as_svg()
+
+
 @rc_context(_STYLE)
-def cactus(times: Times) -> str:
-    figure = Figure((9, 4.5), layout="constrained")
+def cactus(times: Times) -> Plot:
+    """For each solver, how many cases it solves within a given time."""
+    figure = Plot((9, 4.5), layout="constrained")
     axes = figure.subplots()
     for index, seconds in enumerate(times.values()):
         solved = sorted(max(each, _FASTEST) for each in seconds if each is not None)
@@ -34,8 +50,9 @@ def cactus(times: Times) -> str:
 
 
 @rc_context(_STYLE)
-def scaling(times: Times, sides: Sequence[int], limit: float) -> str:
-    figure = Figure((9, 4.5), layout="constrained")
+def scaling(times: Times, sides: Sequence[int], limit: float) -> Plot:
+    """For each solver, its median time on the cases of each size."""
+    figure = Plot((9, 4.5), layout="constrained")
     axes = figure.subplots()
     for index, seconds in enumerate(times.values()):
         by_side = defaultdict(list)
@@ -46,12 +63,12 @@ def scaling(times: Times, sides: Sequence[int], limit: float) -> str:
 
 
 @rc_context(_STYLE)
-def pairs(times: Times, is_yes: Sequence[bool], limit: float) -> str:
+def pairs(times: Times, is_yes: Sequence[bool], limit: float) -> Plot:
     """A point above the diagonal is a case that the solver on the x axis won."""
     chosen = list(islice(combinations(times, 2), _MOST_PAIRS))
     across = min(len(chosen), _PAIRS_IN_A_ROW)
     down = -(-len(chosen) // across)
-    figure = Figure((3.3 * across + 0.8, 3.2 * down), layout="constrained")
+    figure = Plot((3.3 * across + 0.8, 3.2 * down), layout="constrained")
     seconds = {name: _capped(each, limit) for name, each in times.items()}
     span = min(map(min, seconds.values())) / 2, max(map(max, seconds.values())) * 2
     for position, (first, second) in enumerate(chosen, 1):
@@ -65,7 +82,7 @@ def pairs(times: Times, is_yes: Sequence[bool], limit: float) -> str:
         axes.set(xlabel=_label(first), ylabel=_label(second))
         _plain_ticks(axes.xaxis, axes.yaxis)
     figure.axes[0].legend(fontsize="small")
-    return _svg(figure)
+    return figure
 
 
 def _capped(seconds: Sequence[float | None], limit: float) -> list[float]:
@@ -78,13 +95,13 @@ def _line(index: int, points: int) -> dict[str, Any]:
     return {"marker": marker, "markersize": 4, **style}
 
 
-def _finish(figure: Figure, axes: Any, times: Times, x_label: str, y_label: str) -> str:
+def _finish(figure: Plot, axes: Any, times: Times, x_label: str, y_label: str) -> Plot:
     axes.set(xlabel=x_label, ylabel=y_label, yscale="log")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     _plain_ticks(axes.yaxis)
     axes.grid(alpha=0.3)
     figure.legend(axes.lines, list(map(_label, times)), loc="outside right upper", fontsize="small")
-    return _svg(figure)
+    return figure
 
 
 def _plain_ticks(*each_axis: Any) -> None:
@@ -98,11 +115,3 @@ def _plain_ticks(*each_axis: Any) -> None:
 
 def _label(name: str) -> str:
     return plain(name).replace(",", ",\n  ")
-
-
-def _svg(figure: Figure) -> str:
-    text = io.StringIO()
-    figure.savefig(
-        text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-    )
-    return text.getvalue()[text.getvalue().index("<svg") :]
