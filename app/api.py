@@ -12,6 +12,7 @@ from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
 from tempter.checking.crosscheck.panel import Question, convene, default_side
 from tempter.checking.kinds import find_kind, kind_of
 from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.functions import check_function
 from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, unknown_name
@@ -114,11 +115,14 @@ def check(
     """
     __tracebackhide__ = True
     exam = find_kind(kind).exam(max_side)
-    judge = exam.conventions(None, None)[:1]
-    checker = Checker(exam, judge, seed, budget, Limits(time_limit).seconds)
-    report = checker.check_function(function)
+    checker = Checker(
+        exam, exam.conventions(None, None)[:1], seed, budget, Limits(time_limit).seconds
+    )
+    report = check_function(checker, function)
+    if report.shortfall:
+        warn(f"{report.shortfall}: raise the budget", stacklevel=2)
     for warning in report.warnings:
-        warn(warning.replace("--budget", "the budget"), stacklevel=2)
+        warn(warning, stacklevel=2)
     if report.verdict is not Verdict.ACCEPTED:
         raise AssertionError(f"{as_text(report)}\nSeed: {seed}")
 

@@ -80,7 +80,7 @@ class Kind(ABC, Generic[P]):
         """The code on which the oracle's answer to this puzzle rests."""
 
     @abstractmethod
-    def exam(self, max_side: int | None = None) -> "Exam":
+    def exam(self, max_side: int | None = None) -> "Exam[P]":
         """The plan for testing a program, with the judge's largest side or this one."""
 
     def solved(self, puzzle: P) -> AnyResult:

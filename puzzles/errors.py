@@ -21,6 +21,10 @@ class BadFormat(InvalidSolution):
     """Output that cannot be read as an answer at all."""
 
 
+class EndsEarly(BadFormat):
+    """Output that stops before the answer is whole."""
+
+
 def excerpt(text: str, length: int = 40) -> str:
     """Somebody's text, short and with control characters spelt out, for a message."""
     return repr(text[:length]) + ("..." if len(text) > length else "")

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
 from tempter.puzzles.formats.base import AnyFormat, output_of
-from tempter.puzzles.grid import AnyPuzzle, Cell
+from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 
 
 class Verdict(StrEnum):
+    """The outcome for one program."""
+
     ACCEPTED = "accepted"
     WRONG_ANSWER = "wrong-answer"
     BAD_FORMAT = "bad-format"
@@ -24,20 +25,24 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Mistake:
+    """What is wrong with one answer."""
+
     verdict: Verdict
     message: str
     case: int | None = None
     """Its index, where the output shows it."""
     cells: tuple[Cell, ...] = ()
-    offered: Any = None
+    offered: Solution | None = None
     """The invalid solution, if it can be drawn."""
+    error: InvalidSolution | None = None
+    """Why the answer could not be read."""
 
     def __str__(self) -> str:
         return self.message if self.case is None else f"case {self.case + 1}: {self.message}"
 
 
 def judge_output(
-    judge_format: AnyFormat,
+    format: AnyFormat,
     cases: Sequence[AnyPuzzle],
     solvable: Sequence[bool],
     text: str,
@@ -48,7 +53,7 @@ def judge_output(
     If the output is not `whole`, because its writer was stopped, it may end anywhere.
     """
     output = output_of(text if whole else text[: text.rfind("\n") + 1])
-    read = judge_format.read_answer
+    read = format.read_answer
     for index, (case, expected) in enumerate(zip(cases, solvable, strict=True)):
         if not output and not whole:
             return index, None
@@ -59,17 +64,19 @@ def judge_output(
             if unreadable and not output and not whole:
                 return index, None
             verdict = Verdict.BAD_FORMAT if unreadable else Verdict.WRONG_ANSWER
-            return index, Mistake(verdict, str(fault), index, fault.cells)
+            return index, Mistake(verdict, str(fault), index, fault.cells, error=fault)
         if answer is not expected and (mistake := judge_answer(index, case, expected, answer)):
             return index, mistake
-    judge_format.drop_farewell(output)
+    format.drop_farewell(output)
     if output:
         message = f"the output goes on after the last answer, with {excerpt(output[0])}"
         return len(cases), Mistake(Verdict.BAD_FORMAT, message)
     return len(cases), None
 
 
-def judge_answer(index: int, case: AnyPuzzle, solvable: bool, answer: object) -> Mistake | None:
+def judge_answer(
+    index: int, case: AnyPuzzle, solvable: bool, answer: Solution | bool
+) -> Mistake | None:
     """`answer` is a bare YES or NO, or a solution, which is judged by its validity alone."""
     if isinstance(answer, bool):
         said, right = ("YES" if each else "NO" for each in (answer, solvable))

@@ -20,6 +20,7 @@ from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
 from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 
 _EXISTING = partial(click.Path, exists=True, path_type=Path)
@@ -134,7 +135,7 @@ class Request:
             raise InputError("--exhaustive goes with neither --input nor --sanitize")
         return found
 
-    def checker(self, seed: int) -> Checker:
+    def checker(self, seed: int) -> Checker[AnyPuzzle]:
         exam = find_kind(self.kind, self.tiles).exam(self.max_side)
         candidates = exam.conventions(self.format_name, self.template)
         limits = self.time_limit, self.memory_limit
@@ -155,9 +156,9 @@ class Request:
             reports = self._each(grader, programs)
         for program, report in zip(programs, reports, strict=True):
             missed = self.tests and suites.warnings(checker, program, report, self.tests)
-            yield replace(report, warnings=[*report.warnings, *(missed or [])])
+            yield _advised(replace(report, warnings=[*report.warnings, *(missed or [])]))
 
-    def _each(self, grader: Grader, programs: Sequence[Program]) -> Iterator[Report]:
+    def _each(self, grader: Grader[AnyPuzzle], programs: Sequence[Program]) -> Iterator[Report]:
         cases = suites.reader(self.file) if self.file else None
         with progress("Checking", len(programs), "programs") as advance:
             for done, report in enumerate(grader.each(programs, cases), 1):
@@ -165,7 +166,7 @@ class Request:
                 yield report
 
     def _exhaustively(
-        self, grader: Grader, programs: Sequence[Program], size: str
+        self, grader: Grader[AnyPuzzle], programs: Sequence[Program], size: str
     ) -> Iterator[Report]:
         for number, program in enumerate(programs):
             plan = grader.plan(program, size)
@@ -174,7 +175,7 @@ class Request:
                 continue
             note(f"{program.name} gets {plan.source.describe()}")
             with progress(program.name, plan.source.total, "cases") as advance:
-                report = grader.sweep(plan, number, advance)
+                report = grader.exhaust(plan, number, advance)
             yield report
 
     def _identity(self, programs: Sequence[Program], seed: int) -> dict[str, object]:
@@ -204,3 +205,12 @@ class Request:
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
         )
+
+
+def _advised(report: Report) -> Report:
+    """The report, with the options that would help."""
+    if report.guessed:
+        doubt = "It is right in no format that we know: try --format or --input-template"
+        report = replace(report, message=f"{report.message}. {doubt}")
+    short = [f"{report.shortfall}: raise --budget"] if report.shortfall else []
+    return replace(report, warnings=[*short, *report.warnings])

@@ -16,9 +16,9 @@ from tempter.puzzles.judging import Verdict, judge_output
 from tempter.reports.table import Table
 
 
-def review(checker: Checker, folder: Path, as_json: bool, as_csv: bool) -> Exit:
-    judge, tests = _read_in_any_format(checker, folder)
-    wrong = list(_wrong_answer_files(checker, judge, tests))
+def review(checker: Checker[AnyPuzzle], folder: Path, as_json: bool, as_csv: bool) -> Exit:
+    format, tests = _read_in_any_format(checker, folder)
+    wrong = list(_wrong_answer_files(checker, format, tests))
     caught = checker.exam.faults_caught(list(tests.values()))
     rows = [{"fault": fault, "caught": is_caught} for fault, is_caught in caught.items()]
     missed = sum(not is_caught for is_caught in caught.values())
@@ -40,7 +40,9 @@ def review(checker: Checker, folder: Path, as_json: bool, as_csv: bool) -> Exit:
     return Exit.WRONG if missed or wrong else Exit.OK
 
 
-def warnings(checker: Checker, program: Program, report: Report, folder: Path) -> list[str]:
+def warnings(
+    checker: Checker[AnyPuzzle], program: Program, report: Report, folder: Path
+) -> list[str]:
     """A warning if the program is faulty and the tests would pass it."""
     if not report.counterexample:
         return []
@@ -55,44 +57,46 @@ def inputs(folder: Path) -> list[Path]:
     return files
 
 
-def reader(file: Path) -> Cases:
+def reader(file: Path) -> Cases[AnyPuzzle]:
     """It carries the file's bytes, for a worker to read once it knows the program's format."""
     with open_bytes(file) as stream:
         return partial(_read, str(file), stream.read())
 
 
-def _read(name: str, content: bytes, judge: AnyFormat) -> list[AnyPuzzle]:
+def _read(name: str, content: bytes, format: AnyFormat) -> list[AnyPuzzle]:
     lines = lines_of(content, name, note)
     lines.skip_titles()
-    if not (cases := list(judge.read(lines))):
+    if not (cases := list(format.read(lines))):
         raise InputError(f"{name} has no cases")
     return cases
 
 
 def _read_in_any_format(
-    checker: Checker, folder: Path
+    checker: Checker[AnyPuzzle], folder: Path
 ) -> tuple[AnyFormat, dict[Path, Sequence[AnyPuzzle]]]:
     """Several judges share an input layout, so a format that the answers fit comes first."""
     files, errors, readings = inputs(folder), [], []
-    for judge in checker.candidates:
+    for format in checker.candidates:
         try:
-            tests = {file: reader(file)(judge) for file in files}
+            tests = {file: reader(file)(format) for file in files}
         except InputError as error:
             errors.append(error)
             continue
-        readings.append((judge, tests))
-        if not any(_wrong_answer_files(checker, judge, tests)):
-            return judge, tests
+        readings.append((format, tests))
+        if not any(_wrong_answer_files(checker, format, tests)):
+            return format, tests
     if not readings:
         raise errors[0]
     return readings[0]
 
 
 def _wrong_answer_files(
-    checker: Checker, judge: AnyFormat, tests: dict[Path, Sequence[AnyPuzzle]]
+    checker: Checker[AnyPuzzle], format: AnyFormat, tests: dict[Path, Sequence[AnyPuzzle]]
 ) -> Iterator[str]:
     for file, cases in tests.items():
         for answers in filter(Path.is_file, map(file.with_suffix, (".out", ".ans"))):
-            _, mistake = judge_output(judge, *checker.exam.batch(cases), read_text(answers))
+            _, mistake = judge_output(
+                format, cases, checker.exam.kind.solvable(cases), read_text(answers)
+            )
             if mistake:
                 yield f"{answers} is itself wrong: {mistake}"

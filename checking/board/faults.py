@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from tempter.checking.programs.exam import Failure
-from tempter.checking.programs.subjects import Subject, Trial
+from tempter.checking.programs.exam import Failure, Sitting
+from tempter.checking.programs.subjects import Trial
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import transposed
 from tempter.puzzles.judging import Verdict, judge_output
@@ -22,6 +22,7 @@ _EXPOSED_BY: dict[str, Callable[[Board], bool]] = {
 
 
 def caught_by(boards: Sequence[Board]) -> dict[str, bool]:
+    """For each known fault, whether one of these boards exposes it."""
     caught = {cause: any(map(exposes, boards)) for cause, exposes in _EXPOSED_BY.items()}
     quadrants = {
         (2 * row >= board.height, 2 * col >= board.width)
@@ -32,16 +33,17 @@ def caught_by(boards: Sequence[Board]) -> dict[str, bool]:
     return caught | {"the case of one quadrant is wrong": len(quadrants) == 4}
 
 
-def likely_cause(subject: Subject, failure: Failure, seconds: float) -> str | None:
+def likely_cause(sitting: Sitting[Board], failure: Failure[Board]) -> str | None:
+    """A known fault that the program behaves as if it had, if there is one."""
     if len(failure.batch.cases) > 1:
         if failure.mistake.verdict is Verdict.BAD_FORMAT:
             return "it reads one case only"
         return "state is kept between cases: the last one is answered rightly when it is alone"
     side = failure.batch.cases[0].height
-    trials = {board: subject.trial([board], [True], seconds) for board in _probes(side)}
-    if all(_is_right(subject, b.with_rows(transposed(b.rows)), t) for b, t in trials.items()):
+    trials = {board: sitting.trial([board]) for board in _probes(side)}
+    if all(_is_right(sitting, b.with_rows(transposed(b.rows)), t) for b, t in trials.items()):
         return _SWAPPED
-    smaller = (subject.trial([board], [True], seconds) for board in _probes(side // 2))
+    smaller = (sitting.trial([board]) for board in _probes(side // 2))
     if side < 8 or any(t.mistake for t in smaller) or not all(t.mistake for t in trials.values()):
         return None
     limit = f"it is right up to side {side // 2} and wrong from {side}"
@@ -61,5 +63,5 @@ def _probes(side: int) -> list[Board]:
     return [Board.rectangle(side, side, [hole]) for hole in (legal if side <= 128 else legal[1:2])]
 
 
-def _is_right(subject: Subject, board: Board, trial: Trial) -> bool:
-    return judge_output(subject.format, [board], [True], trial.output)[1] is None
+def _is_right(sitting: Sitting[Board], board: Board, trial: Trial) -> bool:
+    return judge_output(sitting.subject.format, [board], [True], trial.output)[1] is None

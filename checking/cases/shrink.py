@@ -1,33 +1,70 @@
 """Shrinking. Passes only propose candidates; one order says which are smaller."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
+from tempter.checking.kind import Size
 from tempter.solvers.interface import Deadline
 
 T = TypeVar("T")
+
+_CANDIDATES_AT_ONCE = 64
+_LONGEST_SEQUENCE_TO_EDIT = 8
 
 
 def shrink(
     failing: T,
     propose: Callable[[T], Iterable[T]],
-    size: Callable[[T], Any],
-    first_failing: Callable[[Iterator[T]], T | None],
+    size: Callable[[T], Size],
+    fails: Callable[[T], bool],
     deadline: Deadline,
+    passing: Callable[[Sequence[T]], int] = lambda group: 0,
 ) -> T:
-    """Move to the smallest candidate that still fails, until none does or the time is up."""
+    """Move to the smallest candidate that still fails, until none does or the time is up.
+
+    `passing` may say cheaply how many of a group, from the first, need not be tried alone.
+    """
     tried: set[T] = set()
 
-    def untried(current: T) -> Iterator[T]:
+    def suspects(current: T) -> Iterator[T]:
         bound = size(current)
         fresh = set(_until(deadline, propose(current))) - tried
-        for candidate in _until(deadline, sorted((c for c in fresh if size(c) < bound), key=size)):
-            tried.add(candidate)
-            yield candidate
+        smaller = sorted((each for each in fresh if size(each) < bound), key=size)
+        for begin in _until(deadline, range(0, len(smaller), _CANDIDATES_AT_ONCE)):
+            group = smaller[begin : begin + _CANDIDATES_AT_ONCE]
+            cleared = passing(group)
+            for place, candidate in _until(deadline, enumerate(group)):
+                tried.add(candidate)
+                if place >= cleared:
+                    yield candidate
 
-    while (smaller := first_failing(untried(failing))) is not None:
-        failing = smaller
+    while (found := next(filter(fails, suspects(failing)), None)) is not None:
+        failing = found
     return failing
+
+
+def shrink_sequence(
+    sequence: Sequence[T],
+    propose: Callable[[T], Iterable[T]],
+    size: Callable[[T], Size],
+    fails: Callable[[Sequence[T]], bool],
+    deadline: Deadline,
+    passing: Callable[[Sequence[T]], int] = lambda group: 0,
+) -> Sequence[T]:
+    """Shorten cases that fail in one run, then shrink each in its place until none changes."""
+    cases, before = list(shorten(sequence, fails, deadline)), None
+
+    def fails_at(place: int, case: T) -> bool:
+        return fails([*cases[:place], case, *cases[place + 1 :]])
+
+    if len(cases) == 1:
+        return [shrink(cases[0], propose, size, partial(fails_at, 0), deadline, passing)]
+    while cases != before and len(cases) <= _LONGEST_SEQUENCE_TO_EDIT:
+        before = cases.copy()
+        for place in reversed(range(len(cases))):
+            cases[place] = shrink(cases[place], propose, size, partial(fails_at, place), deadline)
+    return cases
 
 
 def shorten(

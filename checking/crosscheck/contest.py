@@ -113,12 +113,7 @@ class Crosschecker:
 
         if not fails(puzzle):
             return replace(found, message=f"{found.message} (it did not happen a second time)")
-        first_failing = partial(_first, fails)
-        return seen[shrink(puzzle, propose, self.kind.size, first_failing, _SHRINKING.start())]
-
-
-def _first(fails: Callable[[AnyPuzzle], bool], cases: Iterator[AnyPuzzle]) -> AnyPuzzle | None:
-    return next(filter(fails, cases), None)
+        return seen[shrink(puzzle, propose, self.kind.size, fails, _SHRINKING.start())]
 
 
 class _Totals:

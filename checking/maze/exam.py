@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from tempter.checking.grids import random_shape
 from tempter.checking.maze import faults
@@ -15,13 +14,13 @@ from tempter.checking.maze.cases import (
     telling_steps,
 )
 from tempter.checking.maze.oracle import feasible_lengths
-from tempter.checking.programs.exam import Batch, Exam, Failure
-from tempter.checking.programs.subjects import Subject
+from tempter.checking.programs.exam import Exam, Failure, Sitting
+from tempter.checking.programs.subjects import Batch
 from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import FLOOR, WALL, Rows, symmetries, transposed
-from tempter.puzzles.maze import DOOR, START, Maze
+from tempter.puzzles.maze import DOOR, START, Maze, Path
 
 _TINY_SHAPES = (2, 2), (2, 3), (3, 2)
 _CASES_A_LAYOUT = 12
@@ -29,24 +28,26 @@ _BITS = str.maketrans({FLOOR: "1", START: "1", DOOR: "1", WALL: "0"})
 
 
 @dataclass(frozen=True)
-class MazeExam(Exam):
+class MazeExam(Exam[Maze]):
+    """Each method is described in `Exam`."""
+
     megabytes = 32
     tiers = (9, 14, 19, 10**6)
 
     def conventions(self, name: str | None, template: str | None) -> list[AnyFormat]:
         if template:
-            raise InputError("a maze has one input format: drop --input-template")
+            raise InputError("a maze has one input format, so it takes no input template")
         return [find_format("maze", name)]
 
-    def opening(self, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch]]:
-        shapes = [shape for shape in _TINY_SHAPES if max(shape) <= self.side(judge)]
+    def opening(self, format: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch[Maze]]]:
+        shapes = [shape for shape in _TINY_SHAPES if max(shape) <= self.side(format)]
         tiny = [maze for shape in shapes for maze in self.kind.every_case(*shape)]
         tiny += [Maze(maze.rows, JUDGE_STEPS) for maze in tiny if maze.steps == 1]
         yield "mazes of up to six cells", self.batch(tiny)
         yield "the same in mixed order", self.batch(rng.sample(tiny, min(len(tiny), 3000)))
 
-    def balanced(self, judge: AnyFormat, rng: Random, count: int, tier: int) -> Batch:
-        shapes = (random_shape(rng, self.side(judge)) for _ in range(count // _CASES_A_LAYOUT + 1))
+    def balanced(self, format: AnyFormat, rng: Random, count: int, tier: int) -> Batch[Maze]:
+        shapes = (random_shape(rng, self.side(format)) for _ in range(count // _CASES_A_LAYOUT + 1))
         layouts = [random_layout(rng, *shape) for shape in shapes]
         # A short T makes a large maze easy for most programs, but not for one that lists all paths.
         short = max([0, *(lower for lower in self.tiers if lower < tier)])
@@ -61,9 +62,9 @@ class MazeExam(Exam):
         rng.shuffle(found)  # So that larger mazes come before smaller ones, and after them.
         return Batch([maze for maze, _ in found], [solvable for _, solvable in found])
 
-    def slowest(self, judge: AnyFormat, rng: Random) -> Batch:
+    def slowest(self, format: AnyFormat, rng: Random) -> Batch[Maze]:
         """Nearly open boards, with T around the longest path: a search has to try everything."""
-        side = self.side(judge)
+        side = self.side(format)
         layouts = [corner_to_corner(side)]
         count = 60 if side <= 8 else 6
         layouts += [random_layout(rng, side, side, walls=0.03 * (n % 4)) for n in range(count)]
@@ -77,8 +78,8 @@ class MazeExam(Exam):
         ]
         return self.batch(cases)
 
-    def likely_cause(self, subject: Subject, failure: Failure, seconds: float) -> str | None:
-        return faults.likely_cause(subject, failure, seconds)
+    def likely_cause(self, sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
+        return faults.likely_cause(sitting, failure)
 
     def faults_caught(self, files: Sequence[Sequence[Maze]]) -> dict[str, bool]:
         caught = faults.caught_by(files)
@@ -90,7 +91,7 @@ class MazeExam(Exam):
         )
         return caught
 
-    def understand(self, puzzle: Maze, returned: Any) -> object:
+    def understand(self, puzzle: Maze, returned: object) -> Path | bool:
         if isinstance(returned, str):
             if returned not in ("YES", "NO"):
                 raise BadFormat("return True or False, 'YES' or 'NO', or a path or None")

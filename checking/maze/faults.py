@@ -11,8 +11,7 @@ from typing import NamedTuple
 from tempter.checking.grids import distance, random_shape
 from tempter.checking.maze.cases import gaps, random_layout, telling_steps
 from tempter.checking.maze.oracle import Lengths, feasible_lengths
-from tempter.checking.programs.exam import Failure
-from tempter.checking.programs.subjects import Subject
+from tempter.checking.programs.exam import Failure, Sitting
 from tempter.puzzles.grid import FLOOR, Cell
 from tempter.puzzles.judging import Verdict
 from tempter.puzzles.maze import DOOR, START, Maze
@@ -24,6 +23,8 @@ _ENOUGH_EVIDENCE = 5
 
 
 class Case(NamedTuple):
+    """A maze, with all that a faulty answer to it can depend on."""
+
     maze: Maze
     lengths: Lengths
     stale: dict[Cell, str]
@@ -31,6 +32,7 @@ class Case(NamedTuple):
 
     @property
     def solvable(self) -> bool:
+        """The right answer."""
         return self.maze.steps in self.lengths
 
 
@@ -39,7 +41,7 @@ Behaviour = Callable[[Case], bool | None]
 
 
 @dataclass(frozen=True)
-class Search:
+class Backtracking:
     """The exercise's search, with a switch for each way to get it wrong."""
 
     moves: Sequence[Cell] = _MOVES
@@ -70,7 +72,7 @@ class _Stop(Exception):
 
 @dataclass
 class _Walk:
-    search: Search
+    search: Backtracking
     grid: dict[Cell, str]
     marked: set[Cell]
     door: Cell
@@ -98,6 +100,7 @@ class _Walk:
 
 
 def in_time(maze: Maze) -> bool:
+    """Whether T passes the exercise's two checks, of distance and of parity."""
     spare = maze.steps - distance(maze.start, maze.door)
     return spare >= 0 and spare % 2 == 0
 
@@ -106,7 +109,7 @@ def _long_enough(case: Case) -> bool:
     return bool(case.lengths) and case.maze.steps >= case.lengths[0]
 
 
-def _in_any_order(*searches: Search) -> list[Behaviour]:
+def _in_any_order(*searches: Backtracking) -> list[Behaviour]:
     return [replace(search, moves=moves) for search in searches for moves in permutations(_MOVES)]
 
 
@@ -125,19 +128,23 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
     "it assumes that there are no gaps between the shortest and the longest length": [
         lambda case: case.solvable or case.maze.steps in gaps(case.lengths)
     ],
-    "the start is not marked as visited": [Search(marks_start=False)],
-    "it never moves up or left": [Search(moves=[(0, 1), (1, 0)])],
-    "one of the four directions is missing": [Search(three) for three in permutations(_MOVES, 3)],
+    "the start is not marked as visited": [Backtracking(marks_start=False)],
+    "it never moves up or left": [Backtracking(moves=[(0, 1), (1, 0)])],
+    "one of the four directions is missing": [
+        Backtracking(three) for three in permutations(_MOVES, 3)
+    ],
     "a cell is not unmarked when the search backs out of it": _in_any_order(
-        Search(unmarks=False), Search(unmarks=False, prunes=True)
+        Backtracking(unmarks=False), Backtracking(unmarks=False, prunes=True)
     ),
     "a prune ends the whole search instead of one branch": _in_any_order(
-        Search(prunes=True, prune_ends_all=True)
+        Backtracking(prunes=True, prune_ends_all=True)
     ),
-    "rows and columns are swapped in the bounds check": [Search(swaps_sides=True)],
-    "state is kept between cases: an earlier maze's door still counts": [Search(sees_stale=DOOR)],
+    "rows and columns are swapped in the bounds check": [Backtracking(swaps_sides=True)],
+    "state is kept between cases: an earlier maze's door still counts": [
+        Backtracking(sees_stale=DOOR)
+    ],
     "state is kept between cases: an earlier maze's floor can be walked": [
-        Search(sees_stale=FLOOR + START)
+        Backtracking(sees_stale=FLOOR + START)
     ],
 }
 
@@ -149,13 +156,14 @@ _SOUND_PRUNES: Sequence[Callable[[Maze], bool]] = (
 )
 
 
-def likely_cause(subject: Subject, failure: Failure, seconds: float) -> str | None:
+def likely_cause(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
+    """A known fault that the program behaves as if it had, if there is one."""
     if failure.mistake.verdict is Verdict.BAD_FORMAT:
         return _format_fault(failure)
     if failure.mistake.verdict is not Verdict.WRONG_ANSWER:
         return None
     cases = _as_cases(list(_probes()))
-    said = subject.trial([case.maze for case in cases], [case.solvable for case in cases], seconds)
+    said = sitting.trial([case.maze for case in cases])
     answers = [word == "YES" for word in said.output.split()]
     wrong = sum(answer != case.solvable for answer, case in zip(answers, cases, strict=False))
     if len(answers) == len(cases) and wrong >= _ENOUGH_EVIDENCE:
@@ -167,7 +175,7 @@ def likely_cause(subject: Subject, failure: Failure, seconds: float) -> str | No
     return None
 
 
-def _format_fault(failure: Failure) -> str | None:
+def _format_fault(failure: Failure[Maze]) -> str | None:
     words = failure.trial.output.split()
     if any(word.upper() in ("YES", "NO") and not word.isupper() for word in words):
         return "YES and NO must be in capitals"

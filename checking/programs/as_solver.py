@@ -20,10 +20,12 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
         self.name, self.program, self.format = program.name, program, format
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
+        """A program is asked only what its format can say."""
         return None if self.format.asks(puzzle) else "its judge would not ask that"
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
-        subject = ProgramSubject(build(self.program).command, self.format)
+        """Run the program on this one case, and read its answer."""
+        subject = ProgramSubject[AnyPuzzle](build(self.program).command, self.format)
         done = subject.run([puzzle], limits.start().remaining)
         if done.timed_out:
             raise out_of_time(limits.seconds)

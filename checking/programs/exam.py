@@ -4,36 +4,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Generic
 
-from tempter.checking.kind import AnyKind
-from tempter.checking.programs.subjects import Subject, Trial
+from tempter.checking.kind import Kind, P
+from tempter.checking.programs.subjects import Allowance, Batch, Subject, Trial
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.puzzles.grid import MAX_SIDE, Solution
 from tempter.puzzles.judging import Mistake
 
 
-class Batch(NamedTuple):
-    cases: Sequence[AnyPuzzle]
-    solvable: Sequence[bool]
-
-    def part(self, begin: int, end: int) -> "Batch":
-        return Batch(self.cases[begin:end], self.solvable[begin:end])
-
-
 @dataclass(frozen=True)
-class Failure:
+class Failure(Generic[P]):
     """Cases that fail when they are given in one run."""
 
-    batch: Batch
+    batch: Batch[P]
     mistake: Mistake
     trial: Trial
 
 
 @dataclass(frozen=True)
-class Exam(ABC):
-    kind: AnyKind
+class Exam(ABC, Generic[P]):
+    """Which cases a program is given, how it may be asked, and which faults are known."""
+
+    kind: Kind[P]
     max_side: int | None = None
     """Replaces the judge's."""
 
@@ -57,46 +51,64 @@ class Exam(ABC):
         """The formats that a program might follow, given what the user said."""
 
     @abstractmethod
-    def opening(self, judge: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch]]:
+    def opening(self, format: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch[P]]]:
         """The cases that every program gets after the samples, each batch with its description."""
 
     @abstractmethod
-    def balanced(self, judge: AnyFormat, rng: Random, count: int, tier: int) -> Batch: ...
+    def balanced(self, format: AnyFormat, rng: Random, count: int, tier: int) -> Batch[P]:
+        """About `count` random cases near the boundary of YES and NO, no harder than `tier`."""
 
     @abstractmethod
-    def slowest(self, judge: AnyFormat, rng: Random) -> Batch: ...
+    def slowest(self, format: AnyFormat, rng: Random) -> Batch[P]:
+        """The cases on which a right program takes longest."""
 
     @abstractmethod
-    def likely_cause(self, subject: Subject, failure: Failure, seconds: float) -> str | None:
+    def likely_cause(self, sitting: "Sitting[P]", failure: Failure[P]) -> str | None:
         """A known fault whose behaviour the subject's matches, if there is one."""
 
     @abstractmethod
-    def faults_caught(self, files: Sequence[Sequence[Any]]) -> dict[str, bool]:
+    def faults_caught(self, files: Sequence[Sequence[P]]) -> dict[str, bool]:
         """For each known fault, whether these test files expose it."""
 
     @abstractmethod
-    def understand(self, puzzle: Any, returned: object) -> object:
+    def understand(self, puzzle: P, returned: object) -> Solution | bool:
         """What a function returned, as a bare YES or NO, or as a solution."""
 
-    def samples(self) -> list[AnyPuzzle]:
+    def samples(self) -> list[P]:
+        """The statement's cases."""
         return self.fitting(self.kind.samples())
 
-    def fitting(self, cases: Sequence[AnyPuzzle]) -> list[AnyPuzzle]:
+    def fitting(self, cases: Sequence[P]) -> list[P]:
         """Those within the user's largest side, or else a few of the very smallest."""
         side = self.max_side or MAX_SIDE
         kept = [case for case in cases if max(case.height, case.width) <= side]
         return kept or [case for case in self.kind.every_case(2, 2) if case.area == 3][:4]
 
-    def probes(self) -> list[AnyPuzzle]:
+    def probes(self) -> list[P]:
         """Cases that tell the conventions apart."""
         return self.samples()
 
-    def kind_for(self, judge: AnyFormat) -> AnyKind:
+    def kind_for(self, format: AnyFormat) -> Kind[P]:
         """The cases that this judge may ask."""
         return self.kind
 
-    def side(self, judge: AnyFormat) -> int:
-        return self.max_side or judge.max_side
+    def side(self, format: AnyFormat) -> int:
+        """The largest side to ask about."""
+        return self.max_side or format.max_side
 
-    def batch(self, cases: Sequence[AnyPuzzle]) -> Batch:
+    def batch(self, cases: Sequence[P]) -> Batch[P]:
+        """The cases with the oracle's answers."""
         return Batch(cases, self.kind.solvable(cases))
+
+
+@dataclass(frozen=True)
+class Sitting(Generic[P]):
+    """One subject taking an exam under limits: what searching, shrinking and explaining share."""
+
+    subject: Subject[P]
+    exam: Exam[P]
+    allowance: Allowance
+
+    def trial(self, cases: Sequence[P]) -> Trial:
+        """One run on these cases, for as long as a lone case may take."""
+        return self.subject.trial(self.exam.batch(cases), self.allowance.patience)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Generic
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.cases.sources import Exhaustive, Shard
 from tempter.checking.execution.program import NotBuilt, Program
+from tempter.checking.kind import P, Record
 from tempter.checking.programs.checker import Cases, Checker
 from tempter.checking.programs.report import Report
 from tempter.puzzles.formats.base import AnyFormat
@@ -20,23 +21,28 @@ _SHARDS_A_PROGRAM = 1 << 40  # Each program has its own range of shard numbers i
 
 
 @dataclass(frozen=True)
-class Sweep:
+class ExhaustivePlan(Generic[P]):
+    """One program, ready for every case up to a size."""
+
     program: Program
-    checker: Checker
+    checker: Checker[P]
     """Settled on the program's format, so that no shard detects it again."""
     source: Exhaustive
     blank: Report
 
 
 @dataclass(frozen=True)
-class Grader:
-    checker: Checker
+class Grader(Generic[P]):
+    """Spreads checks over a campaign's workers, and reads their reports back."""
+
+    checker: Checker[P]
     campaign: Campaign
     identity: Mapping[str, object]
     crashed: Callable[[str], None]
     """Is told of each shard that we ourselves could not run."""
 
-    def each(self, programs: Sequence[Program], cases: Cases | None = None) -> Iterator[Report]:
+    def each(self, programs: Sequence[Program], cases: Cases[P] | None = None) -> Iterator[Report]:
+        """A report on each program, in order: from a search, or on just `cases`."""
         shards = (
             partial(_check, self.checker, each, cases, "the given input") for each in programs
         )
@@ -44,7 +50,7 @@ class Grader:
             for program, record in zip(programs, records, strict=True):
                 yield self._report(program, record)
 
-    def plan(self, program: Program, size: str) -> Sweep | Report:
+    def plan(self, program: Program, size: str) -> ExhaustivePlan[P] | Report:
         """The exhaustive run of one program, or the report on why it cannot be run."""
         try:
             subject, _, blank = self.checker.prepare(program)
@@ -52,9 +58,11 @@ class Grader:
             return Report(program.name, failure.verdict, str(failure))
         settled = replace(self.checker, candidates=[subject.format])
         source = Exhaustive.parse(settled.exam.kind_for(subject.format), size)
-        return Sweep(program, settled, source, blank)
+        return ExhaustivePlan(program, settled, source, blank)
 
-    def sweep(self, plan: Sweep, number: int, progress: Callable[[int], None]) -> Report:
+    def exhaust(
+        self, plan: ExhaustivePlan[P], number: int, progress: Callable[[int], None]
+    ) -> Report:
         """Run every case of the `number`th program, up to its first wrong output."""
         total, what = plan.blank, plan.source.extent
         check = partial(_check, plan.checker, plan.program)
@@ -67,18 +75,18 @@ class Grader:
                     break
         return total
 
-    def _report(self, program: Program, record: Any) -> Report:
+    def _report(self, program: Program, record: Record | Crash) -> Report:
         if isinstance(record, Crash):
             self.crashed(f"{program.name}: {record}")
             return Report(program.name, Verdict.UNSUPPORTED, f"tempter failed: {record}")
         return Report.from_record(record, self.checker.exam.kind)
 
 
-def _check(checker: Checker, program: Program, cases: Cases | None, what: str) -> dict[str, Any]:
+def _check(checker: Checker[P], program: Program, cases: Cases[P] | None, what: str) -> Record:
     return checker.check(program, cases, what).to_record(checker.exam.kind)
 
 
-def _cases_of(shard: Shard, judge: AnyFormat) -> Sequence[AnyPuzzle]:
+def _cases_of(shard: Shard, format: AnyFormat) -> Sequence[AnyPuzzle]:
     return shard.cases()
 
 

@@ -2,22 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from enum import StrEnum
 
 from tempter.checking.kind import AnyKind, Record
-from tempter.puzzles.grid import AnyPuzzle, Cell
+from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 from tempter.puzzles.judging import Verdict
+
+
+class Shortfall(StrEnum):
+    """What a search had to leave undone, and a larger budget would do."""
+
+    SMALL_CASES = "the budget ran out before the small cases did"
+    SLOW_BATCH = "the budget ran out inside a batch that was slow"
 
 
 @dataclass(frozen=True)
 class Counterexample:
+    """A shrunk input, with the right output and the subject's."""
+
     input: str
     expected: str
     actual: str
     puzzle: AnyPuzzle
     """The case at fault."""
     solvable: bool
-    drawn: Any
+    drawn: Solution | None
     """The subject's invalid solution, or else a right one."""
     cells: Sequence[Cell] = ()
 
@@ -55,6 +64,8 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Report:
+    """The verdict on one program or function, and the evidence for it."""
+
     program: str
     verdict: Verdict
     message: str = ""
@@ -68,13 +79,18 @@ class Report:
     distinct: int = 0
     counterexample: Counterexample | None = None
     likely_cause: str | None = None
+    shortfall: Shortfall | None = None
+    guessed: bool = False
+    """Whether it was right in no format."""
 
     @property
     def cases(self) -> int:
+        """How many cases were answered rightly."""
         return sum(self.covered.values())
 
     @property
     def coverage(self) -> str:
+        """Those cases by sort, in words."""
         sorts = "; ".join(f"{what} {count:,}" for what, count in self.covered.items() if count)
         split = f"{self.yes:,} YES, {self.cases - self.yes:,} NO"
         return f"{self.cases:,} cases ({self.distinct:,} distinct; {split}): {sorts}"
@@ -94,6 +110,8 @@ class Report:
             "distinct": self.distinct,
             "counterexample": found and found.to_record(kind),
             "likely_cause": self.likely_cause,
+            "shortfall": self.shortfall and self.shortfall.name,
+            "guessed": self.guessed,
         }
 
     @classmethod
@@ -112,4 +130,6 @@ class Report:
             distinct=record["distinct"],
             counterexample=found and Counterexample.from_record(found, kind),
             likely_cause=record["likely_cause"],
+            shortfall=Shortfall[record["shortfall"]] if record.get("shortfall") else None,
+            guessed=record.get("guessed", False),
         )

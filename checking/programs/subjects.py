@@ -1,27 +1,40 @@
-"""What is under test, a program or a Python function, and one trial of it on some cases."""
+"""What is under test, one trial of it on some cases, and the limits that a trial is held to."""
 
+import math
 import re
 import signal
-import threading
-import time
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Generic, Protocol
 
 from tempter.checking.execution import running
 from tempter.checking.execution.running import Command, Run
-from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
+from tempter.checking.kind import P
+from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.judging import Mistake, Verdict, judge_answer, judge_output
+from tempter.puzzles.judging import Mistake, Verdict, judge_output
 
 _OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc")
 
 
 @dataclass(frozen=True)
+class Batch(Generic[P]):
+    """Cases for one run, and the oracle's answer to each."""
+
+    cases: Sequence[P]
+    solvable: Sequence[bool]
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    def __getitem__(self, part: slice) -> "Batch[P]":
+        return Batch(self.cases[part], self.solvable[part])
+
+
+@dataclass(frozen=True)
 class Trial:
+    """How a subject did on one batch."""
+
     answered: int
     """How many cases, from the first, were answered rightly."""
     mistake: Mistake | None
@@ -33,30 +46,62 @@ class Trial:
     errors: str = ""
 
 
-class Subject(Protocol):
-    @property
-    def format(self) -> AnyFormat: ...
+@dataclass(frozen=True)
+class Allowance:
+    """The time and memory that a case may take when it is run alone."""
 
-    def trial(self, cases: Sequence[AnyPuzzle], solvable: Sequence[bool], seconds: float) -> Trial:
+    seconds: float
+    megabytes: float
+
+    @property
+    def patience(self) -> float:
+        """How long to wait by the clock, which runs on while the machine is busy elsewhere."""
+        return 1.5 * self.seconds + 0.3
+
+    def exceeded(self, trial: Trial, cases: int = 1) -> Mistake | None:
+        """The limit that a trial of so many cases went over, if it did."""
+        run = "one case" if cases == 1 else f"a run of {cases} cases, each quick when alone,"
+        if trial.megabytes > self.megabytes:
+            used = "all it can get" if math.isinf(trial.megabytes) else f"{trial.megabytes:.0f} MB"
+            message = f"{run} takes {used}, and the limit is {self.megabytes:g} MB"
+            return Mistake(Verdict.TOO_MUCH_MEMORY, message)
+        if trial.timed_out or trial.seconds > self.seconds:
+            used = "does not end in time" if trial.timed_out else f"takes {trial.seconds:.2f} s"
+            return Mistake(Verdict.TOO_SLOW, f"{run} {used}: the limit is {self.seconds:g} s")
+        return None
+
+
+class Subject(Protocol[P]):
+    """A program or a function under test."""
+
+    @property
+    def format(self) -> AnyFormat:
+        """How its cases and answers are written."""
+
+    def trial(self, batch: Batch[P], seconds: float) -> Trial:
         """Give it the cases in one run, and stop it after `seconds`."""
 
 
 @dataclass(frozen=True)
-class ProgramSubject:
+class ProgramSubject(Generic[P]):
+    """A built program, and the format in which it is asked."""
+
     command: Command
     format: AnyFormat
     retype: Callable[[str], str] = str
     """Changes how the input is laid out."""
 
-    def run(self, cases: Sequence[AnyPuzzle], seconds: float) -> Run:
+    def run(self, cases: Sequence[P], seconds: float) -> Run:
+        """Run it once, without judging what it prints."""
         most_output = (1 << 16) + 32 * len(cases) * self.format.answer_size(cases)
         text = self.retype(self.format.write(cases))
         return running.run(self.command, text, seconds, most_output)
 
-    def trial(self, cases: Sequence[AnyPuzzle], solvable: Sequence[bool], seconds: float) -> Trial:
-        done = self.run(cases, seconds)
+    def trial(self, batch: Batch[P], seconds: float) -> Trial:
+        """Run it once, and judge both its output and how it ended."""
+        cases, done = batch.cases, self.run(batch.cases, seconds)
         whole = done.code == 0 and not done.flooded
-        answered, mistake = judge_output(self.format, cases, solvable, done.output, whole)
+        answered, mistake = judge_output(self.format, cases, batch.solvable, done.output, whole)
         starved = done.code != 0 and bool(_OUT_OF_MEMORY.search(done.errors))
         # A batch can fill the file for standard error, which a case alone would not.
         stopped = done.timed_out or (done.code == -signal.SIGXFSZ and len(cases) > 1)
@@ -73,75 +118,5 @@ def _crash(done: Run, all_right: bool) -> Mistake:
     lines = done.errors.strip().splitlines()
     telling = [line for line in lines if re.search("Error|Exception", line)] or lines
     said = f": {excerpt(telling[-1].strip(), 160)}" if telling else ""
-    return Mistake(Verdict.CRASH, "its answers are right, but " * all_right + done.ending + said)
-
-
-class _TimeIsUp(BaseException):
-    """Not an Exception, so that the function under test does not swallow it."""
-
-
-@dataclass(frozen=True)
-class FunctionSubject:
-    """Runs in this process, where a debugger and coverage can follow it."""
-
-    function: Callable[[Any], object]
-    format: AnyFormat
-    understand: Callable[[Any, object], object]
-    """Turns a puzzle and the returned value into a bare YES or NO, or a solution."""
-
-    def trial(self, cases: Sequence[AnyPuzzle], solvable: Sequence[bool], seconds: float) -> Trial:
-        said: list[str] = []
-        mistakes: list[Mistake] = []
-        started, timed_out = time.process_time(), False
-        try:
-            with _alarm(seconds):
-                for index, (case, expected) in enumerate(zip(cases, solvable, strict=True)):
-                    text, mistake = self._call(index, case, expected)
-                    said.append(text)
-                    mistakes += filter(None, [mistake])
-        except _TimeIsUp:
-            timed_out = True
-        first = mistakes[0] if mistakes else None
-        answered = len(said) if first is None else first.case or 0
-        used = time.process_time() - started
-        return Trial(answered, first, "".join(said), timed_out, used)
-
-    def _call(self, index: int, case: AnyPuzzle, solvable: bool) -> tuple[str, Mistake | None]:
-        try:
-            returned = self.function(case)
-        except Exception as error:
-            where = traceback.extract_tb(error.__traceback__)[-1]
-            message = f"it raised {error!r} at {where.filename}:{where.lineno}"
-            return "", Mistake(Verdict.CRASH, message, index)
-        try:
-            answer = self.understand(case, returned)
-        except (InvalidSolution, TypeError, ValueError, IndexError, OverflowError) as fault:
-            invalid = isinstance(fault, InvalidSolution) and not isinstance(fault, BadFormat)
-            verdict = Verdict.WRONG_ANSWER if invalid else Verdict.BAD_FORMAT
-            return f"{returned!r}\n", Mistake(
-                verdict, f"what it returned is no answer: {fault}", index
-            )
-        mistake = judge_answer(index, case, solvable, answer)
-        if mistake and not isinstance(answer, bool):
-            return f"{returned!r}\n", mistake
-        return "NO\n" if answer is False else "YES\n", mistake
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Only the main thread gets signals, so in another one a function runs to its end."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise _TimeIsUp
-
-    handler = signal.signal(signal.SIGALRM, ring)
-    earlier = signal.setitimer(signal.ITIMER_REAL, min(seconds, 10**6))
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, handler)
-        signal.setitimer(signal.ITIMER_REAL, *earlier)
+    opening = "its answers are right, but " if all_right else ""
+    return Mistake(Verdict.CRASH, opening + done.ending + said)

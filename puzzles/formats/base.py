@@ -3,16 +3,15 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from copy import copy
+from typing import Any, Generic, Self, TypeVar
 
-from tempter.puzzles.errors import BadFormat, InputError, excerpt
+from tempter.puzzles.errors import EndsEarly, InputError, excerpt
 from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
-
-ENDS_EARLY = "the output ends"
 
 Output = deque[str]
 """The lines of an output that are still to be read: stripped, and none blank."""
@@ -61,6 +60,12 @@ class Format(ABC, Generic[P, S]):
         """Whether the judge's statement allows this case, however large it is."""
         return min(puzzle.height, puzzle.width) >= 2
 
+    def one_case_a_run(self) -> Self:
+        """The same format, for a program that answers its first case and stops."""
+        single = copy(self)
+        vars(single)["repeats"] = False  # Some formats are frozen.
+        return single
+
     def write(self, puzzles: Iterable[P]) -> str:
         return "".join(map(self.write_case, puzzles)) + self.terminator
 
@@ -74,7 +79,7 @@ def output_of(text: str) -> Output:
 
 def next_line(output: Output, wanted: str) -> str:
     if not output:
-        raise BadFormat(f"{ENDS_EARLY} where {wanted} should be")
+        raise EndsEarly(f"the output ends where {wanted} should be")
     return output.popleft()
 
 

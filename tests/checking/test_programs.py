@@ -36,7 +36,7 @@ FAULTY = {
     "maze/start_not_marked.cpp": ("wrong-answer", 4, "start is not marked"),
     "board/broken_from_8.c": ("wrong-answer", 64, "wrong from 8"),
     "board/labels_run_together.c": ("bad-format", 32**2, "run together"),
-    "board/small_array.c": ("crash", 128**2, "fixed size"),
+    "board/small_array.c": ("wrong-answer", 128**2, "fixed size"),
     "board/swapped.c": ("wrong-answer", 4, "swapped"),
     "board/two_times_k.cpp": ("bad-format", 64, "2k for 2^k"),
 }
@@ -60,7 +60,7 @@ def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
     report = check(PROGRAMS / name, "--budget", 30, kind=kind)
     example, layout = report["counterexample"], report["format"] and report["format"].split()[0]
     cases = tempter.read(kind, example["file"], format=layout)
-    assert report["verdict"] == verdict or name == "board/small_array.c"
+    assert report["verdict"] == verdict
     assert sum(case.height * case.width for case in cases) <= most_cells
     assert cause in report["likely_cause"] if cause else report["likely_cause"] is None
     assert (

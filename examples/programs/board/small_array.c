@@ -1,7 +1,7 @@
-// Wrong: the array is too small for a side of 128.
+// Wrong: the rows of the array are too short for a side of 128, so each runs into the next.
 #include <stdio.h>
 
-static int label[105][105], tiles;
+static int label[205][105], tiles;
 
 static void cover(int top, int left, int side, int row, int col) {
     if (side <= 1) return;
