@@ -57,6 +57,8 @@ class Run:
     wall_seconds: float
     cpu_seconds: float
     megabytes: float
+    read_input: bool = True
+    """Whether it took anything from its standard input."""
 
     @property
     def ending(self) -> str:
@@ -101,7 +103,8 @@ def run(
     )
     shutil.rmtree(folder, ignore_errors=True)
     flooded = _size(output) > most_output
-    return Run(_text(output, 0, most_output), _both_ends(errors), flooded, **reply)
+    printed = _text(output, 0, most_output), _both_ends(errors)
+    return Run(*printed, flooded, read_input=given.tell() > 0, **reply)
 
 
 def new_folder() -> Path:

@@ -65,3 +65,8 @@ def test_waiting_for_a_processor_does_not_count(crowded):
 def test_a_program_that_sleeps_or_spins_is_stopped(line):
     done = run(Command(["sh", "-c", line]), "", 0.1)
     assert done.timed_out and done.cpu_seconds < 1
+
+
+@pytest.mark.parametrize(("tool", "reads"), [("cat", True), ("true", False)])
+def test_a_run_says_whether_its_input_was_read(tool, reads):
+    assert run(Command([tool]), "4 1 2\n", 20).read_input is reads
