@@ -1,5 +1,6 @@
 """Exact cover, in a form that belongs to no engine."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ class ExactCover:
     """For a secondary item that may be held more than once, at most how often."""
 
     def __post_init__(self) -> None:
+        self._check_items()
         secondary = set(self.secondary)
         for item, capacity in self.capacities.items():
             if item not in secondary:
@@ -35,3 +37,19 @@ class ExactCover:
             for item in option:
                 holders[item].append(index)
         return holders
+
+    def _check_items(self) -> None:
+        listed = [*self.primary, *self.secondary]
+        items = set(listed)
+        if len(items) < len(listed):
+            raise InputError(f"the item {_repeated(listed)!r} is listed twice")
+        for index, option in enumerate(self.options):
+            if len(items.intersection(option)) < len(option):
+                unknown = [item for item in option if item not in items]
+                if unknown:
+                    raise InputError(f"option {index} holds {unknown[0]!r}, which is not an item")
+                raise InputError(f"option {index} holds {_repeated(option)!r} twice")
+
+
+def _repeated(items: Sequence[Hashable]) -> Hashable:
+    return Counter(items).most_common(1)[0][0]

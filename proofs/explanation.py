@@ -7,6 +7,8 @@ from functools import partial
 from tempter.proofs.audit.reasons import AnyReason
 from tempter.proofs.pictures import illustrate
 from tempter.proofs.shared_limit import SharedLimit
+from tempter.puzzles.drawing import as_html, as_text
+from tempter.puzzles.errors import excerpt
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.picture import Picture, drawable, picture
 from tempter.solvers import registry
@@ -16,7 +18,7 @@ PATIENCE_SECONDS = 10.0
 """For each part that an explanation can do without."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     """What was found about a NO, and no more."""
 
@@ -30,6 +32,15 @@ class Explanation:
     def followed_by(self, sentence: str) -> "Explanation":
         """The same, with one more thing said."""
         return replace(self, text=f"{self.text} {sentence}")
+
+    def __repr__(self) -> str:
+        return f"<Explanation {excerpt(self.text, 60)}>"
+
+    def __str__(self) -> str:
+        return f"{self.text}\n{as_text(self.picture)}" if self.picture else self.text
+
+    def _repr_html_(self) -> str:
+        return as_html(self.text, self.picture)
 
 
 def explain(puzzle: AnyPuzzle, limits: Limits) -> Explanation:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 from typing import ClassVar, Self
 
+from tempter.puzzles.arguments import cell_list, whole_number
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import (
     FLOOR,
@@ -20,7 +21,7 @@ from tempter.puzzles.grid import (
     check_size,
     painted,
 )
-from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, named_tiles, shape_of
+from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, Piece, TileSet, named_tiles, shape_of
 
 Tile = tuple[Cell, ...]
 SYMBOLS = FLOOR + WALL
@@ -59,7 +60,7 @@ class Tiling:
         return f"Tiling({list(self)})" if len(self) <= 20 else f"<Tiling of {len(self)} tiles>"
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Board(Puzzle[Tiling]):
     """Rows of `.` (to cover) and `X` (hole), and the tiles: a TileSet, or the name of one.
 
@@ -83,8 +84,9 @@ class Board(Puzzle[Tiling]):
     def rectangle(
         cls, height: int, width: int, holes: Iterable[Cell] = (), tiles: TileSet | str = L_TROMINO
     ) -> Self:
-        check_size(height, width)
-        holes = list(holes)
+        """A board with every cell open but the holes."""
+        check_size(whole_number("height", height), whole_number("width", width))
+        holes = cell_list("holes", holes)
         for row, col in holes:
             if not (0 <= row < height and 0 <= col < width):
                 raise InputError(f"the hole {(row, col)} is off the {height} x {width} board")
@@ -127,6 +129,15 @@ class Board(Puzzle[Tiling]):
             raise InvalidSolution(f"no tile covers {_list(missed)}", missed)
         if self.has_limits:
             self._verify_copies(tiling)
+
+    def __repr__(self) -> str:
+        if self.tiles == L_TROMINO:
+            return self._shown("")
+        is_named = self.tiles.name in TILE_NAMES and self.tiles == named_tiles(self.tiles.name)
+        return self._shown(f", tiles={self.tiles.name if is_named else self.tiles!r}")
+
+    def _caption(self) -> str:
+        return f"Tiles: {self.tiles.name}{', limited' if self.tiles.is_limited else ''}"
 
     def _verify_copies(self, tiling: Tiling) -> None:
         piece_of, laid = self.tiles.piece_by_shape(), defaultdict[Piece, list[Tile]](list)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from tempter.puzzles.errors import plain
 from tempter.puzzles.grid import FLOOR, WALL, Cell
-from tempter.puzzles.picture import Picture
+from tempter.puzzles.picture import Picture, fits_a_notebook
 
 # Light colours, so that black labels stay legible: (terminal's 256-colour code, RGB).
 _PALETTE = (
@@ -55,7 +56,7 @@ def as_svg(pictures: Sequence[Picture], captions: Sequence[str] = ()) -> str:
     for number, picture in enumerate(pictures):
         if captions:
             top += _SIDE
-            caption = escape(captions[number])
+            caption = escape(plain(captions[number]))
             parts.append(f'<text x="2" y="{top - 10}" text-anchor="start">{caption}</text>')
         parts += [f'<g transform="translate(0 {top})">', *_svg_shapes(picture), "</g>"]
         top += len(picture.rows) * _SIDE
@@ -68,6 +69,12 @@ def as_svg(pictures: Sequence[Picture], captions: Sequence[str] = ()) -> str:
         + "\n".join(parts)
         + "\n</svg>\n"
     )
+
+
+def as_html(text: str, picture: Picture | None = None) -> str:
+    """A text above its drawing, for a notebook. In `<pre>`, `$...$` is not read as mathematics."""
+    drawn = as_svg([picture]) if picture and fits_a_notebook(picture.rows) else ""
+    return f'<pre style="white-space: pre-wrap">{escape(plain(text))}</pre>\n{drawn}'
 
 
 def _svg_shapes(picture: Picture) -> Iterator[str]:

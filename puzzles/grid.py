@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from tempter.puzzles.arguments import each_of
 from tempter.puzzles.errors import InputError
 
 Cell = tuple[int, int]
@@ -15,6 +16,7 @@ Solution = Iterable[Cell] | Iterable[Iterable[Cell]]
 FLOOR = "."
 WALL = "X"
 MAX_SIDE = 2048
+_LONGEST_REPR = 8 * 9
 
 S = TypeVar("S")
 
@@ -62,6 +64,7 @@ class Puzzle(ABC, Generic[S]):
             yield from ((row, col) for col, symbol in enumerate(text) if symbol != WALL)
 
     def is_open(self, cell: Cell) -> bool:
+        """Whether the cell is on the grid, and not blocked."""
         row, col = cell
         rows = self.rows
         return 0 <= row < len(rows) and 0 <= col < len(rows[0]) and rows[row][col] != WALL
@@ -71,22 +74,42 @@ class Puzzle(ABC, Generic[S]):
         return [near for near in around(cell) if self.is_open(near)]
 
     def find(self, symbol: str) -> Iterator[Cell]:
+        """The cells that hold this symbol, in reading order."""
         for row, text in enumerate(self.rows):
             col = text.find(symbol)
             while col >= 0:
                 yield row, col
                 col = text.find(symbol, col + 1)
 
+    def _shown(self, others: str) -> str:
+        """A `repr` with these other arguments: code that makes it again, if that is short."""
+        if self.height * (self.width + 1) > _LONGEST_REPR:
+            return f"<{type(self).__name__} {self.height}x{self.width}{others}>"
+        return f"{type(self).__name__}({'/'.join(self.rows)!r}{others})"
+
+    def _repr_svg_(self) -> str | None:
+        from tempter.puzzles import drawing, picture  # They are built on this module.
+
+        if not picture.fits_a_notebook(self.rows):
+            return None
+        return drawing.as_svg([picture.picture(self)], [self._caption()])
+
+    @abstractmethod
+    def _caption(self) -> str:
+        """What a drawing of the grid alone would not show."""
+
 
 AnyPuzzle = Puzzle[Any]
 
 
 def around(cell: Cell) -> tuple[Cell, Cell, Cell, Cell]:
+    """The four cells that share a side with this one, in reading order."""
     row, col = cell
     return (row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)
 
 
 def transposed(rows: Rows) -> Rows:
+    """The grid with its rows as columns."""
     return tuple(map("".join, zip(*rows, strict=True)))
 
 
@@ -108,7 +131,9 @@ def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
 
 def as_rows(rows: str | Iterable[str]) -> Rows:
     """Rows from a list, or from one string that parts them with white space or `/`."""
-    grid = tuple(rows.replace("/", " ").split() if isinstance(rows, str) else rows)
+    if isinstance(rows, str):
+        return tuple(rows.replace("/", " ").split())
+    grid = rows if isinstance(rows, tuple) else tuple(each_of("rows", "a list of strings", rows))
     for row in grid:
         if not isinstance(row, str):
             raise InputError(f"a row is a string such as '..X.', not {type(row).__name__}")
@@ -116,11 +141,13 @@ def as_rows(rows: str | Iterable[str]) -> Rows:
 
 
 def check_size(height: int, width: int) -> None:
+    """Raise InputError unless a grid can have this size."""
     if not (1 <= height <= MAX_SIDE and 1 <= width <= MAX_SIDE):
         raise InputError(f"the size is {height} x {width}, but sides run from 1 to {MAX_SIDE}")
 
 
 def check_row(text: str, width: int, symbols: str) -> None:
+    """Raise InputError unless the row is so many of these symbols."""
     if stray := text.strip(symbols):
         raise InputError(f"{stray[0]!r} is not a cell: use {' '.join(symbols)}")
     if len(text) != width:
@@ -128,6 +155,7 @@ def check_row(text: str, width: int, symbols: str) -> None:
 
 
 def check_grid(rows: Rows, symbols: str) -> None:
+    """Raise InputError, naming the row at fault, unless this is a rectangle of these symbols."""
     width = len(rows[0]) if rows else 0
     check_size(len(rows), width)
     for number, text in enumerate(rows):

@@ -19,7 +19,7 @@ MAX_STEPS = 10**18
 _SWAP_ENDS = str.maketrans(START + DOOR, DOOR + START)
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Maze(Puzzle[Path]):
     """Rows of `S` (start), `D` (door), `X` (wall) and `.`, and the number of steps to take.
 
@@ -72,6 +72,12 @@ class Maze(Puzzle[Path]):
             raise InvalidSolution(f"the path ends at {path[-1]}, not at the door", path[-1:])
         if len(path) - 1 != self.steps:
             raise InvalidSolution(f"the path has {len(path) - 1} steps instead of {self.steps}")
+
+    def __repr__(self) -> str:
+        return self._shown(f", steps={self.steps}")
+
+    def _caption(self) -> str:
+        return f"T = {self.steps}"
 
 
 def ends_swapped(rows: Rows) -> Rows:

@@ -12,6 +12,7 @@ from tempter.puzzles.tiles import shape_of
 
 MAX_CELLS = 512 * 512
 """Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
+_MOST_CELLS_IN_A_NOTEBOOK = 128 * 128
 _LONGEST_LABEL = 4
 
 
@@ -30,6 +31,11 @@ class Picture:
 def drawable(puzzle: AnyPuzzle) -> bool:
     """Whether it is small enough to draw."""
     return puzzle.height * puzzle.width <= MAX_CELLS
+
+
+def fits_a_notebook(rows: Rows) -> bool:
+    """Whether to draw it unasked. A browser is slow over a larger one."""
+    return len(rows) * len(rows[0]) <= _MOST_CELLS_IN_A_NOTEBOOK
 
 
 def picture(puzzle: AnyPuzzle, solution: object = None, marked: Iterable[Cell] = ()) -> Picture:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from tempter.puzzles.arguments import cell_list, each_of, wrong_argument
 from tempter.puzzles.errors import InputError, excerpt, unknown_name
 from tempter.puzzles.grid import Cell, around, as_rows
 
@@ -103,7 +104,7 @@ class TileSet:
         names: Sequence[str] | None = None,
     ) -> "TileSet":
         """Pieces given by their cells. One that is given twice has the copies of both."""
-        outlines = list(pieces)
+        outlines = list(each_of("pieces", "a list of lists of cells", pieces))
         counts = copies if isinstance(copies, Sequence) else [copies] * len(outlines)
         labels = [""] * len(outlines) if names is None else names
         for what, given in ("copies", counts), ("names", labels):
@@ -132,6 +133,9 @@ class TileSet:
         >>> len(TileSet.drawn("###/.#.").shapes)
         4
         """
+        for drawing in drawings:
+            if not isinstance(drawing, str):
+                raise wrong_argument("a drawing", "a string such as '##/#.'", drawing)
         if stray := "".join(as_rows("/".join(drawings))).strip("#."):
             raise InputError(f"{stray[0]!r} in a tile: draw # for a cell and . for a gap")
         cells = (inked_cells(as_rows(drawing)) for drawing in drawings)
@@ -195,7 +199,7 @@ def inked_cells(rows: Iterable[str]) -> list[Cell]:
 
 def checked_piece(piece: Iterable[Cell]) -> Shape:
     """The shape of these cells. Raises InputError unless they are joined side to side."""
-    cells = set(piece)
+    cells = set(cell_list("a piece", piece))
     if not cells:
         raise InputError("a tile needs at least one cell: draw # for a cell and . for a gap")
     joined = [min(cells)]

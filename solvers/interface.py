@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
-from tempter.puzzles.errors import InputError, InvalidSolution
+from tempter.puzzles.arguments import check_seconds
+from tempter.puzzles.errors import InvalidSolution, plain
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.solvers import clock
 
@@ -17,7 +18,6 @@ Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
 
 _OURS = "tempter", "ortools", "pysat", "networkx"
-_LARGEST_IN_NOTEBOOK = 128 * 128
 
 
 class Status(StrEnum):
@@ -87,8 +87,8 @@ class Limits:
     seconds: float | None = None
 
     def __post_init__(self) -> None:
-        if self.seconds is not None and not self.seconds > 0:
-            raise InputError(f"a time limit is a number of seconds above 0, not {self.seconds}")
+        if self.seconds is not None:
+            check_seconds("a time limit", self.seconds)
 
     def start(self) -> "Deadline":
         return Deadline(math.inf if self.seconds is None else self.seconds)
@@ -119,7 +119,7 @@ def out_of_time(seconds: float | None) -> OutOfTime:
     return OutOfTime(f"the time limit of {seconds:g} s was reached")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Generic[S]):
     """What a solver made of a puzzle. It has no truth value, since unknown is not NO."""
 
@@ -153,6 +153,9 @@ class Result(Generic[S]):
     def __bool__(self) -> NoReturn:
         raise TypeError("a Result is not true or false: compare its status or its answer")
 
+    def __repr__(self) -> str:
+        return f"<Result {plain(self._caption())} for {self.puzzle!r}>"
+
     def __str__(self) -> str:
         from tempter.puzzles import drawing, picture
 
@@ -163,7 +166,7 @@ class Result(Generic[S]):
     def _repr_svg_(self) -> str | None:
         from tempter.puzzles import drawing, picture
 
-        if self.puzzle.height * self.puzzle.width > _LARGEST_IN_NOTEBOOK:
+        if not picture.fits_a_notebook(self.puzzle.rows):
             return None
         return drawing.as_svg([picture.picture(self.puzzle, self.solution)], [self._caption()])
 

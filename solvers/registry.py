@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TypeVar
 
+from tempter.puzzles.arguments import wrong_argument
 from tempter.puzzles.errors import unknown_name
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import AnySolver
@@ -98,8 +99,7 @@ def find(kind: str, given: SolverLike) -> AnySolver:
     """The solver for `name`, `name:option=value,...`, `file.py:name`, or for a user's object."""
     if not isinstance(given, str):
         if not is_usable(given):
-            wanted = "a solver is a name, an encoder or a Solver"
-            raise TypeError(f"{wanted}, not {type(given).__name__}")
+            raise wrong_argument("a solver", "a name, a function or a Solver", given)
         return adapted(name_of(given), given, {})
     name, settings = split(given)
     if name in built_in(kind):

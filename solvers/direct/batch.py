@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tempter.puzzles.arguments import each_of, wrong_argument
 from tempter.puzzles.grid import Rows
 from tempter.puzzles.maze import Maze
 from tempter.solvers.compiling import compiled, helper
@@ -67,8 +68,12 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
 
 
 def _chunks(mazes: Iterable[Maze]) -> Iterator[list[Maze]]:
-    rest = iter(mazes)
+    rest = each_of("mazes", "a list of mazes", mazes)
     while chunk := list(islice(rest, _MAZES_AT_ONCE)):
+        for kind in set(map(type, chunk)):  # Quicker than asking of each maze.
+            if not issubclass(kind, Maze):
+                stray = next(each for each in chunk if type(each) is kind)
+                raise wrong_argument("each of the mazes", "a Maze", stray)
         yield chunk
 
 
