@@ -51,7 +51,10 @@ def path_from_moves(maze: Maze, facts: Iterable[Move]) -> Path:
         path.append(unused[here].pop())
         unused[path[-1]].remove(here)
     if detached := sorted(cell for cell, others in unused.items() if others):
-        raise InvalidSolution(f"the moves through {detached[:4]} are not on the path", detached)
+        is_loop = not any(len(unused[cell]) % 2 for cell in detached)
+        why = ": they make a loop of their own" if is_loop else ""
+        message = f"the moves through {detached[:4]} are not on the path{why}"
+        raise InvalidSolution(message, detached)
     return tuple(path)
 
 

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from copy import copy
 from functools import reduce
+from inspect import getmodule
 from operator import or_
 from typing import Any
 
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
-from tempter.solvers.interface import AnyResult, Limits, Progress, Solver
+from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Solver
 
 Maker = Callable[..., Any]
 """A solver's class, an engine's class or an encoder. Its keyword-only parameters are options."""
@@ -47,14 +48,20 @@ def name_of(theirs: Theirs) -> str:
 
 
 def adapted(name: str, theirs: Theirs, options: Mapping[str, object]) -> AnySolver:
-    """A user's solver or encoder, with these options, behind our interface."""
+    """A user's solver, encoder or plain function, with these options, behind our interface."""
+    solver: AnySolver
     if isinstance(theirs, type):
-        return UsersSolver(name, theirs(**options))
-    if callable(theirs) and not hasattr(theirs, "solve"):
+        solver = UsersSolver(name, theirs(**options))
+    elif callable(theirs) and not hasattr(theirs, "solve"):
         from tempter.solvers.model_solver import ModelSolver
 
-        return ModelSolver(name, theirs, options)
-    return UsersSolver(name, copy(theirs))
+        solver = ModelSolver(name, theirs, options)
+        solver.abilities |= Ability.CLAIM
+    else:
+        solver = UsersSolver(name, copy(theirs))
+    module = getmodule(theirs)
+    solver.home = module.__name__.partition(".")[0] if module else "__main__"
+    return solver
 
 
 class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
@@ -81,7 +88,9 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         with redirect_stdout(sys.stderr):
-            result: AnyResult = self._theirs.solve(puzzle, limits)
+            result = self._theirs.solve(puzzle, limits)
+        if not isinstance(result, Result):
+            raise TypeError(f"solve() must return a Result, not {type(result).__name__}")
         return result
 
     def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:

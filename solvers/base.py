@@ -42,6 +42,8 @@ class BaseSolver(ABC, Generic[P, S]):
     name = ""
     abilities = Ability(0)
     lineage: Lineages = frozenset()
+    home = ""
+    """For a user's solver, the top-level module that defines it. Ours have none."""
 
     @abstractmethod
     def solve(self, puzzle: P, limits: Limits) -> Result[S]:

@@ -1,14 +1,16 @@
-"""One encoder plus one engine is one solver."""
+"""One encoder plus one engine is one solver. So is a function that answers by itself."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from tempter.models.encoding import AnyEncoding, Encoding, estimated_variables
+from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.engines import AnyEngine, Statistics, engine_for
-from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Undecided
+from tempter.solvers.interface import AnyResult, Deadline, Limits, Progress, Result, Status, Undecided
+from tempter.solvers.returned import as_result
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
 _BYTES_PER_VARIABLE = 7000
@@ -22,7 +24,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
     def __init__(
         self,
         name: str,
-        encoder: Callable[..., AnyEncoding],
+        encoder: Callable[..., object],
         options: Mapping[str, object],
         engine: AnyEngine | None = None,
     ) -> None:
@@ -35,16 +37,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         deadline = limits.start()
-        encoding, engine = self.build(puzzle)
-        built = deadline.elapsed
-        stats: Statistics = {}
-        try:
-            facts = engine.first(encoding, deadline, stats)
-            result = Result.of(puzzle, None if facts is None else encoding.decode(puzzle, facts))
-        except Undecided as failure:
-            result = failure.as_result(puzzle)
-        searched = deadline.elapsed - built
-        return replace(result, build_seconds=built, solve_seconds=searched, statistics=stats)
+        return self.answer(puzzle, self.call(puzzle), deadline)
 
     def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
         deadline = limits.start()
@@ -61,9 +54,36 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         encoding, engine = self.build(puzzle)
         return engine.export(encoding)
 
+    def call(self, puzzle: AnyPuzzle) -> object:
+        """Run the function. Only what it returns tells an encoder from a plain function."""
+        return self.encoder(puzzle, **self.options)
+
+    def answer(self, puzzle: AnyPuzzle, returned: object, deadline: Deadline) -> AnyResult:
+        """Solve what the function returned, or take it as the answer."""
+        if not isinstance(returned, Encoding):
+            return as_result(puzzle, returned)
+        engine, built = self.engine_of(returned), deadline.elapsed
+        stats: Statistics = {}
+        try:
+            facts = engine.first(returned, deadline, stats)
+            solution = None if facts is None else returned.decode(puzzle, facts)
+            if facts is not None and solution is None:
+                raise InvalidSolution("the model has a solution, but its decoder returned None")
+            result = Result.of(puzzle, solution)
+        except Undecided as failure:
+            result = failure.as_result(puzzle)
+        searched = deadline.elapsed - built
+        return replace(result, build_seconds=built, solve_seconds=searched, statistics=stats)
+
     def build(self, puzzle: AnyPuzzle) -> tuple[AnyEncoding, AnyEngine]:
         """Run the encoder, and find the engine for what it returns."""
-        encoding = self.encoder(puzzle, **self.options)
+        encoding = self.call(puzzle)
         if not isinstance(encoding, Encoding):
-            raise TypeError(f"an encoder must return an Encoding, not {type(encoding).__name__}")
-        return encoding, self.engine or engine_for(encoding.problem)
+            as_result(puzzle, encoding)  # Which says so if it is no answer either.
+            reason = "it returns an answer, and only an Encoding can be listed, counted or exported"
+            raise Undecided(reason, Status.UNSUPPORTED)
+        return encoding, self.engine_of(encoding)
+
+    def engine_of(self, encoding: AnyEncoding) -> AnyEngine:
+        """The engine that was given, or else the one for this type of problem."""
+        return self.engine or engine_for(encoding.problem)

@@ -132,8 +132,6 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
         result = solver.solve(puzzle, limits)
     except Undecided as failure:
         result = failure.as_result(puzzle)
-    if not isinstance(result, Result):
-        raise TypeError(f"solve() must return a Result, not {type(result).__name__}")
     seconds = result.solve_seconds if result.seconds else clock.elapsed
     status, reason = Status(result.status), result.reason
     # A late NO may be a search that was cut off, so no late answer is believed.

@@ -4,6 +4,8 @@ A pool from a library would not do: a task has to stream its results, and be kil
 """
 
 import atexit
+import io
+import marshal
 import math
 import os
 import pickle
@@ -16,6 +18,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
+from types import CodeType
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -47,11 +50,12 @@ def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator
     The clock starts once the task is loaded, so imports and compilation are free.
     Raises Undecided if the time runs out, the task raises, or the worker dies.
     """
-    request = cloudpickle.dumps(task)
+    request = io.BytesIO()
+    _Pickler(request).dump(task)
     worker = _hire()
     rested = False
     try:
-        worker.send((sys.path, _folder(), request))
+        worker.send((sys.path, _folder(), request.getvalue()))
         end, left = math.inf, (seconds or math.inf) + GRACE_SECONDS
         while (message := worker.receive(end)) is not None:
             event, value = message
@@ -88,6 +92,14 @@ def call(task: Callable[[Emit], T], seconds: float | None = None, listen: Emit |
         return returned
     finally:
         messages.close()
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle's own drops the name of a function's file, which a blamed line needs."""
+
+    dispatch_table = cloudpickle.Pickler.dispatch_table.new_child(
+        {CodeType: lambda code: (marshal.loads, (marshal.dumps(code),))}
+    )
 
 
 class _Worker:

@@ -9,7 +9,7 @@ from typing import Annotated
 from tempter.models.cnf import Cnf
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Engine, Part, Pins, Role, Statistics
+from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.engines.dimacs import as_dimacs, satisfies
 from tempter.solvers.engines.sat_backends import PYSAT_NAMES, find_backend
 from tempter.solvers.interface import Deadline, Status, Undecided
@@ -39,6 +39,9 @@ class Sat(Engine[Cnf]):
 
     def size(self, problem: Cnf) -> Mapping[Role, int]:
         return {Role.CONSTRAINT: len(problem.clauses)}
+
+    def label(self, problem: Cnf, part: Part) -> Label:
+        return Label(value=problem.clauses[part[1]])
 
     def pinned(self, encoding: Encoding[Cnf], pins: Pins, dropped: Set[Part]) -> Encoding[Cnf]:
         cnf, meanings = copy(encoding.problem), encoding.meanings
