@@ -8,32 +8,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tempter.api import (
-        check,
+    from tempter.api.cases import generate, read
+    from tempter.api.solving import (
         count,
-        crosscheck,
         decide,
+        explain,
+        export,
         feasible_lengths,
-        read,
         solutions,
         solve,
     )
+    from tempter.api.testing import check, compare, crosscheck
     from tempter.checking.crosscheck.contest import Crosscheck
+    from tempter.proofs.explanation import Explanation
     from tempter.puzzles.board import Board, Tiling
     from tempter.puzzles.errors import InputError, InvalidSolution
     from tempter.puzzles.maze import Maze
     from tempter.puzzles.tiles import TileSet
+    from tempter.reports.comparison import Comparison
     from tempter.solvers.interface import Limits, Result, Solver, Status, Undecided
 
 __all__ = [
-    "Board", "Crosscheck", "InputError", "InvalidSolution", "Limits", "Maze", "Result", "Solver",
-    "Status", "TileSet", "Tiling", "Undecided", "check", "count", "crosscheck", "decide",
-    "feasible_lengths", "read", "solutions", "solve",
+    "Board", "Comparison", "Crosscheck", "Explanation", "InputError", "InvalidSolution", "Limits",
+    "Maze", "Result", "Solver", "Status", "TileSet", "Tiling", "Undecided", "check", "compare",
+    "count", "crosscheck", "decide", "explain", "export", "feasible_lengths", "generate", "read",
+    "solutions", "solve",
 ]  # fmt: skip
 
 _HOMES = (
-    "puzzles.errors", "puzzles.maze", "puzzles.board", "solvers.interface", "api",
+    "puzzles.errors", "puzzles.maze", "puzzles.board", "solvers.interface", "api.solving",
+    "api.cases", "proofs.explanation", "api.testing",
 )  # fmt: skip
+"""Where to look for a name, the quickest to load first."""
 
 if not TYPE_CHECKING:  # Or type checkers would accept any misspelt name.
 

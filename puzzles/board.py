@@ -21,7 +21,15 @@ from tempter.puzzles.grid import (
     check_size,
     painted,
 )
-from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, Piece, TileSet, named_tiles, shape_of
+from tempter.puzzles.tiles import (
+    L_TROMINO,
+    TILE_NAMES,
+    Piece,
+    TileSet,
+    as_tile_set,
+    named_tiles,
+    shape_of,
+)
 
 Tile = tuple[Cell, ...]
 SYMBOLS = FLOOR + WALL
@@ -76,9 +84,7 @@ class Board(Puzzle[Tiling]):
     def __init__(self, rows: str | Iterable[str], tiles: TileSet | str = L_TROMINO) -> None:
         grid = as_rows(rows)
         check_grid(grid, SYMBOLS)
-        if not isinstance(tiles, TileSet | str):
-            raise InputError(f"tiles are a TileSet or the name of one, not {tiles!r}")
-        vars(self).update(rows=grid, tiles=named_tiles(tiles) if isinstance(tiles, str) else tiles)
+        vars(self).update(rows=grid, tiles=as_tile_set(tiles))
 
     @classmethod
     def rectangle(

@@ -185,6 +185,15 @@ def named_tiles(name: str) -> TileSet:
     return replace(TileSet.drawn(*letters.values(), names=list(letters)), name=name)
 
 
+def as_tile_set(tiles: TileSet | str) -> TileSet:
+    """A tile set that a caller gives as such, or by its name."""
+    if isinstance(tiles, TileSet):
+        return tiles
+    if not isinstance(tiles, str):
+        raise wrong_argument("tiles", "a TileSet or the name of one", tiles)
+    return named_tiles(tiles)
+
+
 def shape_of(cells: Iterable[Cell]) -> Shape:
     """The cells, moved to the top left corner."""
     ordered = sorted(cells)

@@ -9,7 +9,15 @@ from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.engines import AnyEngine, Statistics, engine_for
-from tempter.solvers.interface import AnyResult, Deadline, Limits, Progress, Result, Status, Undecided
+from tempter.solvers.interface import (
+    AnyResult,
+    Deadline,
+    Limits,
+    Progress,
+    Result,
+    Status,
+    Undecided,
+)
 from tempter.solvers.returned import as_result
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.

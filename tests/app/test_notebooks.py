@@ -41,3 +41,29 @@ def test_a_result_draws_itself():
     result = replace(tempter.solve(MAZE, "backtrack"), solver=MARKUP)
     assert repr(result) == f"<Result YES ({AS_TEXT}) for Maze('S.X./..X./...D', steps=5)>"
     assert sorted(texts(result._repr_svg_())) == [*"1234DS", f"YES ({AS_TEXT})"]
+
+
+def test_an_explanation_draws_itself():
+    why = replace(tempter.explain(Maze("S./.D", 3)), text=MARKUP + " and so on" * 50)
+    assert texts(why._repr_html_())[0].startswith(AS_TEXT) and "<svg" in why._repr_html_()
+    assert len(repr(why)) < 90
+
+
+class Named:
+    name = MARKUP
+    polls_deadline = True
+
+    def declines(self, maze):
+        return None
+
+    def solve(self, maze, limits):
+        return tempter.Result.of(maze, None)
+
+
+@pytest.mark.slow
+def test_a_comparison_shows_its_totals_its_plot_and_any_disagreement():
+    measured = tempter.compare([MAZE], [Named(), "backtrack"])
+    shown = texts(measured._repr_html_())
+    assert shown.count(AS_TEXT) == 2 and "cases solved" in shown  # In the table and the legend.
+    assert any(text.startswith(f"NO from {AS_TEXT}") for text in shown)
+    assert len(repr(measured)) < 100

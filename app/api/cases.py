@@ -1,0 +1,101 @@
+"""Where cases come from: a file, or a generator."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import Any, Literal, overload
+from warnings import warn
+
+from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
+from tempter.checking.cases.sources import Exhaustive
+from tempter.checking.kind import AnyKind
+from tempter.checking.kinds import find_kind
+from tempter.puzzles import formats
+from tempter.puzzles.arguments import whole_number, wrong_argument
+from tempter.puzzles.board import Board
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import TileSet, as_tile_set
+
+File = str | PathLike[str]
+Tiles = TileSet | str | None
+
+DEFAULT_CASES = 20
+
+
+@overload
+def read(kind: Literal["maze"], file: File) -> Iterator[Maze]: ...
+@overload
+def read(
+    kind: Literal["board"], file: File, *, format: str | None = None, tiles: Tiles = None
+) -> Iterator[Board]: ...
+def read(kind: str, file: File, *, format: str | None = None, tiles: Tiles = None) -> Iterator[Any]:
+    """Yield the cases in a judge's input file. Raises InputError with the line and the cause."""
+    if not isinstance(file, str | PathLike):
+        raise wrong_argument("file", "a path", file)
+    tile_set = None if tiles is None else as_tile_set(tiles)
+    with formats.open_lines(Path(file), lambda note: warn(note, stacklevel=2)) as lines:
+        yield from formats.read_cases(lines, kind, format, tile_set)[1]
+
+
+def generate(
+    kind: str,
+    *,
+    random: int | None = None,
+    family: str | None = None,
+    exhaustive: tuple[int, int] | None = None,
+    seed: int = 0,
+    max_side: int | None = None,
+    sizes: Iterable[int] | None = None,
+    format: str | None = None,
+    tiles: Tiles = None,
+) -> Iterator[Any]:
+    """Yield so many `random` cases, those of a `family` at its `sizes`, or all up to a size.
+
+    With a `format`, there are only cases that its judge may ask.
+
+    >>> [maze.steps for maze in generate("maze", family="open", sizes=[3])]
+    [4, 8, 10]
+    >>> len(list(generate("board", exhaustive=(2, 2))))
+    16
+    """
+    if sum(source is not None for source in (random, family, exhaustive)) > 1:
+        raise InputError("give only one of random, family and exhaustive")
+    if sizes is not None and family is None:
+        raise InputError("sizes only mean something with a family")
+    if max_side is not None and (family or exhaustive):
+        raise InputError("a largest side only means something for random cases")
+    seed = whole_number("seed", seed)
+    tile_set = None if tiles is None else as_tile_set(tiles)
+    maker = find_kind(kind, tile_set)
+    judge = formats.find_format(kind, format, tile_set) if format else None
+    if judge:
+        maker = maker.exam().kind_for(judge)
+    if family is not None:
+        cases = family_cases(maker, family, DEFAULT_SIDES if sizes is None else sizes, seed)
+        return filter(judge.asks, cases) if judge else cases
+    if exhaustive is not None:
+        return _every_case(maker, exhaustive)
+    count = whole_number("random", DEFAULT_CASES if random is None else random, 1, sys.maxsize)
+    return islice(maker.random(Random(seed), checked_side(maker, max_side)), count)
+
+
+def checked_side(kind: AnyKind, max_side: int | None) -> int:
+    """The largest side of a random case. Raises InputError if cases cannot be that large."""
+    if max_side is None:
+        return kind.default_side
+    side = whole_number("max_side", max_side, 2, MAX_SIDE)
+    kind.check_side(side)
+    return side
+
+
+def _every_case(kind: AnyKind, size: tuple[int, int]) -> Iterator[AnyPuzzle]:
+    if not isinstance(size, tuple | list) or len(size) != 2:
+        raise wrong_argument("exhaustive", "(rows, columns)", size)
+    height, width = (whole_number("a side", side, 2, MAX_SIDE) for side in size)
+    source = Exhaustive.parse(kind, f"{height}x{width}")
+    return (case for shard in source.shards() for case in shard.cases())

@@ -1,0 +1,122 @@
+"""Asking about a puzzle: its answer, its solutions, the reason for a NO, and its model."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from tempter.puzzles.arguments import wrong_argument
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.puzzles.maze import Maze
+from tempter.solvers import registry, run
+from tempter.solvers.base import Ability, AnySolver
+from tempter.solvers.interface import Limits, Result
+from tempter.solvers.registry import SolverLike
+
+if TYPE_CHECKING:
+    from tempter.proofs.explanation import Explanation
+
+S = TypeVar("S")
+
+
+def solve(
+    puzzle: Puzzle[S], solver: SolverLike = "auto", *, time_limit: float | None = None
+) -> Result[S]:
+    """Answer one puzzle. A solution is verified, and a limit gives `unknown`, never NO.
+
+    >>> solve(Maze("S.X./..X./...D", steps=5), solver="backtrack").answer
+    'YES'
+    """
+    return run.solve(registry.find(_kind(puzzle), solver), puzzle, Limits(time_limit))
+
+
+def solutions(
+    puzzle: Puzzle[S], solver: SolverLike = "auto", *, time_limit: float | None = None
+) -> Iterator[S]:
+    """Yield every solution once. Raises Undecided rather than end early.
+
+    >>> len(list(solutions(Maze("S./.D", 2))))
+    2
+    """
+    chosen = registry.for_listing(_kind(puzzle), solver)
+    return run.solutions(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit))
+
+
+def count(
+    puzzle: AnyPuzzle, solver: SolverLike = "auto", *, time_limit: float | None = None
+) -> int:
+    """The exact number of solutions. Raises Undecided if a limit is hit.
+
+    >>> from tempter import Board
+    >>> count(Board.rectangle(8, 8, holes=[(0, 0)]))
+    30355
+    """
+    chosen = registry.for_counting(solver)
+    return int(run.count(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit)))
+
+
+def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanation":
+    """Why the puzzle has no solution, with a drawing. If it has one, that is shown instead.
+
+    >>> explain(Maze("S./.D", steps=3)).confirmed
+    True
+    """
+    from tempter.proofs import explanation
+
+    _kind(puzzle)
+    why = explanation.explain(puzzle, Limits(time_limit))
+    if why.refutation is None:
+        return why
+    return replace(why, text="The answer is YES: there is a solution, and it is verified.")
+
+
+def export(puzzle: AnyPuzzle, solver: SolverLike = "sat") -> str:
+    """The solver's model of the puzzle, as text for other tools: DIMACS, for one.
+
+    >>> "p cnf" in export(Maze("S./.D", steps=2))
+    True
+    """
+    return exported(exporter(_kind(puzzle), solver), puzzle)
+
+
+def exporter(kind: str, solver: SolverLike) -> AnySolver:
+    """The solver, if it builds a model to export. Raises InputError if not."""
+    model = registry.find(kind, solver)
+    if Ability.EXPORT not in model.abilities:
+        raise InputError(f"{model.name} builds no model to export: try sat or cpsat")
+    return model
+
+
+def exported(model: AnySolver, puzzle: AnyPuzzle) -> str:
+    """Its model of the puzzle. Raises InputError if it declines the puzzle."""
+    if reason := model.declines(puzzle):
+        raise InputError(reason)
+    return run.export(model, puzzle)
+
+
+def decide(mazes: Iterable[Maze]) -> list[bool]:
+    """Whether each maze has a path: a compiled oracle for very many small ones.
+
+    >>> decide(Maze("S./.D", steps) for steps in (1, 2, 3))
+    [False, True, False]
+    """
+    from tempter.solvers.direct import batch
+
+    return batch.decide(mazes)
+
+
+def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
+    """For each maze, every T that has a path. The maze's own T is ignored.
+
+    >>> feasible_lengths([Maze("S../.../..D", 0)])
+    [(4, 6, 8)]
+    """
+    from tempter.solvers.direct import batch
+
+    return batch.feasible_lengths(mazes)
+
+
+def _kind(puzzle: AnyPuzzle) -> str:
+    if not isinstance(puzzle, Puzzle):
+        raise wrong_argument("a puzzle", "a Maze or a Board", puzzle)
+    return puzzle.kind

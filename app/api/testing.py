@@ -1,0 +1,120 @@
+"""Putting solvers and functions to the test."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal
+from warnings import warn
+
+from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.cases.sources import Generated, Listed, Source
+from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
+from tempter.checking.crosscheck.panel import Question, convene, default_side
+from tempter.checking.kinds import find_kind, kind_of
+from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.functions import check_function
+from tempter.puzzles.arguments import check_seconds, each_of, whole_number, wrong_argument
+from tempter.puzzles.errors import unknown_name
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Puzzle
+from tempter.puzzles.judging import Verdict
+from tempter.reports.comparison import Comparison
+from tempter.reports.verdicts import as_text
+from tempter.solvers.interface import Limits
+from tempter.solvers.registry import SolverLike
+
+
+def crosscheck(
+    cases: Literal["maze", "board"] | AnyPuzzle | Iterable[AnyPuzzle],
+    solvers: Sequence[SolverLike] = (),
+    *,
+    random: int = 200,
+    seed: int = 0,
+    compare: Question = "answers",
+    time_limit: float | None = 10,
+) -> Crosscheck:
+    """Run solvers against each other on the cases, or on `random` ones of a kind of puzzle.
+
+    >>> crosscheck("maze", ["bitboard", "backtrack"], random=50).ok
+    True
+    """
+    if compare not in ("answers", "solutions", "counts"):
+        raise unknown_name("comparison", str(compare), ["answers", "solutions", "counts"])
+    if isinstance(cases, str):
+        kind, listed = find_kind(cases), None
+    else:
+        listed = _listed(cases)
+        kind = kind_of(listed[0])
+    random, seed = whole_number("random", random, 1), whole_number("seed", seed)
+    panel = convene(kind, _several(solvers), Limits(time_limit), compare)
+    side = default_side(kind, compare)
+    source: Source = (
+        Listed(listed) if listed else Generated(kind, random, seed, side, panel.accepts)
+    )
+    return Crosschecker(panel, kind, source).run(Campaign(), {})
+
+
+def compare(
+    cases: AnyPuzzle | Iterable[AnyPuzzle],
+    solvers: Sequence[SolverLike] = (),
+    *,
+    time_limit: float = 10,
+) -> Comparison:
+    """Measure each solver on each case, and cross-check them on the way.
+
+    >>> from tempter import generate
+    >>> len(compare(generate("maze", random=5), ["bitboard", "backtrack"]).rows)
+    10
+    """
+    check_seconds("time_limit", time_limit)  # The scores and plots need one.
+    listed = _listed(cases)
+    kind = kind_of(listed[0])
+    panel = convene(kind, _several(solvers), Limits(time_limit), may_be_alone=True)
+    report = Crosschecker(panel, kind, Listed(listed), measure=True).run(Campaign(), {})
+    return Comparison(report, time_limit)
+
+
+def check(
+    kind: Literal["maze", "board"],
+    function: Callable[[Any], object],
+    *,
+    budget: float = 2,
+    seed: int = 0,
+    time_limit: float | None = None,
+    max_side: int | None = None,
+) -> None:
+    """Test a function, as in pytest. Raises AssertionError with the smallest failing case drawn.
+
+    Given a Maze it returns True or False, or a path or None. Given a Board, a square of side 2^k
+    with one hole, it returns a grid of labels or a list of tiles.
+    """
+    __tracebackhide__ = True
+    if not callable(function):
+        raise wrong_argument("function", "something to call", function)
+    check_seconds("budget", budget)
+    seed = whole_number("seed", seed)
+    side = None if max_side is None else whole_number("max_side", max_side, 2, MAX_SIDE)
+    exam = find_kind(kind).exam(side)
+    checker = Checker(
+        exam, exam.conventions(None, None)[:1], seed, budget, Limits(time_limit).seconds
+    )
+    report = check_function(checker, function)
+    if report.shortfall:
+        warn(f"{report.shortfall}: raise the budget", stacklevel=2)
+    for warning in report.warnings:
+        warn(warning, stacklevel=2)
+    if report.verdict is not Verdict.ACCEPTED:
+        raise AssertionError(f"{as_text(report)}\nSeed: {seed}")
+
+
+def _listed(cases: AnyPuzzle | Iterable[AnyPuzzle]) -> list[AnyPuzzle]:
+    wanted = "a list of mazes, or of boards"
+    listed = [cases] if isinstance(cases, Puzzle) else list(each_of("cases", wanted, cases))
+    kinds = {each.kind if isinstance(each, Puzzle) else None for each in listed}
+    if len(kinds) != 1 or None in kinds:
+        raise wrong_argument("cases", f"{wanted}, and not empty", listed)
+    return listed
+
+
+def _several(solvers: Sequence[SolverLike]) -> Sequence[SolverLike]:
+    """One solver may be given without a list."""
+    if isinstance(solvers, str) or not isinstance(solvers, Iterable):
+        return [solvers]
+    return list(solvers)
