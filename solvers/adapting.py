@@ -3,11 +3,12 @@
 What it can do is inferred from its methods, so this is the only place that looks for them.
 """
 
+import reprlib
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from copy import copy
-from functools import reduce
+from functools import partial, reduce
 from inspect import getmodule
 from operator import or_
 from typing import Any
@@ -44,14 +45,20 @@ def is_usable(theirs: object) -> bool:
 
 def name_of(theirs: Theirs) -> str:
     """What tables call it, if the user gave it no other name."""
-    return str(getattr(theirs, "name", None) or getattr(theirs, "__name__", "solver"))
+    own = getattr(theirs, "name", None) or getattr(theirs, "__name__", None)
+    if own or not isinstance(theirs, partial):
+        return str(own or type(theirs).__name__)
+    arguments = [reprlib.repr(value) for value in theirs.args]
+    arguments += [f"{name}={reprlib.repr(value)}" for name, value in theirs.keywords.items()]
+    return f"{name_of(theirs.func)}({', '.join(arguments)})"
 
 
 def adapted(name: str, theirs: Theirs, options: Mapping[str, object]) -> AnySolver:
     """A user's solver, encoder or plain function, with these options, behind our interface."""
     solver: AnySolver
     if isinstance(theirs, type):
-        solver = UsersSolver(name, theirs(**options))
+        with redirect_stdout(sys.stderr):
+            solver = UsersSolver(name, theirs(**options))
     elif callable(theirs) and not hasattr(theirs, "solve"):
         from tempter.solvers.model_solver import ModelSolver
 
@@ -59,7 +66,7 @@ def adapted(name: str, theirs: Theirs, options: Mapping[str, object]) -> AnySolv
         solver.abilities |= Ability.CLAIM
     else:
         solver = UsersSolver(name, copy(theirs))
-    module = getmodule(theirs)
+    module = getmodule(theirs.func if isinstance(theirs, partial) else theirs)
     solver.home = module.__name__.partition(".")[0] if module else "__main__"
     return solver
 
@@ -84,7 +91,8 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def polls_deadline(self, puzzle: AnyPuzzle) -> bool:
         polls = getattr(self._theirs, "polls_deadline", False)  # A flag, or a test of the puzzle.
-        return bool(polls(puzzle) if callable(polls) else polls)
+        with redirect_stdout(sys.stderr):
+            return bool(polls(puzzle) if callable(polls) else polls)
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         with redirect_stdout(sys.stderr):
