@@ -55,7 +55,8 @@ class AlgorithmX:
 
     def _branches(self, chosen: list[int]) -> Iterator[bool]:
         """Take each option for the item that has fewest, pause, and put it back."""
-        item = min(self._uncovered, key=lambda item: (len(self._live[item]), item))
+        # One option is as good as none, since neither makes the search branch.
+        item = min(self._uncovered, key=lambda item: (max(len(self._live[item]), 1), item))
         for option in sorted(self._live[item]):
             self.nodes += 1
             chosen.append(option)

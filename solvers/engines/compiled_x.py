@@ -128,15 +128,17 @@ def _ones(bits: int) -> int:
 
 @helper
 def _scarcest_item(state: _State) -> tuple[int, int]:
-    """The first uncovered item with the fewest live options, and the work of finding it."""
+    """The first uncovered item that leaves no choice, or else the least; and the work done."""
     head = len(state.after) - 1
     scarcest, fewest, work = head, len(state.first_item), 1
     item = state.after[head]
-    while item != head and fewest > 0:
+    while item != head and fewest > 1:
         options = 0
         for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
             options += _ones(state.live[state.word[chunk]] & state.mask[chunk])
             work += 1
+            if options >= fewest:
+                break
         if options < fewest:
             scarcest, fewest = item, options
         item = state.after[item]
