@@ -19,7 +19,7 @@ DATA = ROOT / "tests" / "data"
 EXAMPLES = ROOT / "examples"
 PROGRAMS = EXAMPLES / "programs"
 TEMPTER = [sys.executable, "-m", "tempter"]
-_TOOLS = {".c": "gcc", ".cpp": "g++", ".java": "javac"}
+_TOOLS = {".c": "gcc", ".cpp": "g++", ".java": "javac", ".js": "node", ".go": "go", ".rs": "rustc"}
 
 
 @dataclass

@@ -11,7 +11,8 @@ from typing import Any
 import click
 
 from tempter.checking.campaigns.coordinator import Campaign
-from tempter.checking.execution.program import Program, find_programs
+from tempter.checking.execution.program import Program
+from tempter.checking.execution.submissions import find_programs
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.grading import Grader
@@ -121,8 +122,8 @@ class Request:
     journal: Path | None
 
     def programs(self) -> list[Program]:
-        others: list[Path] = []
-        found = [program for path in self.paths for program in find_programs(path, others.append)]
+        submissions = find_programs(self.paths)
+        found, others = list(submissions.programs), submissions.passed_over
         if others:
             names = ", ".join(map(str, others[:20])) + ", ..." * (len(others) > 20)
             note(f"passed over what is not a program ({len(others)}): {names}")

@@ -57,8 +57,8 @@ def bare_environment() -> dict[str, str]:
 
 def installation_of(tool: str) -> list[Path]:
     """What a tool needs in order to run, both where it is found and where its link leads."""
-    file = Path(shutil.which(tool) or tool).absolute()
-    places = [file, file.resolve()]
+    found = shutil.which(tool)
+    places = [Path(found).absolute(), Path(found).resolve()] if found else []
     prefixes = [place.parent.parent for place in places if place.parent.name == "bin"]
     # A `bin` in the home folder is no installation: the user's own files lie around it.
     parts = [part for prefix in prefixes if prefix != Path.home() for part in _parts(prefix)]

@@ -201,7 +201,7 @@ def test_a_sanitizers_finding_is_a_warning(check, file):
 
 
 def test_a_missing_tool_is_not_the_programs_fault(check, file):
-    assert check(file("fn main() {}", "p.rs"))["verdict"] == "unsupported"
+    assert check(file("puts 1", "p.rb"))["verdict"] == "unsupported"
     assert check(file("#!/usr/bin/env no-such-interpreter\n", "p"))["verdict"] == "unsupported"
     assert check("--cmd", "no-such-interpreter p")["verdict"] == "unsupported"
 

@@ -1,0 +1,143 @@
+"""From the file where a program starts to all the files that it needs.
+
+A file joins the program if one that is already in it imports it, wants a name that it defines
+and nothing else does, or is a header that it implements. So `main.cpp` brings `maze.h`, which
+brings `maze.cpp`. Nothing outside the program's folder is read, whatever links lead there.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
+from pathlib import Path, PurePosixPath
+
+from tempter.checking.execution.languages import Language, language_of
+from tempter.checking.execution.outlines import Outline
+from tempter.checking.execution.sources import File
+from tempter.puzzles.errors import trying_to
+
+_LARGEST_SOURCE = 4 << 20
+_TEST = re.compile(r"^tests?(\b|_)|_tests?$|\.(test|spec)$|^Test(\b|[A-Z])|[a-z]Tests?$")
+_FILES_THAT_STAND_FOR_A_FOLDER = "index", "mod"
+
+
+def is_test(file: Path) -> bool:
+    """Whether it is named as its author's own tests would be."""
+    return bool(_TEST.search(file.stem) or _TEST.search(file.parent.name))
+
+
+class Gatherer:
+    """Reads each file once, however many programs lie around it."""
+
+    def __init__(self) -> None:
+        self._outlines: dict[tuple[Path, str], Outline] = {}
+
+    def outline(self, file: Path, language: Language | None = None) -> Outline:
+        """What the file needs and has, read as `language` or as its suffix says."""
+        language = language or language_of(file.suffix)
+        if language is None:
+            return Outline(False)
+        if (file, language.name) not in self._outlines:
+            with trying_to("read", file), file.open("rb") as stream:
+                text = File("", PurePosixPath(), stream.read(_LARGEST_SOURCE)).text
+            self._outlines[file, language.name] = language.outline(text)
+        return self._outlines[file, language.name]
+
+    def root_of(self, entry: Path) -> Path:
+        """The folder that a lone file's imports are counted from."""
+        depth, folders = self.outline(entry).depth, entry.parents
+        package = re.sub(r"\W", ".", "/".join(entry.parent.parts[-depth:]))
+        is_laid_out = (
+            0 < depth < len(folders) and f"package {package}".encode() in entry.read_bytes()
+        )
+        return folders[depth] if is_laid_out else entry.parent
+
+    def needed_by(
+        self,
+        entry: Path,
+        root: Path,
+        own: Sequence[Path] = (),
+        withheld: AbstractSet[Path] = frozenset(),
+    ) -> list[Path]:
+        """The entry, and then what it needs from under `root`, except what is `withheld`.
+
+        Files that are its author's `own` are found in whichever folder they are.
+        """
+        language = language_of(entry.suffix)
+        if language is None:
+            return [entry]
+        search = _Search(self, language, root, withheld)
+        folders = [entry.parent, root, *sorted({file.parent for file in own})]
+        found: list[Path] = []
+        more = [entry]
+        while more:
+            found += more
+            imported = [each for file in more for each in search.imported(file, folders)]
+            more = [file for file in dict.fromkeys(imported) if file not in found]
+            more = more or search.next_wanted(found, own)
+        return found
+
+
+def belongs(file: Path, language: Language) -> bool:
+    """Whether a program in this language could have any use for it."""
+    is_source = language_of(file.suffix) in (language, language.otherwise or language)
+    return is_source or not {file.suffix, file.name}.isdisjoint(language.companions)
+
+
+class _Search:
+    def __init__(
+        self, gatherer: Gatherer, language: Language, root: Path, withheld: AbstractSet[Path]
+    ) -> None:
+        self._gatherer, self._language = gatherer, language
+        self._root, self._withheld = root, withheld
+
+    def imported(self, file: Path, folders: Sequence[Path]) -> Iterator[Path]:
+        """Each path that it names is taken from the first folder that has it."""
+        for path in self._outline(file).paths:
+            bases = dict.fromkeys([file.parent, *folders])
+            meanings = (self._files_at(Path(os.path.normpath(base / path))) for base in bases)
+            yield from next(filter(None, meanings), [])
+
+    def next_wanted(self, found: Sequence[Path], own: Sequence[Path]) -> list[Path]:
+        """One more file, if any is wanted. Short names come first: `maze` before `maze copy`."""
+        outlines = [self._outline(file) for file in found]
+        defined = {name for outline in outlines for name in outline.offers}
+        wanted = {name for outline in outlines for name in outline.wants} - defined
+        headers = {file.name for file in found}
+        near = [each for folder in {file.parent for file in found} for each in self._in(folder)]
+        for file in sorted({*near, *own} - {*found}, key=lambda each: (len(str(each)), each)):
+            if not (language_of(file.suffix) and self._may_read(file)):
+                continue
+            outline = self._outline(file)
+            usable = outline.lends if outline.has_entry else outline.offers
+            is_spare = outline.has_entry or is_test(Path(file.name))
+            is_repeat = outline.offers and outline.offers <= defined
+            if usable & wanted or (outline.implements & headers and not (is_spare or is_repeat)):
+                return [file]
+        return []
+
+    def _files_at(self, path: Path) -> list[Path]:
+        stems = [path, *(path / stem for stem in _FILES_THAT_STAND_FOR_A_FOLDER)]
+        spellings = [Path(f"{stem}{end}") for stem in stems for end in self._language.suffixes]
+        if self._is_ours(path):
+            return [path]
+        return [*filter(self._may_read, spellings)][:1] or self._in(path)
+
+    def _in(self, folder: Path) -> list[Path]:
+        if not (folder.is_relative_to(self._root) and os.access(folder, os.R_OK)):
+            return []
+        files = sorted(folder.iterdir()) if folder.is_dir() else []
+        return [file for file in files if not file.name.startswith(".") and self._may_read(file)]
+
+    def _may_read(self, file: Path) -> bool:
+        return belongs(file, self._language) and self._is_ours(file)
+
+    def _is_ours(self, file: Path) -> bool:
+        if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (never raises)
+            return False
+        real = file.resolve()
+        is_inside = file.is_relative_to(self._root) and real.is_relative_to(self._root)
+        return is_inside and self._withheld.isdisjoint([file, real])
+
+    def _outline(self, file: Path) -> Outline:
+        return self._gatherer.outline(file, self._language)
