@@ -18,14 +18,15 @@ class Encoding(Generic[Problem]):
     """A problem for an engine, and how to read the engine's answer."""
 
     problem: Problem
-    """A CP-SAT `CpModel`, a `Cnf` or an `ExactCover`."""
+    """A CP-SAT `CpModel`, a MathOpt `Model`, a `Cnf` or an `ExactCover`."""
     meanings: Mapping[Any, Any]
     """For each fact, what makes it true: a literal, `(integer variable, value)`, or an option's
     index. Variables left out are helpers: solutions that differ only in them count as one."""
     decode: Callable[[Any, Any], Any]
     """Turns the puzzle and the true facts into a solution."""
-    cuts: Callable[[Any], list[list[int]]] | None = None
-    """For a CNF that is only a relaxation: the clauses that the true facts violate, if any."""
+    cuts: Callable[[Any], list[Any]] | None = None
+    """For a CNF or a MathOpt model that is only a relaxation: the clauses, or the inequalities,
+    that the true facts violate, if any."""
 
 
 AnyEncoding = Encoding[Any]

@@ -17,6 +17,7 @@ Statistics = dict[str, int]
 
 ENGINES = {
     "ortools.sat.python.cp_model.CpModel": "cpsat:CpSat",
+    "ortools.math_opt.python.model.Model": "mip:Mip",
     "tempter.models.cnf.Cnf": "sat:Sat",
     "tempter.models.cover.ExactCover": "dlx:Dlx",
 }
