@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         solve,
     )
     from tempter.api.testing import check, compare, crosscheck
-    from tempter.checking.crosscheck.contest import Crosscheck
+    from tempter.checking.crosscheck.report import Crosscheck
     from tempter.proofs.explanation import Explanation
     from tempter.puzzles.board import Board, Tiling
     from tempter.puzzles.errors import InputError, InvalidSolution

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from tempter.checking.assignments import AnyTranslator
+from tempter.checking.cases.breeding import AnyBreeder
 from tempter.puzzles.grid import AnyPuzzle, Rows, symmetries
 from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
@@ -30,6 +32,12 @@ class Kind(ABC, Generic[P]):
     """The largest side of a random case, unless the user says otherwise."""
     witnesses: ClassVar[Mapping[str, float]]
     """Solvers to ask for a second opinion, in order, each with the seconds that it gets."""
+    partners: ClassVar[Sequence[str]]
+    """Solvers that can list, for a lone one to meet: the reference first."""
+    referees: ClassVar[Sequence[str]]
+    """Solvers of different lineages that are quick on small cases, the quickest first."""
+    search_side: ClassVar[int]
+    """The largest side in a guided search, unless the user says otherwise."""
 
     @abstractmethod
     def samples(self) -> list[P]:
@@ -82,6 +90,18 @@ class Kind(ABC, Generic[P]):
     @abstractmethod
     def exam(self, max_side: int | None = None) -> "Exam[P]":
         """The plan for testing a program, with the judge's largest side or this one."""
+
+    @abstractmethod
+    def breeder(self, results: Callable[[P], Sequence[AnyResult]] | None = None) -> AnyBreeder:
+        """Makes a guided search's cases. With the solvers' `results` it may vary the rules too."""
+
+    @abstractmethod
+    def translator(self) -> AnyTranslator:
+        """Reads the facts of a model of this puzzle."""
+
+    def like(self, puzzle: P) -> "Kind[P]":
+        """The record whose cases have this one's rules, such as its tiles."""
+        return self
 
     def solved(self, puzzle: P) -> AnyResult:
         """An answer with its solution. Raises Undecided rather than give UNKNOWN."""

@@ -20,4 +20,4 @@ def find_kind(name: str, tiles: TileSet | None = None) -> AnyKind:
 
 def kind_of(puzzle: AnyPuzzle) -> AnyKind:
     """The record whose cases are like this one: a board's have its tiles."""
-    return find_kind(puzzle.kind, vars(puzzle).get("tiles"))
+    return find_kind(puzzle.kind).like(puzzle)

@@ -46,7 +46,7 @@ def variables_at_most(estimate: Callable[..., float]) -> Callable[[Encoder], Enc
 
 
 def estimated_variables(
-    encoder: Callable[..., AnyEncoding], puzzle: AnyPuzzle, options: Mapping[str, object]
+    encoder: Callable[..., object], puzzle: AnyPuzzle, options: Mapping[str, object]
 ) -> float:
     """The estimate that `variables_at_most` attached, or 0 for an encoder without one."""
     estimate = getattr(encoder, "estimate_variables", None)

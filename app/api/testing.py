@@ -4,17 +4,23 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 from warnings import warn
 
+from tempter.api.cases import Tiles
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated, Listed, Source
-from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
-from tempter.checking.crosscheck.panel import Question, convene, default_side
+from tempter.checking.crosscheck.contest import Crosschecker
+from tempter.checking.crosscheck.convening import convene, default_side
+from tempter.checking.crosscheck.findings import Question
+from tempter.checking.crosscheck.functions import is_encoder, search_function
+from tempter.checking.crosscheck.report import Crosscheck
+from tempter.checking.crosscheck.search import Search
 from tempter.checking.kinds import find_kind, kind_of
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.functions import check_function
 from tempter.puzzles.arguments import check_seconds, each_of, whole_number, wrong_argument
-from tempter.puzzles.errors import unknown_name
+from tempter.puzzles.errors import InputError, unknown_name
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Puzzle
 from tempter.puzzles.judging import Verdict
+from tempter.puzzles.tiles import as_tile_set
 from tempter.reports.comparison import Comparison
 from tempter.reports.verdicts import as_text
 from tempter.solvers.interface import Limits
@@ -29,8 +35,14 @@ def crosscheck(
     seed: int = 0,
     compare: Question = "answers",
     time_limit: float | None = 10,
+    budget: float | None = None,
+    max_side: int | None = None,
+    tiles: Tiles = None,
+    up_to_symmetry: bool = False,
 ) -> Crosscheck:
     """Run solvers against each other on the cases, or on `random` ones of a kind of puzzle.
+
+    With a `budget` in seconds, search for a disagreement instead, guided by the solvers' code.
 
     >>> crosscheck("maze", ["bitboard", "backtrack"], random=50).ok
     True
@@ -38,13 +50,20 @@ def crosscheck(
     if compare not in ("answers", "solutions", "counts"):
         raise unknown_name("comparison", str(compare), ["answers", "solutions", "counts"])
     if isinstance(cases, str):
-        kind, listed = find_kind(cases), None
+        kind, listed = find_kind(cases, None if tiles is None else as_tile_set(tiles)), None
+    elif (budget, max_side, tiles) != (None, None, None):
+        raise InputError("budget, max_side and tiles make cases: give 'maze' or 'board' with them")
     else:
         listed = _listed(cases)
         kind = kind_of(listed[0])
     random, seed = whole_number("random", random, 1), whole_number("seed", seed)
-    panel = convene(kind, _several(solvers), Limits(time_limit), compare)
-    side = default_side(kind, compare)
+    panel = convene(kind, _several(solvers), Limits(time_limit), compare, up_to_symmetry)
+    side = _side(max_side)
+    if budget is not None:
+        check_seconds("budget", budget)
+        return Search(panel, kind, budget, seed, side or kind.search_side, tiles is None).run()
+    side = side or default_side(kind, panel.question)
+    kind.check_side(side)
     source: Source = (
         Listed(listed) if listed else Generated(kind, random, seed, side, panel.accepts)
     )
@@ -66,7 +85,7 @@ def compare(
     check_seconds("time_limit", time_limit)  # The scores and plots need one.
     listed = _listed(cases)
     kind = kind_of(listed[0])
-    panel = convene(kind, _several(solvers), Limits(time_limit), may_be_alone=True)
+    panel = convene(kind, _several(solvers), Limits(time_limit), as_given=True)
     report = Crosschecker(panel, kind, Listed(listed), measure=True).run(Campaign(), {})
     return Comparison(report, time_limit)
 
@@ -83,18 +102,23 @@ def check(
     """Test a function, as in pytest. Raises AssertionError with the smallest failing case drawn.
 
     Given a Maze it returns True or False, or a path or None. Given a Board, a square of side 2^k
-    with one hole, it returns a grid of labels or a list of tiles.
+    with one hole, it returns a grid of labels or a list of tiles. It takes the tests that a
+    program would, and then a guided search, for `budget` seconds each. An encoder takes the search.
     """
     __tracebackhide__ = True
     if not callable(function):
         raise wrong_argument("function", "something to call", function)
     check_seconds("budget", budget)
     seed = whole_number("seed", seed)
-    side = None if max_side is None else whole_number("max_side", max_side, 2, MAX_SIDE)
-    exam = find_kind(kind).exam(side)
-    checker = Checker(
-        exam, exam.conventions(None, None)[:1], seed, budget, Limits(time_limit).seconds
-    )
+    exam, limits = find_kind(kind).exam(_side(max_side)), Limits(time_limit)
+    if is_encoder(function, exam.kind):
+        found = crosscheck(
+            kind, [function], seed=seed, time_limit=time_limit, budget=budget, max_side=max_side
+        )
+        if not found.ok:
+            raise AssertionError(f"{found}\nSeed: {seed}")
+        return
+    checker = Checker(exam, exam.conventions(None, None)[:1], seed, budget, limits.seconds)
     report = check_function(checker, function)
     if report.shortfall:
         warn(f"{report.shortfall}: raise the budget", stacklevel=2)
@@ -102,6 +126,12 @@ def check(
         warn(warning, stacklevel=2)
     if report.verdict is not Verdict.ACCEPTED:
         raise AssertionError(f"{as_text(report)}\nSeed: {seed}")
+    for disagreement in search_function(function, exam, checker.candidates[0], budget, seed):
+        raise AssertionError(f"{disagreement}\nSeed: {seed}")
+
+
+def _side(max_side: int | None) -> int | None:
+    return None if max_side is None else whole_number("max_side", max_side, 2, MAX_SIDE)
 
 
 def _listed(cases: AnyPuzzle | Iterable[AnyPuzzle]) -> list[AnyPuzzle]:

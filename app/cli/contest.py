@@ -10,8 +10,12 @@ import click
 
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
-from tempter.checking.crosscheck.contest import Crosscheck, Crosschecker
-from tempter.checking.crosscheck.panel import Panel, Question, convene, default_side
+from tempter.checking.crosscheck.contest import Crosschecker
+from tempter.checking.crosscheck.convening import convene, default_side
+from tempter.checking.crosscheck.findings import Question
+from tempter.checking.crosscheck.panel import Panel
+from tempter.checking.crosscheck.report import Crosscheck
+from tempter.checking.crosscheck.search import Search
 from tempter.checking.execution.program import NotBuilt, Program
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
@@ -83,11 +87,33 @@ class Contest:
     out: Path
     as_json: bool
     question: Question = "answers"
+    up_to_symmetry: bool = False
+
+    def search(self, budget: float) -> Crosscheck:
+        """Look for a disagreement for this many seconds."""
+        if any((self.file, self.random, self.exhaustive, self.series, self.sizes)):
+            raise InputError(
+                "--budget makes its own cases: give no FILE, --random, --exhaustive or --family"
+            )
+        if self.journal or self.cluster:
+            raise InputError("--budget is one run in one place: it takes no --cluster or --journal")
+        if (self.jobs or 1) > 1:
+            note("the search learns from each case in turn, so it uses one process")
+        kind, panel = self._convened()
+        side = self.max_side or kind.search_side
+        search = Search(panel, kind, budget, self._announced_seed(), side, self.tiles is None)
+        with progress("Searching", budget) as advance:
+            return search.run(advance)
+
+    def _convened(self, as_given: bool = False) -> tuple[AnyKind, Panel]:
+        find_format(self.kind, self.format_name, self.tiles)
+        kind, solvers = find_kind(self.kind, self.tiles), self._solvers()
+        return kind, convene(
+            kind, solvers, self.limits, self.question, self.up_to_symmetry, as_given
+        )
 
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
-        find_format(self.kind, self.format_name, self.tiles)
-        family = find_kind(self.kind, self.tiles)
-        panel = convene(family, self._solvers(), self.limits, self.question, measure)
+        family, panel = self._convened(as_given=measure)
         source = self._source(family, panel)
         identity = self._identity(source, measure) if self.journal else {}
         campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
@@ -101,6 +127,7 @@ class Contest:
             "solvers": [*self.specs, *self.commands],  # As given: a release may add to the default.
             "format": [self.format_name, self.template],
             **options.tile_identity(self.tiles),
+            **({"up to symmetry": True} if self.up_to_symmetry else {}),
             "time limit": self.limits.seconds,
             **source.identity(),
             "files": campaigns.fingerprints([*self.specs, *self.commands]),

@@ -5,60 +5,72 @@ from typing import Any
 import click
 
 from tempter.checking.cases.sources import Exhaustive, Source
-from tempter.checking.crosscheck.contest import Crosscheck
-from tempter.checking.crosscheck.panel import Question
+from tempter.checking.crosscheck.findings import Question
+from tempter.checking.crosscheck.report import LOSS, Crosscheck
 from tempter.cli import contest, disagreements, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError
 from tempter.reports.table import Table
 
-_TOTALS = "cases", "distinct", "yes", "no", "unknown", "disputed", "crashes"
+_TOTALS = "cases", "distinct", "yes", "no", "unknown", "disputed", "crashes", "shared", "notes"
 
 
 @click.command("crosscheck", cls=outputs.Writing)
 @contest.arguments
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, 10**6, min_open=True),
+    metavar="SECONDS",
+    help="Search for a disagreement this long, guided by your code.",
+)
 @click.option("--solutions", is_flag=True, help="Compare whole sets of solutions.")
 @click.option("--counts", is_flag=True, help="Compare the numbers of solutions.")
-def command(solutions: bool, counts: bool, **given: Any) -> Exit:
-    """Run solvers against each other, and shrink any case on which they differ.
+@click.option(
+    "--up-to-symmetry",
+    is_flag=True,
+    help="Compare solutions, taking those that a symmetry exchanges as one.",
+)
+def command(budget: float | None, solutions: bool, counts: bool, **given: Any) -> Exit:
+    """Run solvers against each other, shrink a case on which they differ, and name the line.
 
-    Every solution is verified. A lone solver is checked against the reference.
+    Every solution is verified. A solver of yours meets one that shares no code with it.
 
     \b
     Examples:
+      tempter crosscheck maze --budget 10 --solver examples/own_model.py:encode
       tempter crosscheck maze --random 200 --seed 1
       tempter crosscheck board examples/regions.in --solver dlx --solver sat --solutions
       tempter crosscheck maze --exhaustive 3x3 --solver sat --jobs 2 --journal run.db
     """
     if solutions and counts:
         raise InputError("--solutions compares the counts too: give only one of the two")
-    question: Question = "solutions" if solutions else "counts" if counts else "answers"
+    lists = solutions or given["up_to_symmetry"]
+    question: Question = "counts" if counts else "solutions" if lists else "answers"
     match = contest.Contest(question=question, **given)
-    report, source = match.run()
+    report, source = (match.search(budget), None) if budget else match.run()
     if not match.as_json:
         print_summary(report, source)
-    found = [
-        disagreements.present(match, each, quiet=match.as_json) for each in report.disagreements
-    ]
+    found = [disagreements.present(match, each, match.as_json) for each in report.disagreements]
+    lost = [disagreements.present(match, each, match.as_json, LOSS) for each in report.lost]
     if match.as_json:
-        totals = {name: getattr(report, name) for name in _TOTALS}
-        write_json(totals | {"solvers": _table(report).rows, "disagreements": found})
+        totals = {name: vars(report)[name] for name in _TOTALS}
+        lists_of = {"solvers": _table(report).rows, "disagreements": found, "lost": lost}
+        write_json(totals | lists_of | {"uncovered": [each._asdict() for each in report.uncovered]})
     return disagreements.exit_code(report)
 
 
-def print_summary(report: Crosscheck, source: Source) -> None:
+def print_summary(report: Crosscheck, source: Source | None) -> None:
+    """The table of solvers, the totals, and what they mean."""
     from tempter.reports.terminal import print_table
 
     print_table(_table(report))
     say(f"\n{report.summary}")
     if isinstance(source, Exhaustive) and not report.crashes:
         skipped = source.total - report.cases
-        copies = f", {skipped:,} of them as symmetric copies of one that was run" * bool(skipped)
+        copies = f", {skipped:,} of them as symmetric copies of one that was run" if skipped else ""
         say(f"Covered {source.describe()}{copies}.")
-    if report.ok:
-        say("All answers agree.")
-    elif not report.disputed:
-        say("No disagreement, but not every case was answered by every solver.")
+    for conclusion in report.conclusions():
+        say(conclusion)
 
 
 def _table(report: Crosscheck) -> Table:

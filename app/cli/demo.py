@@ -5,7 +5,8 @@ import click
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated
 from tempter.checking.crosscheck.contest import Crosschecker
-from tempter.checking.crosscheck.panel import Panel, convene
+from tempter.checking.crosscheck.convening import convene
+from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.kinds import find_kind
 from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
@@ -44,12 +45,12 @@ def command() -> Exit:
 def _show_sample(panel: Panel, sample: AnyPuzzle) -> Exit:
     say(find_format(sample.kind).write_case(sample))
     opinions = panel.ask(sample)
-    for result, _ in opinions:
+    for result, *_ in opinions:
         say(f"{result.solver}: {result.answer} in {result.seconds * 1000:.1f} ms {result.reason}")
     say()
     if solution := opinions[0].result.solution:
         draw(picture(sample, solution))
-    codes = [Exit.of(result.status) for result, _ in opinions]
+    codes = [Exit.of(result.status) for result, *_ in opinions]
     return Exit.worst([*codes, *(Exit.WRONG for _ in panel.disagreements(opinions))])
 
 

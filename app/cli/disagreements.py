@@ -1,20 +1,24 @@
 """Showing what a contest between solvers found."""
 
+from dataclasses import asdict
 from pathlib import Path
 
-from tempter.checking.crosscheck.contest import Crosscheck
-from tempter.checking.crosscheck.panel import Disagreement
+from tempter.checking.crosscheck.findings import Disagreement
+from tempter.checking.crosscheck.report import Crosscheck
 from tempter.cli import findings, options
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
 from tempter.cli.contest import DEFAULT_LIMITS, Contest
+from tempter.puzzles.drawing import as_text
 from tempter.puzzles.formats import as_input
-from tempter.puzzles.picture import picture
+from tempter.puzzles.picture import Picture
 from tempter.puzzles.tiles import L_TROMINO
-from tempter.reports.verdicts import fits_a_screen, quoted
+from tempter.reports.verdicts import quoted
 
 
-def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, object]:
+def present(
+    match: Contest, found: Disagreement, quiet: bool, heading: str = ""
+) -> dict[str, object]:
     """Save a disagreement, show it unless the output is for a machine, and describe it."""
     text = as_input(found.puzzle)
     file = findings.keep(match.out, match.kind, text)
@@ -22,9 +26,12 @@ def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, objec
     if quiet:
         note(f"{found.message}. Repeat with: {replay}")
     else:
-        say(f"\n{'Crash' if found.crash else 'Disagreement'}: {found.message}")
+        heading = heading or ("Crash:" if found.crash else "Disagreement:")
+        say(f"\n{heading} {found.message}")
         say(quoted("Input", text))
         _illustrate(found)
+        if found.blame:
+            say(f"{found.accusation()}\n")
         if file:
             say(f"Saved as: {file}")
         say(f"Repeat with: {replay}")
@@ -33,10 +40,24 @@ def present(match: Contest, found: Disagreement, quiet: bool) -> dict[str, objec
             export = command_line("export", match.kind, file, solver=suspect, **_tiles(found))
             say(f"Its formula: {export}")
     saved = {"input": text, "file": file and str(file), "replay": replay}
-    return {"suspects": found.suspects, "message": found.message, **saved}
+    return {"suspects": found.suspects, "message": found.message, **saved, **_evidence(found)}
+
+
+def _evidence(found: Disagreement) -> dict[str, object]:
+    blame = [{**asdict(each), "source": each.source} for each in found.blame]
+    evidence: dict[str, object] = {"blame": blame, "solution": None, "assignment": None}
+    if found.solution is not None:
+        parts = {found.puzzle.solution_name: list(found.solution)}
+        evidence["solution"] = {"solver": found.witness, **parts}
+    if wrong := found.assignment:
+        drawing = wrong.picture and as_text(wrong.picture)
+        told = {"solver": wrong.solver, "rule": wrong.rule, "facts": wrong.facts}
+        evidence["assignment"] = {**told, "drawing": drawing}
+    return evidence
 
 
 def exit_code(report: Crosscheck) -> Exit:
+    """The worst of what it found, once any shard that crashed has been mentioned."""
     for crash in report.crashes:
         note(crash)
     codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
@@ -45,15 +66,15 @@ def exit_code(report: Crosscheck) -> Exit:
 
 
 def _illustrate(found: Disagreement) -> None:
-    solution = found.solution or next((r.solution for r in found.results if r.solution), None)
+    drawings: list[tuple[str, Picture | None]] = list(found.drawings())
     answers = {result.answer for result in found.results if result.solver not in found.suspects}
-    drawn = None
     if answers == {"NO"} and not found.crash:
         why, drawn = findings.why_no(found.puzzle)
-        say(f"Why NO: {why}")
-    if fits_a_screen(found.puzzle):
-        say()
-        draw(drawn or picture(found.puzzle, solution))
+        drawings.append((f"Why NO: {why}", drawn))
+    for caption, drawing in drawings:
+        say(f"\n{caption}")
+        if drawing:
+            draw(drawing)
 
 
 def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
@@ -68,8 +89,9 @@ def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
         input_template=match.template,
         **_tiles(found),
         time_limit=None if match.limits == DEFAULT_LIMITS else match.limits.seconds,
-        solutions=match.question == "solutions",
-        counts=match.question == "counts",
+        solutions=found.question == "solutions",
+        counts=found.question == "counts",
+        up_to_symmetry=found.up_to_symmetry,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from tempter.checking.crosscheck.contest import Crosscheck
+from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.kind import Record
 from tempter.reports.table import Row, Table
 

@@ -1,18 +1,22 @@
 """The board's record. Its cases are built from tiles, or are near misses whose area divides."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import gcd
 from random import Random
 from typing import TYPE_CHECKING, ClassVar
 
+from tempter.checking.board.assignments import BoardTranslator
+from tempter.checking.board.breeding import BoardBreeder, SquareBreeder
+from tempter.checking.cases.breeding import Breeder
 from tempter.checking.grids import crops, folded, random_shape, walls_from_bits
 from tempter.checking.kind import Family, Kind, Record, Size
-from tempter.puzzles.board import Board
+from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
 from tempter.puzzles.tiles import L_TROMINO, Piece, Shape, TileSet
 from tempter.solvers import registry
+from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineages
 
 if TYPE_CHECKING:
@@ -29,9 +33,15 @@ class Boards(Kind[Board]):
     name = Board.kind
     default_side = 8
     witnesses: ClassVar = {"recursive": 60, "dlx": 5, "cpsat": 60, "backtrack": 5, "frontier": 60}
+    partners = "backtrack", "sat", "dlx"
+    referees: ClassVar[Sequence[str]] = "dlx", "backtrack", "frontier"
+    search_side = 10
 
     def samples(self) -> list[Board]:
         return [self.square(4, (0, 1)), self.square(8, (2, 5))]
+
+    def like(self, puzzle: Board) -> "Boards":
+        return replace(self, tiles=puzzle.tiles)
 
     def square(self, side: int, hole: Cell) -> Board:
         """A square with one hole."""
@@ -152,9 +162,22 @@ class Boards(Kind[Board]):
 
         return BoardExam(self, max_side)
 
+    def breeder(
+        self, results: Callable[[Board], Sequence[AnyResult]] | None = None
+    ) -> Breeder[Board, Tiling]:
+        return BoardBreeder.heeding(results) if results else BoardBreeder((self.tiles,))
+
+    def translator(self) -> BoardTranslator:
+        return BoardTranslator()
+
 
 class HoledSquares(Boards):
     """Only the exercise's own boards: a square of side 2^k with one hole."""
+
+    referees = "recursive", "dlx"
+
+    def smaller(self, puzzle: Board) -> Iterator[Board]:
+        return self._smaller_squares(puzzle)
 
     def random(self, rng: Random, max_side: int) -> Iterator[Board]:
         while True:
@@ -165,6 +188,11 @@ class HoledSquares(Boards):
 
     def layout(self, height: int, width: int, index: int) -> Rows:
         return painted((FLOOR * width,) * height, [divmod(index, width)], WALL)
+
+    def breeder(
+        self, results: Callable[[Board], Sequence[AnyResult]] | None = None
+    ) -> Breeder[Board, Tiling]:
+        return SquareBreeder()
 
 
 def _is_golombs(board: Board) -> bool:

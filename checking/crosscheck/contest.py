@@ -2,63 +2,29 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
-from tempter.checking.cases.shrink import shrink
 from tempter.checking.cases.sources import Exhaustive, Shard, Source
-from tempter.checking.crosscheck.panel import Disagreement, Opinion, Panel
+from tempter.checking.crosscheck.convening import kinship
+from tempter.checking.crosscheck.findings import Disagreement, Fault
+from tempter.checking.crosscheck.panel import Opinion, Panel, is_inbred
+from tempter.checking.crosscheck.reducing import reduced
+from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.kind import AnyKind, Record
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.interface import AnyResult, Limits
+from tempter.solvers.interface import AnyResult
 
 _MOST_REPORTED = 3
-_SHRINKING = Limits(20)
-
-
-@dataclass(frozen=True)
-class Crosscheck:
-    """What a cross-check found. `ok` needs every case answered, and every answer agreed."""
-
-    cases: int
-    distinct: int
-    yes: int
-    no: int
-    unknown: int
-    """Cases that a solver left unanswered, or that no second solver could take."""
-    disputed: int
-    disagreements: Sequence[Disagreement]
-    """A shrunk example for each of the first few sets of suspects."""
-    solvers: Mapping[str, Mapping[str, float]]
-    """For each solver, its `seconds` and how many cases ended in each status."""
-    crashes: Sequence[str] = ()
-    """Shards that could not be run. Their cases are in no total."""
-    measurements: Sequence[Record] = field(default=(), repr=False)
-
-    @property
-    def ok(self) -> bool:
-        return not (self.disputed or self.unknown or self.crashes)
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    @property
-    def summary(self) -> str:
-        return (
-            f"{self.cases:,} cases, {self.distinct:,} distinct: {self.yes:,} YES, {self.no:,} NO, "
-            f"{self.unknown:,} unknown, {self.disputed:,} disputed"
-        )
-
-    def __str__(self) -> str:
-        found = (f"{each.message}\n{as_input(each.puzzle)}" for each in self.disagreements)
-        return "\n".join([self.summary, *self.crashes, *found])
 
 
 @dataclass(frozen=True)
 class Crosschecker:
+    """Puts every case of a source to a panel, in shards."""
+
     panel: Panel
     kind: AnyKind
     source: Source
@@ -71,6 +37,7 @@ class Crosschecker:
         identity: Mapping[str, object],
         progress: Callable[[float], None] = lambda done: None,
     ) -> Crosscheck:
+        """The totals, and a shrunk example of each of the first few disagreements."""
         # Cases that are distinct by construction need no digests, which keeps memory flat.
         digests = not isinstance(self.source, Exhaustive)
         examine = partial(_examine, self.kind, self.panel, self.measure, digests)
@@ -91,29 +58,17 @@ class Crosschecker:
             solvers={solver.name: totals.solvers[solver.name] for solver in self.panel.solvers},
             crashes=totals.crashes,
             measurements=totals.measurements,
+            shared=counts["shared"],
+            notes=list(kinship(self.panel)),
         )
 
     def _shrunk(self, finding: Record) -> Disagreement:
         puzzle = self.kind.from_record(finding["puzzle"])
         suspects, message = tuple(finding["suspects"]), finding["message"]
-        found = Disagreement(puzzle, suspects, message, crash=finding["crash"])
-        panel = self.panel.only([*found.suspects, finding["witness"]])
-        tiny = self.kind.every_case(2, 2)
-        seen: dict[AnyPuzzle, Disagreement] = {}
-
-        def fails(case: AnyPuzzle) -> bool:
-            for each in panel.disagreements(panel.ask(case)):
-                if each.crash == found.crash and set(each.suspects) & set(found.suspects):
-                    seen[case] = each
-            return case in seen
-
-        def propose(case: AnyPuzzle) -> Iterator[AnyPuzzle]:
-            yield from tiny
-            yield from self.kind.smaller(case)
-
-        if not fails(puzzle):
-            return replace(found, message=f"{found.message} (it did not happen a second time)")
-        return seen[shrink(puzzle, propose, self.kind.size, fails, _SHRINKING.start())]
+        # The record says only whether it was a crash. Asking again tells the rest.
+        fault = Fault.CRASH if finding["crash"] else Fault.INVALID_SOLUTION
+        found = Disagreement(puzzle, suspects, message, fault)
+        return reduced(found, self.panel.only([*suspects, finding["witness"]]), self.kind)
 
 
 class _Totals:
@@ -153,9 +108,10 @@ def _examine(kind: AnyKind, panel: Panel, measure: bool, digests: bool, shard: S
         opinions = panel.ask(puzzle)
         disagreements = panel.disagreements(opinions)
         counts[_outcome(panel, opinions, disagreements)] += 1
+        counts["shared"] += is_inbred(opinions)
         for each in disagreements:
             findings.setdefault((each.crash, *each.suspects), _finding(kind, each))
-        for result, _ in opinions:
+        for result, *_ in opinions:
             solvers[result.solver][result.status] += 1
             solvers[result.solver]["seconds"] += result.seconds
             if measure:
@@ -174,7 +130,7 @@ def _outcome(panel: Panel, opinions: list[Opinion], disagreements: list[Disagree
         return "disputed"
     if not panel.is_conclusive(opinions):
         return "unknown"
-    return "yes" if any(claim for _, claim in opinions) else "no"
+    return "yes" if any(opinion.claim for opinion in opinions) else "no"
 
 
 def _finding(kind: AnyKind, found: Disagreement) -> Record:

@@ -1,6 +1,6 @@
 """The maze's record."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
@@ -8,10 +8,13 @@ from typing import ClassVar
 from tempter.checking.grids import folded, walls_from_bits
 from tempter.checking.kind import Family, Kind, Record, Size
 from tempter.checking.maze import cases, oracle
+from tempter.checking.maze.assignments import MazeTranslator
+from tempter.checking.maze.breeding import MazeBreeder
 from tempter.checking.maze.exam import MazeExam
 from tempter.puzzles.grid import Rows, symmetries
 from tempter.puzzles.maze import DOOR, START, Maze, ends_swapped
 from tempter.solvers import registry
+from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineages
 
 
@@ -22,6 +25,9 @@ class Mazes(Kind[Maze]):
     name = Maze.kind
     default_side = cases.JUDGE_SIDE
     witnesses: ClassVar = {"backtrack": 0.5, "sat": 10, "cpsat-circuit": 60, "frontier": 60}
+    partners = "backtrack", "sat", "sat-lazy"
+    referees = "bitboard", "backtrack", "sat-lazy"
+    search_side = 8
 
     def samples(self) -> list[Maze]:
         return [Maze("S.X./..X./..XD/....", 5), Maze("S.X./..X./...D", 5)]
@@ -81,3 +87,9 @@ class Mazes(Kind[Maze]):
 
     def exam(self, max_side: int | None = None) -> MazeExam:
         return MazeExam(self, max_side)
+
+    def breeder(self, results: Callable[[Maze], Sequence[AnyResult]] | None = None) -> MazeBreeder:
+        return MazeBreeder()
+
+    def translator(self) -> MazeTranslator:
+        return MazeTranslator()

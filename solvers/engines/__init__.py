@@ -44,7 +44,9 @@ class Label(NamedTuple):
     name: str = ""
     origin: tuple[str, int] | None = None
     """Its file and line, in a model that is text. An encoder's lines are found by watching it."""
-    value: Hashable = None
+    is_plain: bool = False
+    """Whether it is only a Boolean's domain, which is seldom at fault."""
+    value: object = None
     """The part as the encoder held it, in a problem that is made all at once from lists."""
 
 

@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback
+from ortools.sat.python.cp_model_helper import ConstraintProto
 
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
 from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 
-_NO_CONSTRAINT = cp_model.cmh.ConstraintProto()
+_NO_CONSTRAINT = ConstraintProto()
 _ROOM = 256
 
 
@@ -73,15 +74,16 @@ class CpSat(Engine[CpModel]):
 
     def label(self, problem: CpModel, part: Part) -> Label:
         role, index = part
-        parts = problem.proto.constraints if role is Role.CONSTRAINT else problem.proto.variables
-        return Label(parts[index].name)
+        if role is Role.CONSTRAINT:
+            return Label(problem.proto.constraints[index].name)
+        variable = problem.proto.variables[index]
+        return Label(variable.name, is_plain=list(variable.domain) == [0, 1])
 
     def pinned(
         self, encoding: Encoding[CpModel], pins: Pins, dropped: Set[Part]
     ) -> Encoding[CpModel]:
         model = encoding.problem.clone()
         model.clear_objective()  # type: ignore[no-untyped-call]
-        _widen(model, [index for role, index in dropped if role is Role.DOMAIN])
         for role, index in dropped:
             # Other constraints refer to an interval, which is more a variable than a rule.
             if role is Role.CONSTRAINT and not model.proto.constraints[index].has_interval():
@@ -95,6 +97,7 @@ class CpSat(Engine[CpModel]):
             else:
                 model.add(variable == value if holds else variable != value)
         model.add_bool_and(literals)
+        _widen(model, [index for role, index in dropped if role is Role.DOMAIN])
         return replace(encoding, problem=model)
 
     def _solver(self, deadline: Deadline) -> CpSolver:

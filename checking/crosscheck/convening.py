@@ -1,0 +1,99 @@
+"""Choosing who sits on a panel, so that a user's solver meets one that shares no code with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from tempter.checking.crosscheck.findings import Question
+from tempter.checking.crosscheck.observing import Observed
+from tempter.checking.crosscheck.panel import Ancestry, Panel
+from tempter.checking.kind import AnyKind
+from tempter.puzzles.errors import InputError
+from tempter.solvers import registry
+from tempter.solvers.base import Ability, AnySolver
+from tempter.solvers.interface import Limits, Status
+from tempter.solvers.lineage import Lineage
+from tempter.solvers.registry import SolverLike
+
+_SIDE_FOR_LISTING = 4
+_WATCHING = Limits(3)
+
+
+def convene(
+    kind: AnyKind,
+    given: Sequence[SolverLike],
+    limits: Limits,
+    question: Question = "answers",
+    up_to_symmetry: bool = False,
+    as_given: bool = False,
+) -> Panel:
+    """With no solver given, all that apply.
+
+    A lone solver gets a partner, and solvers that share code get a witness if one of them is the
+    user's. With `as_given`, for measuring, nobody is added.
+    """
+    if up_to_symmetry and question == "answers":
+        question = "solutions"
+    if not given:
+        counts_will_do = question == "counts" and not up_to_symmetry
+        needed = Ability.LIST | Ability.COUNT if counts_will_do else Ability.LIST
+        names = (name for name in registry.names(kind.name) if name != registry.AUTO)
+        every = (registry.find(kind.name, name) for name in names)
+        able = [each for each in every if question == "answers" or each.abilities & needed]
+        return Panel(able, limits, question, chosen=False, up_to_symmetry=up_to_symmetry)
+    solvers = [registry.find(kind.name, each) for each in given]
+    names_given = [each.name for each in solvers]
+    if twice := [name for name in names_given if names_given.count(name) > 1]:
+        raise InputError(f"two solvers are called {twice[0]}: each needs a name of its own")
+    panel = Panel(solvers, limits, question, up_to_symmetry=up_to_symmetry)
+    return panel if as_given else _with_a_stranger(panel, kind)
+
+
+def default_side(kind: AnyKind, question: Question) -> int:
+    """Listing every solution is only quick on small puzzles."""
+    return kind.default_side if question == "answers" else _SIDE_FOR_LISTING
+
+
+def stranger(kind: AnyKind, panel: Panel) -> AnySolver:
+    """The first of the kind's partners that shares no code with the panel, or else the second."""
+    taken = frozenset().union(*map(panel.ancestry, panel.solvers))
+    names = [solver.name for solver in panel.solvers]
+    partners = [registry.find(kind.name, name) for name in kind.partners if name not in names]
+    apart = (each for each in partners if taken.isdisjoint(each.lineage))
+    return next(apart, partners[min(1, len(partners) - 1)])
+
+
+def kinship(panel: Panel) -> Iterator[str]:
+    """Says so if the solvers that the user named share code, and so have been given a witness."""
+    named = [each for each in panel.solvers if each.name != panel.witness]
+    if panel.witness:
+        shared = frozenset.intersection(*map(panel.ancestry, named))
+        ours = sorted(each.name.lower().replace("_", " ") for each in Lineage if each in shared)
+        what = f"tempter's {' and '.join(ours)}" if ours else "functions of yours"
+        names = " and ".join(each.name for each in named)
+        yield f"{names} share code ({what}), so an independent solver joins them."
+
+
+def _with_a_stranger(panel: Panel, kind: AnyKind) -> Panel:
+    watched = {each.name: _ancestry(each, kind) for each in panel.solvers if each.home}
+    panel = replace(panel, ancestries=watched)
+    is_alone = len(panel.solvers) == 1
+    shared = frozenset.intersection(*map(panel.ancestry, panel.solvers))
+    if not (is_alone or (watched and shared)):
+        return panel
+    added = stranger(kind, panel)
+    panel = replace(panel, solvers=[*panel.solvers, added])
+    return replace(panel, partner=added.name) if is_alone else replace(panel, witness=added.name)
+
+
+def _ancestry(solver: AnySolver, kind: AnyKind) -> Ancestry:
+    """What it runs on a few cases of rising size, whether it imports it or calls it by name."""
+    rng, breeder, clock = Random(0), kind.breeder(), _WATCHING.start()
+    fresh = (breeder.fresh(rng, side).puzzle for side in range(2, kind.default_side + 1))
+    found: Ancestry = frozenset()
+    for puzzle in (*kind.samples(), *fresh):
+        seen = Observed(solver, kind).observe(puzzle, _WATCHING)
+        found |= seen.trace.lineage | seen.trace.functions
+        if seen.status is Status.UNKNOWN or (found and clock.remaining < 0):
+            break
+    return found

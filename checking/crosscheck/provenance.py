@@ -1,0 +1,112 @@
+"""Which line of an encoder made which part of its problem, found by watching it run.
+
+Between one line and the next we look at how large the problem is, and whatever it gained belongs
+to the line that has just ended. So the user's code needs no change, and an engine only has to
+count. A problem that is made all at once, from lists, is traced back through those lists.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from types import FrameType
+
+from tempter.checking.cases.tracing import Hook, Line, is_users
+from tempter.solvers.engines import AnyEngine, Part, Role, engine_for
+
+Site = tuple[Line, ...]
+"""A line of the user's code, and then the lines of theirs from which it was called."""
+
+_DEEPEST = 3
+
+
+class _BetweenLines:
+    """A hook that calls `look` whenever the user's code moves on from `site`."""
+
+    def __init__(self, home: str) -> None:
+        self.site: Site = ()
+        self._home = home
+
+    def __call__(self, frame: FrameType, event: str, _: object) -> Hook | None:
+        if not is_users(frame, self._home):
+            return None
+        self.look(frame)
+        self.site = tuple(self._lines(frame.f_back if event == "return" else frame))
+        return self
+
+    def look(self, frame: FrameType) -> None:
+        raise NotImplementedError
+
+    def _lines(self, frame: FrameType | None) -> Iterator[Line]:
+        is_inner = False  # A comprehension has a frame of its own, within one statement.
+        while frame and frame.f_code.co_name != "<module>":
+            if is_users(frame, self._home):
+                if not is_inner:
+                    yield Line(frame.f_code.co_filename, frame.f_lineno)
+                is_inner = frame.f_code.co_name.endswith(("comp>", "<genexpr>"))
+            frame = frame.f_back
+
+
+class Growth(_BetweenLines):
+    """Watches every problem that is made, and notes the site of each part that it gains."""
+
+    def __init__(self, home: str) -> None:
+        super().__init__(home)
+        self._problems: dict[int, tuple[object, AnyEngine]] = {}
+        self._marks: dict[tuple[int, Role], list[tuple[int, Site]]] = defaultdict(list)
+
+    def __call__(self, frame: FrameType, event: str, argument: object) -> Hook | None:
+        if event == "call" and frame.f_code.co_name == "__init__":
+            made = frame.f_locals.get("self")
+            with suppress(TypeError):  # It is no problem.
+                self._problems.setdefault(id(made), (made, engine_for(made)))
+        return super().__call__(frame, event, argument)
+
+    def look(self, frame: FrameType) -> None:
+        for key, (problem, engine) in self._problems.items():
+            with suppress(AttributeError):  # It is still being made.
+                for role, size in engine.size(problem).items():
+                    marks = self._marks[key, role]
+                    if size > (marks[-1][0] if marks else 0):
+                        marks.append((size, self.site))
+
+    def site_of(self, problem: object, part: Part) -> Site:
+        """Empty if no line of the user's was running when the part was made."""
+        role, index = part
+        marks = self._marks[id(problem), role]
+        place = bisect_right(marks, index, key=lambda mark: mark[0])
+        return marks[place][1] if place < len(marks) else ()
+
+
+class Holdings(_BetweenLines):
+    """Notes the sites at which each of some values is put into a list, a set or a dictionary."""
+
+    def __init__(self, home: str, values: Sequence[object]) -> None:
+        super().__init__(home)
+        self.sites: list[list[Site]] = [[] for _ in values]
+        self._values = values
+        self._read: dict[int, tuple[object, int]] = {}
+
+    def look(self, frame: FrameType) -> None:
+        for variable in frame.f_locals.values():
+            self._read_new_members(variable, _DEEPEST)
+
+    def _read_new_members(self, holder: object, depth: int) -> None:
+        if not depth or not isinstance(holder, list | tuple | set | dict):
+            return
+        _, count = self._read.get(id(holder), (holder, 0))
+        self._read[id(holder)] = holder, len(holder)
+        if isinstance(holder, set) and count != len(holder):
+            count = 0  # A set puts a new member anywhere.
+        members = islice(holder.items() if isinstance(holder, dict) else holder, count, None)
+        for member in chain.from_iterable(members) if isinstance(holder, dict) else members:
+            for value, sites in zip(self._values, self.sites, strict=True):
+                if self.site and self.site not in sites and _is_same(member, value):
+                    sites.append(self.site)
+            self._read_new_members(member, depth - 1)
+
+
+def _is_same(member: object, value: object) -> bool:
+    """Only plain data is compared: between a solver's expressions, `==` makes a constraint."""
+    return member is value or (type(member) is type(value) and repr(member) == repr(value))

@@ -1,0 +1,84 @@
+"""What a cross-check found, and what it did not try."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tempter.checking.cases.coverage import source_of
+from tempter.checking.cases.tracing import Line
+from tempter.checking.crosscheck.findings import Disagreement
+from tempter.checking.kind import Record
+
+_MOST_LINES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    """What a cross-check found. `ok` needs every case answered, and every answer agreed."""
+
+    cases: int
+    distinct: int
+    yes: int
+    no: int
+    unknown: int
+    """Cases that a solver left unanswered, or that no second solver could take."""
+    disputed: int
+    disagreements: Sequence[Disagreement]
+    """A shrunk example for each of the first few sets of suspects."""
+    solvers: Mapping[str, Mapping[str, float]]
+    """For each solver, its `seconds` and how many cases ended in each status."""
+    crashes: Sequence[str] = ()
+    """Shards that could not be run. Their cases are in no total."""
+    measurements: Sequence[Record] = field(default=(), repr=False)
+    shared: int = 0
+    """Cases on which all who answered share code, so that one bug could explain their agreement."""
+    uncovered: Sequence[Line] = ()
+    """After a guided search, the `file` and `line` of each statement that never ran."""
+    lost: Sequence[Disagreement] = ()
+    """After a guided search, a solution that a model refuses, though its answers were right."""
+    notes: Sequence[str] = ()
+    """Who was added to the solvers and why, and how far a guided search went."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing was found wrong, and nothing left unanswered."""
+        return not (self.disputed or self.unknown or self.crashes)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def summary(self) -> str:
+        """The totals, in one line."""
+        return (
+            f"{self.cases:,} cases, {self.distinct:,} distinct: {self.yes:,} YES, {self.no:,} NO, "
+            f"{self.unknown:,} unknown, {self.disputed:,} disputed"
+        )
+
+    def conclusions(self) -> Iterator[str]:
+        """What the totals mean. It claims no more than was tried."""
+        yield from self.notes
+        if self.disputed:
+            return
+        if not self.ok:
+            yield "No disagreement, but not every case was answered by every solver."
+        elif self.shared:
+            yield (
+                f"No disagreement, but on {self.shared:,} of these cases the solvers that answered "
+                "share code, so a bug in that code would not show."
+            )
+        else:
+            yield "All answers agree."
+        if self.uncovered:
+            yield "These lines never ran, so they are not tested:"
+        for each in self.uncovered[:_MOST_LINES_SHOWN]:
+            yield f"  {each.file}:{each.line}: {source_of(each)}"
+        if len(self.uncovered) > _MOST_LINES_SHOWN:
+            yield f"  and {len(self.uncovered) - _MOST_LINES_SHOWN:,} more"
+
+    def __str__(self) -> str:
+        lost = (f"{LOSS}\n{each}" for each in self.lost)
+        found = map(str, self.disagreements)
+        return "\n".join([self.summary, *self.conclusions(), *self.crashes, *found, *lost])
+
+
+LOSS = "Its answers were right, but it loses solutions, which is a fault unless that is meant:"

@@ -1,0 +1,184 @@
+"""The guided search: as many telling cases as fit in a budget, until a solver is wrong on one.
+
+A `Guide` proposes cases by the branches of the user's code that earlier ones reached. Where a case
+comes with a solution, that is pinned into the model. A model that refuses it has only lost one
+solution, and may do so on purpose, so we take floor away for as long as the refusal lasts. The
+rivals die one by one, and if the last of them does, the model says a NO that is plainly wrong.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+
+from tempter.checking.cases.breeding import AnyCandidate, Candidate
+from tempter.checking.cases.coverage import never_run
+from tempter.checking.cases.guide import Guide
+from tempter.checking.crosscheck.convening import kinship, stranger
+from tempter.checking.crosscheck.findings import Disagreement, Fault
+from tempter.checking.crosscheck.hearing import Court, Hearing
+from tempter.checking.crosscheck.panel import Panel
+from tempter.checking.crosscheck.reducing import SHRINKING, reduced
+from tempter.checking.crosscheck.report import Crosscheck
+from tempter.checking.crosscheck.tally import Tally
+from tempter.checking.kind import AnyKind
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers.interface import AnyResult, Limits, OutOfTime
+
+_LEAST_SECONDS_FOR_A_CASE = 0.5
+_LEAST_SECONDS_TO_SHRINK = 2.0
+_SECONDS_FOR_A_TINY_CASE = 10.0
+_CELLS_OF_A_TINY_CASE = 9
+_MOST_AREA_TO_LIST = 20
+_MOST_AREA_TO_ALWAYS_SOLVE = 25
+_REPEATS_THAT_END_A_SEARCH = 5000
+
+
+@dataclass(frozen=True)
+class Search:
+    """A guided search, as the user asked for it."""
+
+    panel: Panel
+    kind: AnyKind
+    budget: float
+    seed: int
+    max_side: int
+    varies_rules: bool = True
+    """Whether to try other tiles than the kind's own, if the solvers heed the tiles."""
+    here: bool = False
+    """Whether the user's code runs in this process."""
+
+    def run(self, progress: Callable[[float], None] = lambda seconds: None) -> Crosscheck:
+        """Search until the budget is spent or a disagreement is found, and shrink that."""
+        return _Searcher(self).report(progress)
+
+
+class _Found(Exception):
+    """Ends the search, with a disagreement and a panel that shows it."""
+
+    def __init__(self, disagreement: Disagreement, panel: Panel) -> None:
+        self.disagreement, self.panel = disagreement, panel
+
+
+class _Stuck(Exception):
+    """A solver ran out of time on a tiny case, for which the budget is no excuse."""
+
+
+class _Searcher:
+    def __init__(self, search: Search) -> None:
+        self._search, kind, panel = search, search.kind, search.panel
+        subjects = [s.name for s in panel.solvers if s.name not in (panel.partner, panel.witness)]
+        self._court = Court(replace(panel.only(subjects), witness=None), kind, search.here)
+        self._rng, self._tally = Random(search.seed), Tally()
+        self._tried: set[AnyCandidate] = set()
+        self._lost: list[Disagreement] = []
+        self._breeder = kind.breeder(self._results if search.varies_rules else None)
+        self._guide = Guide(self._breeder, self._rng, search.max_side)
+        # Libraries are loaded, and compiled on their first use, before the clock starts.
+        self._results(next(kind.random(self._rng, 2)))
+        self._clock = Limits(search.budget).start()
+
+    def report(self, progress: Callable[[float], None]) -> Crosscheck:
+        tally, found, is_stuck = self._tally, [], False
+        try:
+            self._spend_the_budget(progress)
+        except _Found as end:
+            found.append(end)
+        except _Stuck:
+            is_stuck = True
+        notes = [*kinship(self._search.panel), f"The search took {self._clock.elapsed:.1f} s."]
+        notes += self._breeder.remarks(found[0].disagreement.puzzle if found else None)
+        return Crosscheck(
+            cases=tally.answers.total() + len(found),
+            distinct=len(tally.answered),
+            yes=tally.answers[True],
+            no=tally.answers[False],
+            unknown=int(is_stuck) if tally.answered or found else max(len(tally.unanswered), 1),
+            disputed=len(found),
+            disagreements=[self._reduced(end.disagreement, end.panel) for end in found],
+            solvers=tally.solvers,
+            shared=tally.shared,
+            uncovered=never_run(tally.ran),
+            lost=() if found else self._lost,
+            notes=notes if found else [*notes, *tally.extent()],
+        )
+
+    def _spend_the_budget(self, progress: Callable[[float], None]) -> None:
+        clock, repeats, on_refusals = self._clock, 0, 0.0
+        while clock.remaining > 0 and repeats < _REPEATS_THAT_END_A_SEARCH:
+            began = clock.elapsed
+            hearing = self._try(self._court.with_a_solution(self._guide.next()))
+            self._guide.charge(clock.elapsed - began)
+            repeats = 0 if hearing else repeats + 1
+            if hearing and hearing.refusers and on_refusals < 1 + clock.elapsed / 3:
+                began = clock.elapsed
+                self._follow_refusal(hearing.candidate, hearing.refusers[0])
+                on_refusals += clock.elapsed - began
+            progress(min(clock.elapsed, self._search.budget))
+
+    def _try(self, candidate: AnyCandidate) -> Hearing | None:
+        """Raises _Found if a solver is wrong. A case that was tried before is not heard again."""
+        if candidate in self._tried or self._clock.remaining <= 0:
+            return None
+        self._tried.add(candidate)
+        puzzle, court = candidate.puzzle, self._court
+        is_tiny = puzzle.height * puzzle.width <= _CELLS_OF_A_TINY_CASE
+        limits = self._at_most(_SECONDS_FOR_A_TINY_CASE) if is_tiny else self._for_a_case()
+        thorough = puzzle.area <= _MOST_AREA_TO_ALWAYS_SOLVE or self._rng.random() < 0.3
+        hearing = court.hear(candidate, limits, thorough)
+        found = court.disagreement(hearing)
+        self._tally.add(hearing, is_disputed=found is not None)
+        if found:
+            raise _Found(found, court.trial_of(found))
+        if is_tiny and any(isinstance(each.cause, OutOfTime) for each in hearing.observations):
+            raise _Stuck
+        blocks = (block for each in hearing.observations for block in each.trace.blocks)
+        self._guide.learn(puzzle, [*blocks, bool(hearing.refusers)], bool(hearing.answer))
+        asks_more = self._search.panel.question != "answers"
+        if asks_more and hearing.answer and puzzle.area <= _MOST_AREA_TO_LIST:
+            self._compare_lists(puzzle)
+        return hearing
+
+    def _follow_refusal(self, candidate: AnyCandidate, refuser: str) -> None:
+        """Take floor away while the refusal lasts. If no answer goes wrong, note the loss."""
+        hearings = map(self._try, self._breeder.narrowed(candidate))
+        narrower = next((each for each in hearings if each and refuser in each.refusers), None)
+        if narrower:
+            self._follow_refusal(narrower.candidate, refuser)
+        elif self._search.panel.question != "answers":
+            self._compare_lists(candidate.puzzle)
+        elif not self._lost:
+            self._note_loss(candidate.puzzle, refuser)
+
+    def _compare_lists(self, puzzle: AnyPuzzle) -> None:
+        panel = replace(self._search.panel, limits=self._for_a_case())
+        for found in panel.disagreements(panel.ask(puzzle)):
+            raise _Found(found, self._search.panel)
+
+    def _note_loss(self, puzzle: AnyPuzzle, refuser: str) -> None:
+        """The pins were a guess, so the lists must confirm it. To break a symmetry is no loss."""
+        alone = self._court.panel.only([refuser])
+        solvers = [*alone.solvers, stranger(self._search.kind, alone)]
+        panel = replace(alone, solvers=solvers, question="solutions", up_to_symmetry=True)
+        for found in panel.disagreements(replace(panel, limits=self._for_a_case()).ask(puzzle)):
+            if found.fault is not Fault.MISSED_SOLUTION:
+                raise _Found(found, panel)
+            self._lost.append(self._reduced(found, panel))
+            smallest = Candidate(self._lost[0].puzzle, self._lost[0].solution)
+            self._try(smallest)
+            self._follow_refusal(smallest, refuser)
+
+    def _reduced(self, found: Disagreement, panel: Panel) -> Disagreement:
+        seconds = max(self._search.budget / 4, _LEAST_SECONDS_TO_SHRINK)
+        limits = Limits(min(seconds, SHRINKING.start().remaining))
+        return reduced(found, panel, self._search.kind.like(found.puzzle), limits)
+
+    def _results(self, puzzle: AnyPuzzle) -> list[AnyResult]:
+        limits = self._at_most(_SECONDS_FOR_A_TINY_CASE)
+        return list(self._court.hear(Candidate(puzzle), limits).observations)
+
+    def _for_a_case(self) -> Limits:
+        share = min(self._search.budget / 20, self._clock.remaining)
+        return self._at_most(max(share, _LEAST_SECONDS_FOR_A_CASE))
+
+    def _at_most(self, seconds: float) -> Limits:
+        return Limits(min(seconds, self._search.panel.limits.start().remaining))

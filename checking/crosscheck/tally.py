@@ -1,0 +1,59 @@
+"""Adding up a guided search, so that its report claims what was tried and no more."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from tempter.checking.cases.tracing import Line
+from tempter.checking.crosscheck.hearing import Hearing
+from tempter.checking.crosscheck.observing import Observation
+from tempter.checking.crosscheck.panel import is_inbred
+from tempter.puzzles.formats import as_input
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers.interface import Status
+
+
+class Tally:
+    """The totals of a search so far."""
+
+    def __init__(self) -> None:
+        self.answers = Counter[bool]()
+        self.answered: set[AnyPuzzle] = set()
+        self.ran: set[Line] = set()
+        self.shared = 0
+        self.solvers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
+        self.unanswered: list[Observation] = []
+        """One for each case that none of the solvers under test answered."""
+        self._pinned = 0
+
+    def add(self, hearing: Hearing, is_disputed: bool) -> None:
+        """Count one more case."""
+        for result, *_ in hearing.opinions:
+            self.solvers[result.solver][result.status] += 1
+            self.solvers[result.solver]["seconds"] += result.seconds
+        self.ran.update(*(each.trace.lines for each in hearing.observations))
+        self._pinned += any(each.admits is not None for each in hearing.observations)
+        if is_disputed or hearing.answer is not None:
+            self.answered.add(hearing.candidate.puzzle)
+        if is_disputed:
+            return
+        if hearing.answer is None:
+            self.unanswered.append(hearing.observations[0])
+        else:
+            self.answers[hearing.answer] += 1
+            self.shared += not hearing.answer and is_inbred(hearing.opinions)
+
+    def extent(self) -> Iterator[str]:
+        """How large the cases were, and which were left without an answer."""
+        sides = Counter(max(puzzle.height, puzzle.width) for puzzle in self.answered)
+        if sides:
+            by_side = ", ".join(f"{side}: {count:,}" for side, count in sorted(sides.items()))
+            yield f"Cases by their longer side: {by_side}."
+        if self._pinned:
+            yield f"A known solution was pinned into the model on {self._pinned:,} of them."
+        declined = [each for each in self.unanswered if each.status is Status.UNSUPPORTED]
+        if declined:
+            yield f"{declined[0].solver} declined {len(declined):,} more: {declined[0].reason}."
+        slow = [each.puzzle for each in self.unanswered if each.status is not Status.UNSUPPORTED]
+        if slow:
+            smallest = " / ".join(as_input(min(slow, key=lambda case: case.area)).splitlines())
+            yield f"{len(slow):,} more were cut short, and prove nothing. The smallest: {smallest}"

@@ -1,0 +1,148 @@
+"""Mazes for a guided search.
+
+A model that loses one path in fifty still says YES, so most of these have few paths: T is the
+longest length, or the floor beside one path is walled off.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from random import Random
+
+from tempter.checking.cases.breeding import Breeder, Candidate, Walls, orbit, portions
+from tempter.checking.grids import distance
+from tempter.checking.maze import cases, oracle
+from tempter.puzzles.grid import FLOOR, WALL, Cell, painted, symmetries
+from tempter.puzzles.maze import DOOR, START, Maze, Path
+from tempter.puzzles.symmetry import own_symmetries
+
+_MOST_CELLS_FOR_LENGTHS = 36
+"""Past this the oracle would take longer than the solver that is under test."""
+
+
+class MazeBreeder(Breeder[Maze, Path]):
+    """Each method is described in `Breeder`."""
+
+    def fresh(self, rng: Random, side: int) -> Candidate[Maze, Path]:
+        walls = Walls.random(rng, side)
+        start, door = _ends(rng, walls)
+        if rng.random() < 0.35:
+            symmetry = walls.some_symmetry(rng)
+            fixed = [cell for cell in walls.everywhere if symmetry.of_cell(cell) == cell]
+            if len(fixed) >= 2 and rng.random() < 0.75:
+                start, door = rng.sample(fixed, 2)
+            elif start not in fixed:
+                door = symmetry.of_cell(start)
+            if rng.random() < 0.75:  # Otherwise only the ends are symmetric.
+                walls = walls.made_symmetric(rng, symmetry)
+        return _with_steps(rng, _maze(walls, start, door))
+
+    def mutated(self, rng: Random, puzzle: Maze) -> Candidate[Maze, Path]:
+        maze = puzzle
+        for _ in range(rng.choice((1, 1, 2, 3))):
+            maze = rng.choice((_walls_varied, _walls_varied, _end_moved, _end_moved, _turned))(
+                rng, maze
+            )
+        if rng.random() < 0.75:
+            return _with_steps(rng, maze)
+        spare = puzzle.area - puzzle.steps
+        steps = rng.choice((puzzle.steps, maze.area - spare))
+        return Candidate(Maze(maze.rows, min(max(steps, 1), cases.most_steps(maze))))
+
+    def narrowed(self, candidate: Candidate[Maze, Path]) -> Iterator[Candidate[Maze, Path]]:
+        maze, path = candidate.puzzle, candidate.solution or ()
+        spare = sorted(set(maze.cells()).difference(path))
+
+        def mirrors(cell: Cell) -> list[Cell]:
+            images = {image for each in own_symmetries(maze) for image in orbit(cell, each)}
+            return sorted(images.intersection(spare))
+
+        for cells in portions(spare, mirrors):
+            yield Candidate(maze.with_rows(painted(maze.rows, cells, WALL)), path)
+
+
+def _maze(walls: Walls, start: Cell, door: Cell) -> Maze:
+    rows = painted((FLOOR * walls.width,) * walls.height, walls.cells, WALL)
+    return Maze(painted(painted(rows, [start], START), [door], DOOR), 1)
+
+
+def _ends(rng: Random, walls: Walls) -> tuple[Cell, Cell]:
+    """Anywhere, in the corners, away from the edge, or close together."""
+    cells, bottom, right = walls.everywhere, walls.height - 1, walls.width - 1
+    centre = rng.choice(cells)
+    places = [
+        cells,
+        [cell for cell in cells if cell not in walls.cells],
+        [(row, col) for row in (0, bottom) for col in (0, right)],
+        [(row, col) for row, col in cells if 0 < row < bottom and 0 < col < right],
+        [cell for cell in cells if distance(cell, centre) <= 1],
+    ]
+    start, door = rng.sample(rng.choice([each for each in places if len(each) >= 2]), 2)
+    return start, door
+
+
+def _walls_varied(rng: Random, maze: Maze) -> Maze:
+    walls = Walls.of(maze).varied(rng)
+    ends_stay = {maze.start, maze.door} <= set(walls.everywhere)
+    return _maze(walls, maze.start, maze.door) if ends_stay else maze
+
+
+def _end_moved(rng: Random, maze: Maze) -> Maze:
+    walls = Walls.of(maze)
+    moved, kept = rng.sample((maze.start, maze.door), 2)
+    reach = rng.choice((1, 2, maze.height + maze.width))
+    near = [cell for cell in walls.everywhere if cell != kept and distance(cell, moved) <= reach]
+    moved = rng.choice(near)
+    return _maze(walls, kept, moved) if kept == maze.start else _maze(walls, moved, kept)
+
+
+def _turned(rng: Random, maze: Maze) -> Maze:
+    turned = maze.with_rows(rng.choice(list(symmetries(maze.rows))))
+    return turned.reversed() if rng.random() < 0.5 else turned
+
+
+def _with_steps(rng: Random, maze: Maze) -> Candidate[Maze, Path]:
+    """Choose T: next to where the answer changes, or the length of a random path."""
+    if maze.height * maze.width <= _MOST_CELLS_FOR_LENGTHS and rng.random() < 0.5:
+        (lengths,) = oracle.feasible_lengths([maze])
+        yes, no = cases.telling_steps(maze, lengths, rng)
+        steps = rng.choice([*yes, *lengths[-1:] * 3] if yes and rng.random() < 0.55 else no)
+        return Candidate(Maze(maze.rows, steps))
+    path = _random_path(rng, maze)
+    if not path or rng.random() < 0.1:
+        steps = max(len(path) - 1, distance(maze.start, maze.door)) + rng.choice((0, 1, 2, 2))
+        return Candidate(Maze(maze.rows, steps))
+    share = rng.choice((0, 0, 0.5, 1))
+    walled = [cell for cell in maze.cells() if cell not in path and rng.random() < share]
+    return Candidate(Maze(painted(maze.rows, walled, WALL), len(path) - 1), tuple(path))
+
+
+def _random_path(rng: Random, maze: Maze) -> list[Cell]:
+    """A walk that leans towards the door or away from it, with detours. Empty if there is none."""
+    lean, door = rng.choice((-1, 0, 0.3, 2)), maze.door
+    path, seen = [maze.start], {maze.start}
+    while path and path[-1] != door:
+        ahead = [cell for cell in maze.neighbours(path[-1]) if cell not in seen]
+        if ahead:
+            path.append(min(ahead, key=lambda cell: lean * distance(cell, door) + 2 * rng.random()))
+            seen.add(path[-1])
+        else:
+            path.pop()
+    free = set(maze.cells()).difference(path)
+    for _ in range(rng.choice((0, rng.randint(0, len(free) // 2), len(free)))):
+        detours = list(_detours(path, free))
+        if not detours:
+            break
+        place, pair = rng.choice(detours)
+        path[place:place] = pair
+        free.difference_update(pair)
+    return path
+
+
+def _detours(path: list[Cell], free: set[Cell]) -> Iterator[tuple[int, list[Cell]]]:
+    """Each pair of free cells that lies beside a step, and the place where it would go in."""
+    for place, ((row, col), (next_row, next_col)) in enumerate(pairwise(path), 1):
+        for side in 1, -1:
+            down, across = side * (next_col - col), side * (next_row - row)
+            pair = [(row + down, col + across), (next_row + down, next_col + across)]
+            if free.issuperset(pair):
+                yield place, pair
