@@ -79,6 +79,10 @@ class BaseSolver(ABC, Generic[P, S]):
         """Its model of the puzzle, as text that other tools read."""
         raise self.inability(Ability.EXPORT)
 
+    def export_suffix(self, puzzle: P) -> str:
+        """How the name of a file that holds this model ends."""
+        return ".txt"
+
     def inability(self, lacking: Ability) -> Undecided:
         """What to raise when it is asked for something that it cannot do."""
         tasks = {Ability.LIST: "list solutions", Ability.EXPORT: "export a model"}

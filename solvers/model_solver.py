@@ -62,6 +62,9 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         encoding, engine = self.build(puzzle)
         return engine.export(encoding)
 
+    def export_suffix(self, puzzle: AnyPuzzle) -> str:
+        return (self.engine or self.build(puzzle)[1]).suffix
+
     def call(self, puzzle: AnyPuzzle) -> object:
         """Run the function. Only what it returns tells an encoder from a plain function."""
         return self.encoder(puzzle, **self.options)

@@ -101,6 +101,11 @@ def export(solver: AnySolver, puzzle: AnyPuzzle) -> str:
     return _in_worker(lambda case, _limits, _progress: solver.export(case), puzzle, Limits(), None)
 
 
+def export_suffix(solver: AnySolver, puzzle: AnyPuzzle) -> str:
+    """How the name of that text's file ends. To tell, a user's encoder may have to be run."""
+    return _in_worker(lambda case, _limits, _: solver.export_suffix(case), puzzle, Limits(), None)
+
+
 def _in_worker(
     work: Callable[[AnyPuzzle, Limits, Progress], T],
     puzzle: AnyPuzzle,

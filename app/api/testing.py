@@ -1,6 +1,6 @@
 """Putting solvers and functions to the test."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 from warnings import warn
 
@@ -8,7 +8,7 @@ from tempter.api.cases import Tiles
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
-from tempter.checking.crosscheck.convening import convene, default_side
+from tempter.checking.crosscheck.convening import Solvers, convene, default_side
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.functions import is_encoder, search_function
 from tempter.checking.crosscheck.report import Crosscheck
@@ -24,12 +24,11 @@ from tempter.puzzles.tiles import as_tile_set
 from tempter.reports.comparison import Comparison
 from tempter.reports.verdicts import as_text
 from tempter.solvers.interface import Limits
-from tempter.solvers.registry import SolverLike
 
 
 def crosscheck(
     cases: Literal["maze", "board"] | AnyPuzzle | Iterable[AnyPuzzle],
-    solvers: Sequence[SolverLike] = (),
+    solvers: Solvers = (),
     *,
     random: int = 200,
     seed: int = 0,
@@ -72,7 +71,7 @@ def crosscheck(
 
 def compare(
     cases: AnyPuzzle | Iterable[AnyPuzzle],
-    solvers: Sequence[SolverLike] = (),
+    solvers: Solvers = (),
     *,
     time_limit: float = 10,
 ) -> Comparison:
@@ -143,8 +142,8 @@ def _listed(cases: AnyPuzzle | Iterable[AnyPuzzle]) -> list[AnyPuzzle]:
     return listed
 
 
-def _several(solvers: Sequence[SolverLike]) -> Sequence[SolverLike]:
+def _several(solvers: Solvers) -> Solvers:
     """One solver may be given without a list."""
     if isinstance(solvers, str) or not isinstance(solvers, Iterable):
         return [solvers]
-    return list(solvers)
+    return solvers if isinstance(solvers, Mapping) else list(solvers)

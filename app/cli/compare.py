@@ -35,7 +35,7 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
         for row in measured.rows:
             write_json(row)
     elif as_csv:
-        write(Table(measured.rows).as_csv())
+        write(Table(measured.rows).without("input").as_csv())  # So that a row is one line.
     else:
         from tempter.reports.terminal import print_table
 

@@ -21,6 +21,10 @@ class Table:
     def only(self, *columns: str) -> "Table":
         return Table([{column: row[column] for column in columns} for row in self.rows])
 
+    def without(self, column: str) -> "Table":
+        """The same rows, less one column."""
+        return Table([{name: row[name] for name in row if name != column} for row in self.rows])
+
     def is_numeric(self, column: str) -> bool:
         return not any(isinstance(row.get(column), str) for row in self.rows)
 

@@ -115,7 +115,7 @@ def _examine(kind: AnyKind, panel: Panel, measure: bool, digests: bool, shard: S
             solvers[result.solver][result.status] += 1
             solvers[result.solver]["seconds"] += result.seconds
             if measure:
-                rows.append(_measurement(number, result))
+                rows.append(_measurement(number, result) | _case_of_a_row(kind, puzzle))
     return {
         "counts": dict(counts),
         "solvers": {name: dict(amounts) for name, amounts in solvers.items()},
@@ -157,6 +157,12 @@ def _measurement(number: int, result: AnyResult) -> Record:
         "solve_seconds": round(result.solve_seconds, 6),
         **{k: result.statistics.get(k) for k in ("variables", "constraints", "conflicts", "nodes")},
     }
+
+
+def _case_of_a_row(kind: AnyKind, puzzle: AnyPuzzle) -> Record:
+    """What it takes to run the case again. A family may bring tiles that the user never named."""
+    tiles = kind.to_record(puzzle).get("tiles")
+    return {"input": as_input(puzzle), "tiles": tiles and tiles["name"]}
 
 
 def _digest(puzzle: AnyPuzzle) -> int:

@@ -1,7 +1,9 @@
 """Choosing who sits on a panel, so that a user's solver meets one that shares no code with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from itertools import chain, count
 from random import Random
 
 from tempter.checking.crosscheck.findings import Question
@@ -15,13 +17,16 @@ from tempter.solvers.interface import Limits, Status
 from tempter.solvers.lineage import Lineage
 from tempter.solvers.registry import SolverLike
 
+Solvers = Sequence[SolverLike] | Mapping[str, SolverLike]
+"""Several solvers, under their own names or under chosen ones."""
+
 _SIDE_FOR_LISTING = 4
 _WATCHING = Limits(3)
 
 
 def convene(
     kind: AnyKind,
-    given: Sequence[SolverLike],
+    given: Solvers,
     limits: Limits,
     question: Question = "answers",
     up_to_symmetry: bool = False,
@@ -41,11 +46,7 @@ def convene(
         every = (registry.find(kind.name, name) for name in names)
         able = [each for each in every if question == "answers" or each.abilities & needed]
         return Panel(able, limits, question, chosen=False, up_to_symmetry=up_to_symmetry)
-    solvers = [registry.find(kind.name, each) for each in given]
-    names_given = [each.name for each in solvers]
-    if twice := [name for name in names_given if names_given.count(name) > 1]:
-        raise InputError(f"two solvers are called {twice[0]}: each needs a name of its own")
-    panel = Panel(solvers, limits, question, up_to_symmetry=up_to_symmetry)
+    panel = Panel(_named_apart(kind, given), limits, question, up_to_symmetry=up_to_symmetry)
     return panel if as_given else _with_a_stranger(panel, kind)
 
 
@@ -72,6 +73,34 @@ def kinship(panel: Panel) -> Iterator[str]:
         what = f"tempter's {' and '.join(ours)}" if ours else "functions of yours"
         names = " and ".join(each.name for each in named)
         yield f"{names} share code ({what}), so an independent solver joins them."
+
+
+def _named_apart(kind: AnyKind, given: Solvers) -> list[AnySolver]:
+    """Tables go by name. Two functions may share theirs by chance, but one name twice is a slip."""
+    if isinstance(given, Mapping):
+        return [_called(str(name), registry.find(kind.name, each)) for name, each in given.items()]
+    spelt_out = [each for each in given if isinstance(each, str)]
+    if twice := [name for name in spelt_out if spelt_out.count(name) > 1]:
+        raise InputError(f"two solvers are called {twice[0]}: each needs a name of its own")
+    solvers, taken = [], set(spelt_out)
+    for each in given:
+        solver = registry.find(kind.name, each)
+        if not isinstance(each, str):
+            solver = _called(_unused(solver.name, taken), solver)
+            taken.add(solver.name)
+        solvers.append(solver)
+    return solvers
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    numbered = (f"{name} #{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
+
+
+def _called(name: str, solver: AnySolver) -> AnySolver:
+    renamed = copy(solver)  # A built-in one is shared.
+    vars(renamed)["name"] = name  # Even if it is frozen.
+    return renamed
 
 
 def _with_a_stranger(panel: Panel, kind: AnyKind) -> Panel:

@@ -1,13 +1,15 @@
 """A disagreement, and all that is known about its cause."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from itertools import starmap
 from typing import Literal
 
 from tempter.checking.cases.coverage import source_of
 from tempter.checking.cases.tracing import Line
-from tempter.puzzles.drawing import as_text
+from tempter.puzzles.drawing import as_html, as_text
+from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.puzzles.picture import Picture, picture
@@ -80,7 +82,7 @@ class Assignment:
     picture: Picture | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Disagreement:
     """A puzzle on which the `suspects` are wrong, or crashed."""
 
@@ -92,12 +94,12 @@ class Disagreement:
     """A verified solution that shows it, if there is one."""
     witness: str | None = None
     """The solver that found this solution."""
-    results: tuple[AnyResult, ...] = field(default=(), repr=False)
+    results: tuple[AnyResult, ...] = ()
     blame: Sequence[Blame] = ()
     """The lines at fault, the likeliest first."""
-    assignment: Assignment | None = field(default=None, repr=False)
-    question: Question = field(default="answers", repr=False)
-    up_to_symmetry: bool = field(default=False, repr=False)
+    assignment: Assignment | None = None
+    question: Question = "answers"
+    up_to_symmetry: bool = False
 
     @property
     def crash(self) -> bool:
@@ -123,3 +125,11 @@ class Disagreement:
     def __str__(self) -> str:
         drawn = (f"{caption}\n{as_text(drawing)}\n" for caption, drawing in self.drawings())
         return "\n".join([self.message, as_input(self.puzzle), *drawn, self.accusation()]).rstrip()
+
+    def __repr__(self) -> str:
+        return f"<Disagreement on {self.puzzle!r}: {excerpt(self.message, 80)}>"
+
+    def _repr_html_(self) -> str:
+        drawn = list(self.drawings()) or [("The case:", picture(self.puzzle))]
+        parts = [as_html(f"{self.message}\n{self.puzzle!r}"), *starmap(as_html, drawn)]
+        return "".join([*parts, as_html(self.accusation())] if self.blame else parts)

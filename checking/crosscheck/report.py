@@ -1,17 +1,18 @@
 """What a cross-check found, and what it did not try."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tempter.checking.cases.coverage import source_of
 from tempter.checking.cases.tracing import Line
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.kind import Record
+from tempter.puzzles.drawing import as_html
 
 _MOST_LINES_SHOWN = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Crosscheck:
     """What a cross-check found. `ok` needs every case answered, and every answer agreed."""
 
@@ -28,7 +29,7 @@ class Crosscheck:
     """For each solver, its `seconds` and how many cases ended in each status."""
     crashes: Sequence[str] = ()
     """Shards that could not be run. Their cases are in no total."""
-    measurements: Sequence[Record] = field(default=(), repr=False)
+    measurements: Sequence[Record] = ()
     shared: int = 0
     """Cases on which all who answered share code, so that one bug could explain their agreement."""
     uncovered: Sequence[Line] = ()
@@ -79,6 +80,15 @@ class Crosscheck:
         lost = (f"{LOSS}\n{each}" for each in self.lost)
         found = map(str, self.disagreements)
         return "\n".join([self.summary, *self.conclusions(), *self.crashes, *found, *lost])
+
+    def __repr__(self) -> str:
+        return f"<Crosscheck {'ok' if self.ok else 'not ok'}: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        parts = [as_html("\n".join([self.summary, *self.conclusions(), *self.crashes]))]
+        parts += (each._repr_html_() for each in self.disagreements)
+        parts += (as_html(LOSS) + each._repr_html_() for each in self.lost)
+        return "".join(parts)
 
 
 LOSS = "Its answers were right, but it loses solutions, which is a fault unless that is meant:"

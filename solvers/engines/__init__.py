@@ -58,6 +58,8 @@ class Engine(ABC, Generic[Problem]):
 
     abilities: ClassVar[Ability] = Ability(0)
     """What it adds to those of any model: COUNT, if its `count` is faster than listing."""
+    suffix: ClassVar[str] = ".txt"
+    """How the name of a file that holds its `export` ends. Other tools tell formats by it."""
 
     @abstractmethod
     def first(

@@ -24,6 +24,7 @@ _ROOM = 256
 class CpSat(Engine[CpModel]):
     """Solves a `CpModel`."""
 
+    suffix = ".pb.txt"
     seed: Annotated[int, "CP-SAT's random seed"] = 1
     workers: Annotated[int, "Search threads; listing solutions always takes one"] = 1
     presolve: Annotated[bool, "Simplify the model before the search"] = True

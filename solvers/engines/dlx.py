@@ -26,6 +26,7 @@ _SECONDS_IN_PYTHON = 0.2
 class Dlx(Engine[ExactCover]):
     """Solves an `ExactCover`."""
 
+    suffix = ".dlx"
     abilities = Ability.COUNT
 
     def first(

@@ -32,6 +32,7 @@ _PERHAPS_UNBOUNDED = TerminationReason.UNBOUNDED, TerminationReason.INFEASIBLE_O
 class Mip(Engine[Model]):
     """Solves a MathOpt `Model`. One that is not purely linear goes to SCIP."""
 
+    suffix = ".mps"
     engine: Backend = "highs"
 
     def first(

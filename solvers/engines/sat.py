@@ -19,6 +19,7 @@ from tempter.solvers.interface import Deadline, Status, Undecided
 class Sat(Engine[Cnf]):
     """Solves a `Cnf`."""
 
+    suffix = ".cnf"
     engine: Annotated[str, f"A DIMACS program, or one of {', '.join(PYSAT_NAMES)}"] = "cadical195"
 
     def __post_init__(self) -> None:

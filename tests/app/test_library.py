@@ -1,5 +1,6 @@
 """The library does what the command line does."""
 
+from functools import partial
 from math import comb
 
 import pandas as pd
@@ -9,6 +10,7 @@ from pysat.solvers import Solver
 
 import tempter
 from tempter import Board, Maze
+from tempter.models.maze.time_indexed_cnf import encode
 from tempter.puzzles.formats import find_format
 from tests.support import every_solution
 
@@ -74,3 +76,33 @@ def test_there_is_no_reason_for_a_yes():
 def test_an_exported_formula_has_the_puzzles_answer(kind):
     for case in tempter.generate(kind, random=12, max_side=3):
         assert is_satisfiable(tempter.export(case)) == bool(every_solution(case))
+
+
+def test_functions_get_names_of_their_own():
+    def backtrack(maze):
+        return True
+
+    solvers = [lambda maze: encode(maze), lambda maze: False, lambda maze: True]
+    solvers += [partial(encode, amo="ladder"), partial(encode, amo="bitwise"), backtrack]
+    report = tempter.compare(Maze("S./.D", 2), [*solvers, "backtrack"]).report
+    assert list(report.solvers) == [
+        *("<lambda>", "<lambda> #2", "<lambda> #3"),
+        *("encode(amo='ladder')", "encode(amo='bitwise')", "backtrack #2", "backtrack"),
+    ]
+    assert report.disagreements[0].suspects == ("<lambda> #2",)
+
+
+def test_solvers_take_the_names_of_a_dictionary():
+    maze, solvers = Maze("S./.D", 2), {"mine": lambda maze: False, "theirs": "backtrack"}
+    report = tempter.crosscheck(maze, solvers)
+    assert list(report.solvers) == ["mine", "theirs"]
+    assert report.disagreements[0].suspects == ("mine",)
+    assert tempter.solve(maze, "backtrack").solver == "backtrack"
+
+
+@pytest.mark.parametrize(("kind", "family"), [("maze", "open"), ("board", "mutilated")])
+def test_a_row_of_a_comparison_gives_its_case_back(cli, file, kind, family):
+    flags = "--family", family, "--sizes", "2,4", "--seed", 0, "--solver", "backtrack", "--json"
+    rows = cli("compare", kind, *flags).records
+    recovered = [next(tempter.read(kind, file(row["input"]), tiles=row["tiles"])) for row in rows]
+    assert recovered == list(tempter.generate(kind, family=family, sizes=[2, 4]))
