@@ -3,18 +3,22 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Generic, TypeVar
 
+from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.campaigns.journal import Journal
-from tempter.checking.campaigns.pools import Job, Pool, open_pool
+from tempter.checking.campaigns.pools import Halted, Job, Pool, local_pool
 from tempter.puzzles.errors import InputError
 from tempter.solvers.interface import as_undecided
 
+R = TypeVar("R")
+
 _ATTEMPTS = 3
+_SECONDS_BETWEEN_CHECKS = 1
 
 
 @dataclass(frozen=True)
@@ -30,61 +34,93 @@ class Crash:
 
 @dataclass(frozen=True)
 class Campaign:
+    """Where a long job runs, and where its progress is kept."""
+
     jobs: int = 1
     cluster: str | None = None
     journal: Path | None = None
+    code: UsersCode | None = None
+    """It must be the same when a journal resumes, and on each worker of a cluster."""
 
     @contextmanager
     def run(
-        self, shards: Iterable[Job], identity: Mapping[str, object], first: int = 0
-    ) -> Iterator[Iterator[Any]]:
+        self, shards: Iterable[Job[R]], identity: Mapping[str, object], first: int = 0
+    ) -> Iterator[Iterator[R | Crash]]:
         """Each shard's JSON record or its Crash, in an order that no worker can change."""
         with ExitStack() as stack:
             journal = None
             if self.journal:
-                journal = stack.enter_context(closing(Journal(self.journal, identity)))
-            pool = stack.enter_context(open_pool(self.jobs, self.cluster))
-            yield _Coordinator(pool, journal).records(enumerate(shards, first))
+                journal = stack.enter_context(closing(Journal(self.journal, identity, self.code)))
+            try:
+                pool = stack.enter_context(self._pool())
+                yield _Coordinator[R](pool, journal).records(enumerate(shards, first))
+            except Halted as cause:
+                if not journal:
+                    raise
+                kept = f"What was finished is kept in {self.journal}, and the same command resumes"
+                raise Halted(f"{cause}. {kept}") from None
+
+    def _pool(self) -> AbstractContextManager[Pool]:
+        if not self.cluster:
+            return local_pool(self.jobs)
+
+        from tempter.checking.campaigns.cluster import cluster_pool
+
+        return cluster_pool(self.cluster, self.code.needed_by_workers() if self.code else {})
 
 
-class _Coordinator:
+@dataclass(frozen=True)
+class _Attempt(Generic[R]):
+    shard: int
+    job: Job[R]
+    number: int = 1
+
+
+class _Coordinator(Generic[R]):
     def __init__(self, pool: Pool, journal: Journal | None) -> None:
         self._pool, self._journal = pool, journal
-        self._running: dict[Future[Any], tuple[int, Job, int]] = {}
-        self._finished: dict[int, Any] = {}
+        self._running: dict[Future[R], _Attempt[R]] = {}
+        self._finished: dict[int, R | Crash] = {}
 
-    def records(self, waiting: Iterator[tuple[int, Job]]) -> Iterator[Any]:
+    def records(self, waiting: Iterator[tuple[int, Job[R]]]) -> Iterator[R | Crash]:
         """Only a window of shards is in hand at once, so memory does not grow with the work."""
         window = deque[int]()
         while True:
-            for index, job in islice(waiting, self._pool.backlog - len(window)):
-                window.append(index)
-                self._begin(index, job)
+            for shard, job in islice(waiting, self._pool.backlog - len(window)):
+                window.append(shard)
+                self._begin(shard, job)
             if not window:
                 return
             while window[0] not in self._finished:
-                for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                done, _ = wait(self._running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+                for future in done:
                     self._collect(future)
+                if not done:
+                    self._pool.check()
             yield self._finished.pop(window.popleft())
 
-    def _begin(self, index: int, job: Job) -> None:
-        if self._journal and (record := self._journal.get(index)) is not None:
-            self._finished[index] = record
+    def _begin(self, shard: int, job: Job[R]) -> None:
+        if self._journal and (record := self._journal.get(shard)) is not None:
+            self._finished[shard] = record
         else:
-            self._running[self._pool.submit(job)] = index, job, 1
+            self._submit(_Attempt(shard, job))
 
-    def _collect(self, future: Future[Any]) -> None:
-        index, job, attempt = self._running.pop(future)
+    def _submit(self, attempt: _Attempt[R]) -> None:
+        self._running[self._pool.submit(attempt.job)] = attempt
+
+    def _collect(self, future: Future[R]) -> None:
+        attempt = self._running.pop(future)
         try:
             record = future.result()
         except InputError:
             raise
         except Exception as error:
-            if attempt < _ATTEMPTS:
-                self._running[self._pool.submit(job)] = index, job, attempt + 1
+            self._pool.check(error)
+            if attempt.number < _ATTEMPTS:
+                self._submit(replace(attempt, number=attempt.number + 1))
             else:
-                self._finished[index] = Crash(index, str(as_undecided(error)))
+                self._finished[attempt.shard] = Crash(attempt.shard, str(as_undecided(error)))
             return
         if self._journal:
-            self._journal.put(index, record)
-        self._finished[index] = record
+            self._journal.put(attempt.shard, record)
+        self._finished[attempt.shard] = record

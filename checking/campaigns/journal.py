@@ -7,17 +7,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tempter.checking.campaigns.fingerprints import UsersCode
+from tempter.checking.kind import Record
 from tempter.puzzles.errors import InputError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"TMPT")
+_CHANGED = {"files": "a program", "imports": "a module"}
 
 
 class Journal:
     """Holds the file's lock until it is closed. The system frees it if we are killed."""
 
-    def __init__(self, file: Path, identity: Mapping[str, object]) -> None:
+    def __init__(self, file: Path, identity: Mapping[str, object], code: UsersCode | None = None) -> None:
+        """Begin a journal, or resume one that has this identity and the same code."""
         self._file = file
+        if code:
+            identity = {**identity, "files": code.files(), "imports": code.imports()}
         with self._explained():
             self._db = sqlite3.connect(file, timeout=0.5, isolation_level=None)
             try:
@@ -33,13 +39,15 @@ class Journal:
             return row and json.loads(row[0])
 
     def put(self, shard: int, record: object) -> None:
+        """Keep a finished shard's record, on the disk, before this returns."""
         with self._explained():
             self._db.execute("INSERT INTO shards VALUES (?, ?)", (shard, json.dumps(record)))
 
     def close(self) -> None:
+        """Let another run have it."""
         self._db.close()
 
-    def _open(self, identity: dict[str, object]) -> None:
+    def _open(self, identity: Record) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
         self._db.execute("PRAGMA cache_size = 64")
         self._db.execute("BEGIN EXCLUSIVE")
@@ -53,22 +61,27 @@ class Journal:
             self._db.execute("INSERT INTO campaign VALUES (?)", (json.dumps(identity),))
         self._db.execute("COMMIT")
 
-    def _check(self, identity: dict[str, object]) -> None:
+    def _check(self, identity: Record) -> None:
         if self._one("PRAGMA application_id") != _APPLICATION_ID:
             raise self._refusal("it is a database, but not a journal")
         if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
             raise self._refusal(f"its format, {version}, is newer than ours: upgrade tempter")
         stored = json.loads(self._one("SELECT identity FROM campaign"))
-        for key in stored | identity:
-            if (then := stored.get(key)) != (now := identity.get(key)):
-                cause = "a program has changed" if key == "files" else "it is of another campaign"
-                raise self._refusal(f"{cause} ({key}: {then} there, {now} here)")
+        if "imports" in identity and "imports" not in stored:
+            # The first release did not record them. From now on a change is noticed.
+            stored["imports"] = identity["imports"]
+            self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(stored),))
+        if key := _first_difference(stored, identity):
+            then, now = stored.get(key), identity.get(key)
+            if key in _CHANGED and then is not None and now is not None:
+                raise self._refusal(f"{_CHANGED[key]} has changed ({_first_difference(then, now)})")
+            raise self._refusal(f"it is of another campaign ({key}: {then} there, {now} here)")
 
     def _one(self, query: str) -> Any:
         return self._db.execute(query).fetchone()[0]
 
     def _refusal(self, cause: str) -> InputError:
-        advice = "It is left as it was; give --journal another file to start afresh"
+        advice = "It is left as it was; name another file to start afresh"
         return InputError(f"cannot use the journal {self._file}: {cause}. {advice}")
 
     @contextmanager
@@ -87,3 +100,7 @@ class Journal:
                     "What was finished is kept: make room, and run the same command again"
                 ) from None
             raise self._refusal(str(error)) from None
+
+
+def _first_difference(then: Record, now: Record) -> str | None:
+    return next((key for key in then | now if then.get(key) != now.get(key)), None)

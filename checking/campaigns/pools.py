@@ -1,81 +1,74 @@
-"""Where shards run: in this process, in local workers, or on a Dask cluster."""
+"""Where shards run on this machine: in this process, or in local workers."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker
 
-Job = Callable[[], Any]
+R = TypeVar("R")
+
+Job = Callable[[], R]
+"""One shard's work. It can be pickled, and returns a record that JSON can hold."""
 
 
-@dataclass(frozen=True)
+class Halted(InputError):
+    """The pool can run no more jobs, through no fault of theirs."""
+
+
 class Pool:
-    submit: Callable[[Job], Future[Any]]
-    backlog: int
+    """Runs jobs. This plainest one runs each at once, in this process."""
+
+    backlog = 1
     """How many jobs to keep ahead of the one that is awaited."""
+
+    def submit(self, job: Job[R]) -> Future[R]:
+        """Begin a job."""
+        return _at_once(job)
+
+    def check(self, failure: Exception | None = None) -> None:
+        """Raise Halted if a silence, or this failure of a job, is the pool's own fault."""
+
+
+class _LocalWorkers(Pool):
+    def __init__(self, threads: ThreadPoolExecutor, count: int) -> None:
+        self._threads, self.backlog = threads, 16 * count
+
+    def submit(self, job: Job[R]) -> Future[R]:
+        return self._threads.submit(in_worker, job)
 
 
 @contextmanager
-def open_pool(jobs: int = 1, cluster: str | None = None) -> Iterator[Pool]:
-    if cluster:
-        with _dask(cluster) as executor:
-            yield Pool(lambda job: executor.submit(_in_worker, job), backlog=256)
-    elif jobs > 1:
-        with _threads(jobs) as executor:
-            yield Pool(lambda job: executor.submit(_in_worker, job), backlog=16 * jobs)
-    else:
-        yield Pool(_at_once, backlog=1)
+def local_pool(count: int) -> Iterator[Pool]:
+    """A pool that runs this many jobs at a time. Leaving it ends those that still run."""
+    if count == 1:
+        yield Pool()
+        return
+    threads = ThreadPoolExecutor(count)
+    try:
+        yield _LocalWorkers(threads, count)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        with worker.all_stopped():  # Each thread only waits for a worker, so this ends them.
+            threads.shutdown()
 
 
-def _in_worker(job: Job) -> Any:
-    """Even under Dask, so that a crash costs one shard and never the cluster's worker."""
+def in_worker(job: Job[R]) -> R:
+    """Run a job in a process of its own, so that a crash costs only that job."""
     return worker.call(partial(_without_messages, job))
 
 
-def _without_messages(job: Job, emit: worker.Emit) -> Any:
+def _without_messages(job: Job[R], emit: worker.Emit) -> R:
     return job()
 
 
-def _at_once(job: Job) -> Future[Any]:
-    future: Future[Any] = Future()
+def _at_once(job: Job[R]) -> Future[R]:
+    future: Future[R] = Future()
     try:
         future.set_result(job())
     except Exception as error:
         future.set_exception(error)
     return future
-
-
-@contextmanager
-def _threads(count: int) -> Iterator[Executor]:
-    """Each thread only waits for a worker process, so killing those ends them."""
-    executor = ThreadPoolExecutor(count)
-    try:
-        yield executor
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        with worker.all_stopped():
-            executor.shutdown()
-
-
-@contextmanager
-def _dask(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "--cluster needs Dask, which is the extra `cluster`: "
-            "run pip install '.[cluster]' in tempter's folder"
-        ) from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        if not client.nthreads():
-            raise InputError(f"the Dask scheduler at {address} has no workers: start some first")
-        yield client.get_executor(pure=False)  # Dask would merge calls that look equal.
