@@ -68,7 +68,7 @@ def command(
             name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
             for name, cases in suite.items()
         }
-        problem = packages.Problem(kind, judge, exam.side(judge), exam.megabytes, tests)
+        problem = packages.Problem(kind, judge, exam.side(judge), tests)
         write_folder(pack, packages.LAYOUTS[layout or "oj"](problem))
         note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
         return

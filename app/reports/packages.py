@@ -1,31 +1,37 @@
 """A test suite laid out for `oj test`, or as a Kattis problem package."""
 
 import hashlib
+import json
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import resources
-from importlib.resources.abc import Traversable
 
+from tempter.checking.maze.cases import JUDGE_STEPS
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.formats.boards import Square, TileList
 from tempter.puzzles.tiles import L_TROMINO
 
 Files = dict[str, str]
 """Text by relative path."""
+Rules = dict[str, int | str]
+"""What a package's validators are told of its bounds and format."""
 
 
 @dataclass(frozen=True)
 class Problem:
+    """An exercise in one judge's format, with its tests."""
+
     kind: str
     format: AnyFormat
     max_side: int
-    megabytes: int
     tests: Mapping[str, tuple[str, str]]
     """Each test's input and answer, by name."""
 
 
 def for_oj(problem: Problem) -> Files:
+    """`NAME.in` and `NAME.out` for each test."""
     return {
         name + suffix: text
         for name, texts in problem.tests.items()
@@ -37,13 +43,13 @@ def for_kattis(problem: Problem) -> Files:
     """The legacy version of the format, which is the one that `verifyproblem` accepts."""
     from tempter.reports.page import render
 
-    judge = problem.format
-    if judge.name == "region" or getattr(judge, "tiles", L_TROMINO) != L_TROMINO:
-        raise InputError("a Kattis package holds the exercises as they are: use --layout oj")
+    judge, rules = problem.format, _RULES[problem.kind](problem)
     digest = hashlib.sha256(repr(problem.tests).encode()).digest()
-    values = {"problem": problem, "judge": judge, "uuid": uuid.UUID(bytes=digest[:16], version=4)}
+    values = {"problem": problem, "judge": judge, "rules": rules}
     files = {
-        "problem.yaml": render("kattis/problem.yaml", **values),
+        "problem.yaml": render(
+            "kattis/problem.yaml", uuid=uuid.UUID(bytes=digest[:16], version=4), **values
+        ),
         "problem_statement/problem.en.tex": render(f"kattis/{problem.kind}.tex", **values),
         "submissions/accepted/solution.cpp": render(f"kattis/{problem.kind}.cpp", **values),
     }
@@ -51,28 +57,38 @@ def for_kattis(problem: Problem) -> Files:
         stem = f"data/{'sample' if name.endswith('sample') else 'secret'}/{name}"
         files |= {f"{stem}.in": given, f"{stem}.ans": answer}
     for role in "input", "output":
-        files |= {
-            f"{role}_validators/tempter/{path}": text for path, text in _validator(role, problem)
-        }
+        folder = f"{role}_validators/tempter"
+        files |= {f"{folder}/{name}": text for name, text in _validator(role, problem.kind, rules)}
     return files
 
 
-def _validator(role: str, problem: Problem) -> Iterator[tuple[str, str]]:
-    """It carries our readers and verifiers with it, so the judge needs only Python."""
-    arguments = f"{role} {problem.kind} {problem.format.name} {problem.max_side}"
+def _validator(role: str, kind: str, rules: Rules) -> Iterator[tuple[str, str]]:
+    """One flat folder, since DOMjudge and BAPCtools take no other."""
     yield "build", "#!/bin/sh\n"
-    yield "run", f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/validate.py" {arguments} "$@"\n'
-    yield "validate.py", (resources.files("tempter.reports") / "validator.py").read_text()
-    yield "tempter/__init__.py", ""
-    yield from _sources(resources.files("tempter.puzzles"), "tempter/puzzles")
+    yield "run", f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/{kind}.py" {role} "$@"\n'
+    yield "rules.json", json.dumps(rules, indent=2) + "\n"
+    for name in f"{kind}.py", "validating.py":
+        yield name, (resources.files("tempter.reports") / "kattis" / name).read_text("utf-8")
 
 
-def _sources(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            yield from _sources(entry, f"{path}/{entry.name}")
-        elif entry.name.endswith(".py"):
-            yield f"{path}/{entry.name}", entry.read_text("utf-8")
+def _maze_rules(problem: Problem) -> Rules:
+    return {"max_side": problem.max_side, "max_steps": max(JUDGE_STEPS, problem.max_side**2 + 2)}
 
 
+def _board_rules(problem: Problem) -> Rules:
+    judge = problem.format
+    if not isinstance(judge, Square) or judge.tiles != L_TROMINO:
+        raise InputError("a Kattis package holds the exercises as they are: use the layout oj")
+    return {
+        "max_side": problem.max_side,
+        "template": judge.template,
+        "origin": judge.origin,
+        "from_bottom": judge.from_bottom,
+        "repeats": judge.repeats,
+        "lists_tiles": isinstance(judge, TileList),
+        "hole": judge.labels.hole,
+    }
+
+
+_RULES = {"maze": _maze_rules, "board": _board_rules}
 LAYOUTS: dict[str, Callable[[Problem], Files]] = {"oj": for_oj, "kattis": for_kattis}

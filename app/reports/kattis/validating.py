@@ -1,0 +1,60 @@
+"""What the validators of a Kattis package share. This file is copied into the package.
+
+A judge has no tempter, and may have only an old Python. So these files use the standard library
+of Python 3.8 and nothing else, and a test holds their verdicts against `tempter verify`.
+"""
+
+from __future__ import annotations
+
+import codecs
+import json
+import sys
+from collections import deque
+from pathlib import Path
+from typing import Any, Callable
+
+RIGHT, WRONG = 42, 43
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
+
+
+class Rejected(Exception):
+    """What is wrong with an input or an output."""
+
+
+def require(condition: bool, fault: str) -> None:
+    """Reject with this message unless the condition holds."""
+    if not condition:
+        raise Rejected(fault)
+
+
+def rules() -> Any:
+    """The problem's bounds and format, from the file beside this one."""
+    return json.loads(Path(__file__).with_name("rules.json").read_text())
+
+
+def main(check_input: Callable[[str], None], check_output: Callable[..., None]) -> int:
+    """Act as `input < INPUT`, or as `output INPUT ANSWER FEEDBACK_DIR < OUTPUT`."""
+    role, *files = sys.argv[1:]
+    data = sys.stdin.buffer.read()
+    code, message = RIGHT, "right"
+    try:
+        if role == "input":
+            check_input(data.decode("ascii", "replace"))
+        else:
+            given, answer = (Path(file).read_text() for file in files[:2])
+            check_output(given, answer, _lines(data))
+    except Rejected as fault:
+        code, message = WRONG, str(fault)
+    if role == "output":
+        Path(files[2], "judgemessage.txt").write_text(message + "\n", "utf-8")
+    elif code == WRONG:
+        print(message, file=sys.stderr)
+    return code
+
+
+def _lines(output: bytes) -> deque[str]:
+    encoding = next((name for marks, name in _MARKS if output.startswith(marks)), "utf-8-sig")
+    return deque(filter(None, map(str.strip, output.decode(encoding, "replace").splitlines())))
