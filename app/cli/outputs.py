@@ -6,7 +6,7 @@ An option that names an output has one of the types here, and its command is a `
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
@@ -84,6 +84,13 @@ class Writing(click.Command):
             is_named = ctx.get_parameter_source(name) is not ParameterSource.DEFAULT
             if isinstance(param.type, Output) and is_named and ctx.params[name]:
                 yield param.opts[0], ctx.params[name], param.type.holds
+
+
+def require_safe(path: Path, inputs: Iterable[str]) -> None:
+    """The same guard, for a text whose path is an argument and not an option."""
+    taken = {_identity(file): "an input of this command" for file in inputs}
+    if not _is_stream(path) and (cause := _clash(path, taken) or _loss(path, Holds.TEXT)):
+        raise InputError(f"will not write {path}: {cause}")
 
 
 def _inputs(params: Mapping[str, Any]) -> list[str | Path]:

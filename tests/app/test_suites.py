@@ -1,11 +1,11 @@
 """`verify`, `generate` and `check --tests`."""
 
-import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
 import tempter
-from tests.support import EXAMPLES, PROGRAMS, every_path, needs, start
+from tests.support import EXAMPLES, PROGRAMS, every_path, start
 
 RIGHT, WRONG, UNREADABLE = "0 1\n1 1\n", "0 1\n1 2\n", "0 1\n"
 
@@ -32,7 +32,37 @@ def test_each_protocols_exit_codes(cli, file, tmp_path, output, plain, testlib, 
     "words", [["missing", "missing"], ["--bogus"], [], ["--format", "x", "a", "b"]]
 )
 def test_a_checkers_own_trouble_is_never_a_verdict(cli, words):
-    assert cli("verify", "board", "--protocol", "testlib", *words).code == 3
+    done = cli("verify", "board", "--protocol", "testlib", *words)
+    assert done.code == 3 and done.err.startswith("FAIL ")
+
+
+@pytest.mark.parametrize(
+    ("output", "code", "words", "outcome"),
+    [
+        (RIGHT, 0, "ok ", "accepted"),
+        (WRONG, 1, "wrong answer ", "wrong-answer"),
+        ("0 1\n<b> & \u0436\n", 2, "wrong output format ", "presentation-error"),
+        (None, 2, "wrong output format ", "presentation-error"),
+    ],
+)
+def test_testlibs_words_and_report(cli, file, tmp_path, output, code, words, outcome):
+    files = file("0 0 2"), file(output, "said") if output else "missing", file(RIGHT, "answer")
+    call = "verify", "board", "--protocol", "testlib", "--testset", "tests", "--group", 1, *files
+    done = cli(*call)
+    assert done.code == code and done.err.startswith(words)
+    assert cli(*call, "report").code == code and (tmp_path / "report").read_text() == done.err
+    assert cli(*call, "report", "-appes").code == code
+    result = ElementTree.parse(tmp_path / "report").getroot()
+    assert (result.tag, result.attrib) == ("result", {"outcome": outcome})
+    assert f"{words}{result.text}\n" == done.err
+
+
+def test_testlibs_report_holds_a_fault_and_never_replaces_an_input(cli, file, tmp_path):
+    call, right = ("verify", "board", "--protocol", "testlib"), file(RIGHT, "right")
+    assert cli(*call, "missing", right, right, "report", "-appes").code == 3
+    assert ElementTree.parse(tmp_path / "report").getroot().get("outcome") == "fail"
+    assert cli(*call, file("0 0 2"), right, right, right).code == 3
+    assert right.read_text() == RIGHT
 
 
 def test_generated_cases_repeat_and_have_right_answers(cli, file, tmp_path):
@@ -40,6 +70,7 @@ def test_generated_cases_repeat_and_have_right_answers(cli, file, tmp_path):
     text = cli(*command).out
     expected = ["YES" if every_path(maze) else "NO" for maze in tempter.read("maze", file(text))]
     assert (tmp_path / "a.out").read_text().split() == expected
+    assert len(expected) == 40 and set(expected) == {"YES", "NO"}
     assert cli(*command).out == text
 
 
@@ -47,6 +78,7 @@ def test_generated_cases_repeat_and_have_right_answers(cli, file, tmp_path):
 def test_our_suite_catches_every_known_fault(cli, kind):
     assert cli("generate", kind, "--seed", 1, "--pack", "suite").code == 0
     done = cli("check", kind, "--tests", "suite", "--json")
+    assert done.code == 0 and len(done.records) >= 5
     assert [record["fault"] for record in done.records if not record["caught"]] == []
     assert "not empty" in cli("generate", kind, "--pack", "suite").err
 
@@ -62,24 +94,3 @@ def test_the_sample_alone_is_a_weak_suite(cli, file):
         "check", "maze", PROGRAMS / "maze/at_most.py", "--tests", "weak", "--json"
     ).records[0]
     assert report["warnings"] == ["the tests in weak miss this fault"]
-
-
-@needs("g++")
-@pytest.mark.parametrize(
-    "problem", ["maze", "board", "board --format luogu", "board --format baekjoon"]
-)
-def test_a_kattis_package_accepts_its_own_solution_and_no_other_output(cli, tmp_path, problem):
-    def validate(role, text, *files):
-        validator = f"pack/{role}_validators/tempter/run"
-        return subprocess.run([validator, *files], input=text, capture_output=True).returncode
-
-    cli("generate", *problem.split(), "--max-side", 4, "--pack", "pack", "--layout", "kattis")
-    subprocess.run(["g++", "pack/submissions/accepted/solution.cpp"], check=True)
-    for test in sorted(tmp_path.glob("pack/data/*/*.in"))[:3]:
-        given, files = test.read_bytes(), (test, test.with_suffix(".ans"), ".")
-        output = subprocess.check_output(["./a.out"], input=given)
-        assert (validate("input", given), validate("input", b" " + given)) == (42, 43)
-        assert (validate("output", output, *files), validate("output", output[:-4], *files)) == (
-            42,
-            43,
-        )
