@@ -1,12 +1,8 @@
 """The options of a long run: where its cases come from, where it runs, and how it resumes."""
 
-import hashlib
-import re
 import secrets
 import shlex
-import shutil
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -57,25 +53,6 @@ def announce(seed: int) -> None:
     words = sys.argv[1:]
     seeded = any(word.partition("=")[0] == "--seed" for word in words)
     note(f"seed {seed}; repeat with: {command_line(*words, seed=None if seeded else seed)}")
-
-
-def fingerprints(specs: Iterable[str]) -> dict[str, str]:
-    """A digest of each file that these solvers or commands name, to notice when one changes."""
-    found = {}
-    for spec in specs:
-        for word in (spec, *re.split(r"[:=,]", spec), *re.split(r"[\s:=,'\"]", spec)):
-            file = word if is_file(word) else shutil.which(word)
-            if file:
-                with Path(file).open("rb") as stream:
-                    found[word] = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
-    return found
-
-
-def is_file(word: str) -> bool:
-    try:
-        return Path(word).is_file()
-    except OSError:
-        return False
 
 
 def command_line(*words: object, **flags: object) -> str:

@@ -10,7 +10,9 @@ from typing import Any
 
 import click
 
+from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.execution.program import Program
 from tempter.checking.execution.submissions import find_programs
 from tempter.checking.kinds import find_kind
@@ -148,7 +150,7 @@ class Request:
         if not (self.file or self.exhaustive):
             campaigns.announce(seed)
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
-        campaign = Campaign(jobs, self.cluster, self.journal)
+        campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs))
         grader = Grader(checker, campaign, self._identity(programs, seed), book.crashed)
         checker.exam.batch(checker.exam.probes())  # Compiles the oracle once, not in each worker.
         if self.exhaustive:
@@ -179,18 +181,20 @@ class Request:
                 report = grader.exhaust(plan, number, advance)
             yield report
 
-    def _identity(self, programs: Sequence[Program], seed: int) -> dict[str, object]:
-        names = [program.name for program in programs]
-        return {
-            "command": f"check {self.kind}",
-            "programs": names,
-            "format": [self.format_name, self.template],
-            **options.tile_identity(self.tiles),
-            "limits": [self.time_limit, self.memory_limit],
-            "exhaustive": self.exhaustive,
-            "search": [seed, self.budget, self.max_side, self.sanitize] * (not self.exhaustive),
-            "files": campaigns.fingerprints([*names, str(self.file or "")]) if self.journal else {},
-        }
+    def _identity(self, programs: Sequence[Program], seed: int) -> identity.Identity:
+        return identity.of_check(
+            self.kind,
+            [program.name for program in programs],
+            (self.format_name, self.template),
+            self.tiles,
+            (self.time_limit, self.memory_limit),
+            self.exhaustive,
+            (seed, self.budget, self.max_side, self.sanitize),
+        )
+
+    def _code(self, programs: Sequence[Program]) -> UsersCode:
+        named = [*(program.name for program in programs), str(self.file or "")]
+        return UsersCode(self.kind, named, [name for each in programs for name in each.helpers])
 
     def replay(self, program: str, file: Path) -> str:
         is_command = program in self.commands

@@ -8,7 +8,9 @@ from random import Random
 
 import click
 
+from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.campaigns.fingerprints import UsersCode, is_file, named_files
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene, default_side
@@ -115,23 +117,27 @@ class Contest:
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
         family, panel = self._convened(as_given=measure)
         source = self._source(family, panel)
-        identity = self._identity(source, measure) if self.journal else {}
-        campaign = Campaign(self.jobs or 1, self.cluster, self.journal)
+        known_as = self._identity(source, measure) if self.journal else {}
+        campaign = Campaign(self.jobs or 1, self.cluster, self.journal, self._code(panel))
         with progress("Solving", source.total, "cases") as advance:
-            report = Crosschecker(panel, family, source, measure).run(campaign, identity, advance)
+            report = Crosschecker(panel, family, source, measure).run(campaign, known_as, advance)
         return report, source
 
-    def _identity(self, source: Source, measure: bool) -> dict[str, object]:
-        return {
-            "command": f"{'compare' if measure else 'crosscheck'} {self.kind} {self.question}",
-            "solvers": [*self.specs, *self.commands],  # As given: a release may add to the default.
-            "format": [self.format_name, self.template],
-            **options.tile_identity(self.tiles),
-            **({"up to symmetry": True} if self.up_to_symmetry else {}),
-            "time limit": self.limits.seconds,
-            **source.identity(),
-            "files": campaigns.fingerprints([*self.specs, *self.commands]),
-        }
+    def _identity(self, source: Source, measure: bool) -> identity.Identity:
+        return identity.of_contest(
+            ("compare" if measure else "crosscheck", self.kind, self.question),
+            [*self.specs, *self.commands],
+            (self.format_name, self.template),
+            self.tiles,
+            self.up_to_symmetry,
+            self.limits.seconds,
+            source.identity(),
+        )
+
+    def _code(self, panel: Panel) -> UsersCode:
+        programs = (each.program for each in panel.solvers if isinstance(each, ProgramSolver))
+        helpers = [name for program in programs for name in program.helpers]
+        return UsersCode(self.kind, [*self.specs, *self.commands], helpers)
 
     def _solvers(self) -> list[registry.SolverLike]:
         solvers: list[registry.SolverLike] = [
@@ -154,7 +160,7 @@ class Contest:
         return ProgramSolver(program, subject.format)
 
     def _is_program(self, spec: str) -> bool:
-        return spec not in registry.built_in(self.kind) and campaigns.is_file(spec)
+        return spec not in registry.built_in(self.kind) and is_file(spec)
 
     def _source(self, family: AnyKind, panel: Panel) -> Source:
         if sum(map(bool, (self.file, self.random, self.exhaustive, self.series))) > 1:
@@ -179,7 +185,7 @@ class Contest:
 
     def _is_ours(self, spec: str) -> bool:
         name, settings = registry.split(spec)
-        return name in registry.built_in(self.kind) and not campaigns.fingerprints([settings])
+        return name in registry.built_in(self.kind) and not named_files([settings])
 
     def _announced_seed(self) -> int:
         seed = campaigns.chosen_seed(self.seed, self.journal)

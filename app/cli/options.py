@@ -110,13 +110,6 @@ def tile_options(chosen: TileSet | None) -> dict[str, str | int | None]:
     return {"tiles": chosen.name, "copies": chosen.most_copies or None}
 
 
-def tile_identity(chosen: TileSet | None) -> dict[str, object]:
-    """What a journal holds of the tiles. A reader that knows no limits refuses one with some."""
-    if chosen is None or not chosen.is_limited:
-        return {"tiles": chosen and chosen.shapes}
-    return {"tiles": chosen.shapes, "copies": [piece.copies for piece in chosen.pieces]}
-
-
 def cases_input(command: F) -> F:
     """`maze|board [FILE] --format --tiles`: gives the command what `open_cases` takes."""
     return together(puzzle, file, format_name, tiles)(command)

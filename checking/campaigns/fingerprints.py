@@ -15,7 +15,7 @@ from tempter.solvers import plugins, registry
 
 _DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking"
 _INCLUDE = re.compile(r'\binclude\s*"([^"\n]+)"')
-_INCLUDING = {".c", ".cc", ".cpp", ".h", ".hpp", ".lp", ".mzn"}
+_INCLUDING = ".lp", ".mzn"
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class UsersCode:
     kind: str
     specs: Sequence[str]
     """Solvers, programs and commands, as they were given. None given means every solver."""
+    helpers: Sequence[str] = ()
+    """The other files of programs that have several."""
 
     def files(self) -> dict[str, str]:
         """The digest of each file that is named."""
@@ -33,10 +35,11 @@ class UsersCode:
     def imports(self) -> dict[str, str]:
         """The digest of each plug-in, and of all that they and the named files bring in."""
         found = {name: digest(module.path) for name, module in self._of_plug_ins().items()}
+        found |= {name: digest(Path(name)) for name in self.helpers}
         for word, file in named_files(self.specs).items():
             modules = imported_by_file(file) if file.suffix == ".py" else {}
             paths = {name: module.path for name, module in modules.items()}
-            paths |= _included_by(file, set())
+            paths.update(_included_by(file, set()))
             found |= {f"{name}, which {word} uses": digest(path) for name, path in paths.items()}
         return found
 
@@ -106,7 +109,7 @@ def _combined(digests: Iterable[str]) -> str:
 
 
 def _included_by(file: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
-    """C, MiniZinc and ASP all bring in a neighbour with `include "name"`."""
+    """MiniZinc and ASP bring in a neighbour with `include "name"`."""
     if file.suffix in _INCLUDING and file.resolve() not in seen:
         seen.add(file.resolve())
         for name in _INCLUDE.findall(file.read_text(errors="replace")):

@@ -81,8 +81,7 @@ def _names_in(file: Path, package: str) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom):
             base = package.rsplit(".", node.level - 1)[0] if node.level else ""
             for alias in node.names:
-                if alias.name != "*" or base or node.module:
-                    yield from _with_parents(".".join(filter(None, [base, node.module, alias.name])))
+                yield from _with_parents(".".join(filter(None, [base, node.module, alias.name])))
 
 
 def _with_parents(name: str) -> Iterator[str]:

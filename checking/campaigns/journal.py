@@ -19,7 +19,9 @@ _CHANGED = {"files": "a program", "imports": "a module"}
 class Journal:
     """Holds the file's lock until it is closed. The system frees it if we are killed."""
 
-    def __init__(self, file: Path, identity: Mapping[str, object], code: UsersCode | None = None) -> None:
+    def __init__(
+        self, file: Path, identity: Mapping[str, object], code: UsersCode | None = None
+    ) -> None:
         """Begin a journal, or resume one that has this identity and the same code."""
         self._file = file
         if code:

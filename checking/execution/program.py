@@ -79,6 +79,11 @@ class Program:
         return self.files[0].content if self.files else b""
 
     @property
+    def helpers(self) -> list[str]:
+        """The names of its other files."""
+        return [file.name for file in (*self.files[1:], *self.spares)]
+
+    @property
     def language(self) -> Language | None:
         """None for a command line, an executable, or a language that we do not know."""
         return language_of(self.files[0].path.suffix) if self.files else None

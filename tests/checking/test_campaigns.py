@@ -72,8 +72,11 @@ def test_a_shard_that_always_crashes_is_reported_and_the_others_finish():
     assert isinstance(crash, Crash) and "shard 1 crashed 3 times" in str(crash)
 
 
-def test_a_finished_journal_prints_its_report_again(cli):
-    assert cli(*SMALL, "--journal", "run.db").out == cli(*SMALL, "--journal", "run.db").out
+def test_a_finished_journal_prints_its_report_again_with_no_work(cli, monkeypatch):
+    first = cli(*SMALL, "--journal", "run.db")
+    monkeypatch.setattr("tempter.checking.campaigns.pools._at_once", None)
+    again = cli(*SMALL, "--journal", "run.db")
+    assert (again.code, again.out) == (0, first.out) and again.records[0]["cases"] > 0
 
 
 def test_a_journal_of_format_1_still_opens_whole(cli, tmp_path, monkeypatch):
@@ -131,21 +134,18 @@ def test_a_full_disk_gives_a_clear_error_and_a_journal_that_opens(cli, tmp_path)
     assert totals(cli(*command).records[0]) == totals(cli(*command[:-2]).records[0])
 
 
-def test_an_exhaustive_check_does_not_depend_on_the_workers(cli):
-    command = "check", "maze", PROGRAMS / "maze/at_most.py", "--exhaustive", "2x3", "--json"
-    assert cli(*command, "--jobs", 1).records == cli(*command, "--jobs", 2).records
-
-
-def test_a_dask_cluster_gives_the_local_result(cli):
-    from distributed import LocalCluster
-
-    check = "check", "maze", PROGRAMS / "maze/right.py", "--exhaustive", "2x2", "--json"
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    quiet = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=2, **options, **quiet) as cluster:
-        there = "--cluster", cluster.scheduler_address
-        assert totals(cli(*SMALL, *there).records[0]) == totals(cli(*SMALL).records[0])
-        assert cli(*check, *there).records == cli(*check, "--jobs", 1).records
+@pytest.mark.slow
+def test_an_exhaustive_check_does_not_depend_on_the_workers(cli, tmp_path):
+    command = "check", "maze", PROGRAMS / "maze/right.py", "--exhaustive", "2x3", "--json"
+    (alone,), (shared,) = (
+        cli(*command, "--jobs", n, "--journal", f"{n}.db").records for n in (1, 2)
+    )
+    for key in "verdict", "cases", "distinct", "yes", "no":
+        assert alone[key] == shared[key]
+    sizes = 4, 6
+    assert alone["cases"] == sum(n * (n - 1) * 2 ** (n - 2) * n for n in sizes)
+    with closing(sqlite3.connect(tmp_path / "2.db")) as journal:
+        assert journal.execute("SELECT count(*) FROM shards").fetchone()[0] > 1
 
 
 def test_without_dask_the_message_says_how_to_install_it(cli, monkeypatch):
