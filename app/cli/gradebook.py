@@ -21,6 +21,8 @@ _EXIT_CODES = {Verdict.ACCEPTED: Exit.OK, Verdict.UNSUPPORTED: Exit.INCONCLUSIVE
 
 @dataclass
 class Gradebook:
+    """The reports of one `check`. JSON is printed as they come, and the rest at the end."""
+
     kind: str
     out: Path
     replay: Callable[[str, Path], str]
@@ -32,15 +34,18 @@ class Gradebook:
     _crashed: bool = False
 
     def add(self, report: Report) -> None:
+        """Take a report, and save its counterexample."""
         self._entries.append((report, self._follow_up(report)))
         if self.as_json:
             write_json(verdicts.as_record(*self._entries[-1]))
 
     def crashed(self, reason: str) -> None:
+        """Note that we ourselves failed on some of the work."""
         self._crashed = True
         note(reason)
 
     def finish(self) -> Exit:
+        """Print the table or the one report, write the page, and give the worst exit code."""
         if self.as_csv:
             write(Table([verdicts.as_full_row(*entry) for entry in self._entries]).as_csv())
         elif not self.as_json:
@@ -84,4 +89,6 @@ class Gradebook:
         from tempter.reports.page import render
 
         entries = [(r, f, f.picture and as_svg([f.picture])) for r, f in self._entries]
-        return render("check.html", table=self._table(), summary=self._summary(), entries=entries)
+        groups = verdicts.by_cause([report for report, _ in self._entries])
+        overview = {"table": self._table(), "summary": self._summary()}
+        return render("check.html", entries=entries, groups=groups, **overview)

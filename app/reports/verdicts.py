@@ -1,7 +1,7 @@
 """The report on a program, as text, as a table row and as JSON."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tempter.checking.programs.report import Counterexample, Report
@@ -14,6 +14,8 @@ from tempter.reports.table import Row
 
 _LARGEST_DRAWN = 32 * 32
 _MOST_LINES = 24
+_LONGEST_LINE = 200
+_LONGEST_CELL = 2000
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,19 @@ class Followup:
 
 
 def fits_a_screen(puzzle: AnyPuzzle) -> bool:
+    """Whether it is small enough to draw."""
     return puzzle.height * puzzle.width <= _LARGEST_DRAWN
 
 
 def drawn(example: Counterexample) -> Picture | None:
+    """The case at fault with its solution, unless it is too large to draw."""
     if not fits_a_screen(example.puzzle):
         return None
     return picture(example.puzzle, example.drawn, example.cells)
 
 
 def as_text(report: Report, followup: Followup | None = None, colour: bool = False) -> str:
+    """The whole report, for a terminal."""
     followup = followup or Followup()
     parts = [plain("\n".join(_head(report, followup)))]
     if shown := followup.picture or (report.counterexample and drawn(report.counterexample)):
@@ -64,8 +69,14 @@ def _head(report: Report, followup: Followup) -> Iterator[str]:
 def _tail(report: Report, followup: Followup) -> Iterator[str]:
     if report.likely_cause:
         yield f"Likely cause: {report.likely_cause}"
+    if report.site:
+        yield f"Fault: {report.site.kind}"
+    if place := report.location:
+        yield quoted(f"At {place.file}, line {place.line}", place.source)
     if report.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW, Verdict.TOO_MUCH_MEMORY):
         yield f"Answered rightly: {report.coverage}"
+        if slowest := report.slowest:
+            yield f"Slowest case: {slowest.seconds:.3f} s, on {on_one_line(slowest.input)}"
     yield from (f"Warning: {warning}" for warning in report.warnings)
     if followup.file:
         yield f"Saved as: {followup.file}\nReplay with: {followup.replay}"
@@ -75,40 +86,88 @@ def quoted(title: str, text: str) -> str:
     """Somebody's text under a title, indented so that it cannot pass for ours."""
     lines = text.splitlines() or ["(nothing)"]
     more = [f"... and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
-    return "\n".join([f"{title}:", *(f"    {line[:200]}" for line in lines[:_MOST_LINES] + more)])
+    shown = (f"    {line[:_LONGEST_LINE]}" for line in lines[:_MOST_LINES] + more)
+    return "\n".join([f"{title}:", *shown])
+
+
+def on_one_line(text: str) -> str:
+    """An input with a slash for each line break."""
+    return " / ".join(text.splitlines())[:_LONGEST_LINE]
 
 
 def as_row(report: Report) -> Row:
-    lines = report.message.splitlines()
-    headline = next((line for line in lines if "error" in line.lower()), lines[0] if lines else "")
+    """One line of the table of a class."""
+    place = report.location
+    where = f", at {Path(place.file).name}:{place.line}" if place else ""
     return {
         "program": report.program,
         "verdict": str(report.verdict),
         "cases": report.cases,
+        "slowest (s)": report.slowest and report.slowest.seconds,
         "warnings": len(report.warnings),
-        "finding": f"likely: {report.likely_cause}" if report.likely_cause else headline,
+        "finding": _finding(report) + where,
     }
+
+
+def _finding(report: Report) -> str:
+    if report.cause:
+        return f"likely: {report.cause}" if report.likely_cause else report.cause
+    lines = report.message.splitlines() or [""]
+    if report.verdict is Verdict.BUILD_ERROR:
+        return next((line for line in lines if "error" in line.lower()), lines[0])
+    return lines[0].removesuffix(":")
 
 
 def as_full_row(report: Report, followup: Followup) -> Row:
-    record = as_record(report, followup)
-    example = report.counterexample
+    """One line of the spreadsheet. New columns go at the end, where they disturb no formula."""
+    example, place = report.counterexample, report.location
     return {
-        **{
-            name: record[name]
-            for name in ("program", "verdict", "cases", "message", "likely_cause")
-        },
+        "program": report.program,
+        "verdict": str(report.verdict),
+        "cases": report.cases,
+        "message": report.message,
+        "likely_cause": report.cause,
         "warnings": "; ".join(report.warnings),
         "adjustments": "; ".join(report.adjustments),
-        **{
-            name: example and getattr(example, name)[:2000]
-            for name in ("input", "expected", "actual")
-        },
+        "input": example and example.input[:_LONGEST_CELL],
+        "expected": example and example.expected[:_LONGEST_CELL],
+        "actual": example and example.actual[:_LONGEST_CELL],
         "replay": followup.replay,
+        "file": place and place.file,
+        "line": place and place.line,
+        "source": place and place.source[:_LONGEST_CELL],
+        "slowest_seconds": _slowest_seconds(report),
     }
 
 
+def _slowest_seconds(report: Report) -> float | None:
+    return round(report.slowest.seconds, 4) if report.slowest else None
+
+
+@dataclass(frozen=True)
+class Group:
+    """The programs that have one verdict for one cause, by their places in the class."""
+
+    verdict: Verdict
+    cause: str | None
+    members: Sequence[int]
+
+
+def by_cause(reports: Sequence[Report]) -> list[Group]:
+    """The commonest fault comes first, and the programs with none come last."""
+    members: dict[tuple[Verdict, str | None], list[int]] = {}
+    for place, report in enumerate(reports):
+        members.setdefault((report.verdict, report.cause), []).append(place)
+
+    def rank(group: Group) -> tuple[bool, bool, bool, int]:
+        faultless = group.verdict is Verdict.ACCEPTED, group.verdict is Verdict.UNSUPPORTED
+        return *faultless, group.cause is None, -len(group.members)
+
+    return sorted((Group(*key, places) for key, places in members.items()), key=rank)
+
+
 def as_record(report: Report, followup: Followup) -> dict[str, object]:
+    """One line of JSON."""
     example = report.counterexample
     return {
         "program": report.program,
@@ -122,7 +181,10 @@ def as_record(report: Report, followup: Followup) -> dict[str, object]:
         "yes": report.yes,
         "no": report.cases - report.yes,
         "covered": report.covered,
-        "likely_cause": report.likely_cause,
+        "likely_cause": report.cause,
+        "location": report.location and asdict(report.location),
+        "slowest_seconds": _slowest_seconds(report),
+        "slowest_input": report.slowest and report.slowest.input,
         "counterexample": example
         and {
             "input": example.input,

@@ -14,7 +14,7 @@ _SMALLEST_STACK, _LARGEST_STACK = 8 << 20, 1 << 30
 _SPARE_STACK = 1 << 20
 """For the runtime itself, so that it is the first to notice an overflow, and says where."""
 _THREADS = 8
-"""How many may each reserve a stack, out of the cap on data."""
+"""How many of a runtime's may each reserve a stack, out of the cap on data."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,6 @@ class Build:
     originals: Mapping[Path, File] = field(default_factory=dict)
     """The file that each of our copies was made from."""
 
-    @property
-    def allowance(self) -> int:
-        """How many times the judge's time it gets."""
-        return self.leeway.time
-
     def within(self, megabytes: float) -> Command:
         """The command for this limit on memory. As on a judge, its stack may take all of that."""
         stack = min(max(int(megabytes * 2**20), _SMALLEST_STACK), _LARGEST_STACK)
@@ -45,9 +40,15 @@ class Build:
             self.command,
             words=[tool, *option.split(), *rest],
             environment={**self.command.environment, "TEMPTER_STACK_BYTES": str(stack)},
-            data_bytes=data and data + _THREADS * stack,
+            data_bytes=data and data + stack * (_THREADS if option else 1),
             stack_bytes=stack + _SPARE_STACK,
         )
+
+    def in_given_names(self, text: str) -> str:
+        """What a run said, with the names of our copies changed to those of the originals."""
+        for copy, original in self.originals.items():
+            text = text.replace(str(copy), original.name)
+        return text
 
 
 class Obstacle(Enum):
@@ -59,7 +60,7 @@ class Obstacle(Enum):
     UNKNOWN_LANGUAGE = "it is neither executable nor in {}"
     MISSING_TOOL = "{} is not installed, or cannot be run"
     BROKEN_TOOL = "the tools here cannot build even the smallest program:\n{}"
-    OTHER_VERSION = "it needs a newer compiler than this machine has, or another version:\n{}"
+    OTHER_VERSION = "it needs a newer compiler than this machine has, or another one:\n{}"
     MISSING_LIBRARY = "it needs a library that this machine does not have:\n{}"
     NO_SANITIZER = "only C and C++ sources can be sanitized"
 

@@ -52,12 +52,15 @@ def compile_sources(job: Job) -> Build:
     raise NotBuilt(_blame(job, complaint), complaint[:_KEPT_OF_COMPLAINT])
 
 
-def lacking(language: Language, complaint: str) -> Obstacle | None:
+def lacking(language: Language, complaint: str) -> NotBuilt | None:
     """What this machine lacks, if that is what a compiler or a run complains of."""
-    if re.search(language.other_version, complaint, re.M):
-        return Obstacle.OTHER_VERSION
-    if re.search(language.missing_library, complaint, re.M):
-        return Obstacle.MISSING_LIBRARY
+    signs = {
+        Obstacle.OTHER_VERSION: language.other_version,
+        Obstacle.MISSING_LIBRARY: language.missing_library,
+    }
+    for obstacle, sign in signs.items():
+        if lines := re.search(rf"^.*(?:{sign}).*", complaint, re.M):
+            return NotBuilt(obstacle, lines[0].strip())
     return None
 
 
@@ -88,8 +91,8 @@ def _progress(complaint: str) -> float:
 
 
 def _blame(job: Job, complaint: str) -> Obstacle:
-    if obstacle := lacking(job.language, complaint):
-        return obstacle
+    if lack := lacking(job.language, complaint):
+        return lack.obstacle
     name = f"smallest{job.language.suffixes[0]}"
     smallest = File(name, PurePosixPath(name), job.language.smallest.encode())
     works = isinstance(next(_attempts(replace(job, files=[smallest], spares=[]))), Build)

@@ -15,7 +15,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from tempter.checking.execution.built import Build
-from tempter.checking.execution.running import Run
+from tempter.checking.execution.running import Command, Run
 
 _REPEATS_OF_A_RECURSION = 5
 
@@ -29,6 +29,7 @@ class CrashKind(StrEnum):
     DIVISION = "a division by zero"
     EMPTY = "taking from an empty container"
     INDEX = "an index out of range"
+    STRAY_WRITE = "a write at an index out of range"
     KEY = "a key that is not in the table"
     NULL = "the use of a null or undefined value"
     FREED = "the use of memory that was freed"
@@ -77,10 +78,10 @@ class CrashSite:
     location: Location | None
 
 
-def overflowed_stack(done: Run, stack_megabytes: float) -> bool:
-    """Whether the run ended because its stack was full, which is a crash and not waste."""
+def overflowed_stack(command: Command, done: Run) -> bool:
+    """Whether a full stack explains the memory of a failed run, which is then a crash."""
     if done.code == -signal.SIGSEGV:
-        return stack_megabytes <= done.megabytes < 1.5 * stack_megabytes
+        return done.megabytes * 2**20 < 1.5 * (command.stack_bytes or 0)
     return done.code != 0 and bool(re.search(_SIGNS[CrashKind.RECURSION], done.errors))
 
 
@@ -111,11 +112,11 @@ def _gravest(built: Build, traces: Sequence[str], errors: str) -> CrashSite | No
         reason = "".join(re.findall(r"^.*(?:Assertion |terminate called).*", errors, re.M))
         return CrashSite(_kind(reason) or CrashKind.OTHER, last.location)
     stray = [(trace, site) for trace, site in sites if site and site.kind is not CrashKind.OTHER]
-    writes = [site for trace, site in stray if "WRITE of size" in trace]
-    if not stray:
-        return None
-    place = writes[0].location if writes else stray[-1][1].location
-    return next(site for _, site in stray if site.location == place)  # The first says most.
+    for trace, site in stray:
+        if site.kind is CrashKind.INDEX and "WRITE of size" in trace:
+            return CrashSite(CrashKind.STRAY_WRITE, site.location)
+    # Of the findings on one line, the first says most: an index, and not just an address.
+    return next((site for _, site in stray if site.location == stray[-1][1].location), None)
 
 
 def _site(built: Build, trace: str) -> CrashSite | None:

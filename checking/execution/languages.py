@@ -92,7 +92,7 @@ _CPP = Language(
         r"|<(print|format|generator|mdspan|flat_map|flat_set|expected|stdfloat|inplace_vector)>"
         r"|'(print|println|format|zip|enumerate|cartesian_product|pairwise|adjacent|chunk|slide"
         r"|stride|repeat|join_with|to|contains|fold_left|iota)' is not a member of 'std"
-        r"|no member named '\w+_range'"
+        r"|no member named '\w+_range'|use of parameter outside function body"
     ),
     missing_library=r"No such file or directory\n.*#\s*include\s*<",
     sanitizer="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all",

@@ -137,7 +137,8 @@ def of_python(text: str) -> Outline:
             module = ast.parse(text.encode(errors="replace"))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Outline(True)  # Building it will say what is wrong.
-    functions = {each.name for each in module.body if isinstance(each, ast.FunctionDef)}
+    definitions = ast.FunctionDef, ast.ClassDef
+    functions = {each.name for each in module.body if isinstance(each, definitions)}
     has_entry = any(_acts(statement, functions) for statement in module.body)
     return Outline(has_entry, list(_imported(module)))
 
@@ -146,7 +147,7 @@ def _acts(statement: ast.stmt, functions: AbstractSet[str]) -> bool:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return False
     called = {ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
+    if functions and isinstance(statement, ast.Assign | ast.AnnAssign):
         return not called.isdisjoint({"print", "input", *functions})
     return isinstance(statement, ast.While | ast.Raise) or bool(called - {"sys.setrecursionlimit"})
 

@@ -7,4 +7,5 @@
 | Search | `search.py` | `Outcome`, perhaps with a `Failure` |
 | Shrink | `shrinking.py` | A smaller `Failure` |
 | Explain | `explaining.py` | `Report` |
+| Point at the line | `locating.py` | The `Report`, with its `CrashSite` |
 """

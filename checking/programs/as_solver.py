@@ -10,6 +10,8 @@ from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
 
+_STACK_MEGABYTES = 128
+
 
 class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
     """A maze program's YES comes with no path, so it is a claim and not a proof."""
@@ -25,7 +27,8 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         """Run the program on this one case, and read its answer."""
-        subject = ProgramSubject[AnyPuzzle](build(self.program).command, self.format)
+        command = replace(build(self.program).within(_STACK_MEGABYTES), by_the_clock=True)
+        subject = ProgramSubject[AnyPuzzle](command, self.format)
         done = subject.run([puzzle], limits.start().remaining)
         if done.timed_out:
             raise out_of_time(limits.seconds)

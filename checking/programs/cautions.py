@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from tempter.checking.execution.program import NotBuilt, Program, build
+from tempter.checking.execution.built import NotBuilt
+from tempter.checking.execution.program import Program, build
 from tempter.checking.kind import P
 from tempter.checking.programs.exam import Exam
 from tempter.checking.programs.subjects import ProgramSubject
 
 _SANITIZED_SECONDS = 2
+_SANITIZED_MEGABYTES = 256
 _RETYPINGS: dict[str, Callable[[str], str]] = {
     "lines end in CRLF": lambda text: text.replace("\n", "\r\n"),
     "lines have trailing spaces": lambda text: text.replace("\n", " \n"),
@@ -37,10 +39,11 @@ def sanitizer_findings(
 ) -> Iterator[str]:
     """The first undefined behaviour that a sanitizer sees on some small cases."""
     try:
-        subject = replace(plain, command=build(program, sanitize=True).command)
+        built = build(program, sanitize=True)
     except NotBuilt as failure:
         yield f"not sanitized: {str(failure).splitlines()[0]}"
         return
+    subject = replace(plain, command=built.within(_SANITIZED_MEGABYTES))
     rng, format = Random(seed), subject.format
     batches = [batch for _, batch in islice(exam.opening(format, rng), 6)]
     for batch in (*batches, exam.balanced(format, rng, 2000, exam.tiers[0])):
@@ -48,5 +51,5 @@ def sanitizer_findings(
         for begin in range(0, min(len(batch), 20 * size), size):
             errors = subject.trial(batch[begin : begin + size], _SANITIZED_SECONDS).errors
             if found := re.search(r".*runtime error.*|(?<=SUMMARY: ).*", errors):
-                yield "the sanitizer found: " + re.sub(r"\S*/solution\.\w+", program.name, found[0])
+                yield "the sanitizer found: " + built.in_given_names(found[0])
                 return

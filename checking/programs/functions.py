@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic
 
+from tempter.checking.execution.languages import Leeway
 from tempter.checking.kind import P
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.exam import Sitting
@@ -19,14 +20,14 @@ from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import Solution
 from tempter.puzzles.judging import Mistake, Verdict, judge_answer
 
-_TIMES_THE_JUDGES_LIMITS = 2
+_LEEWAY = Leeway(time=2, memory=2)
 
 
 def check_function(checker: Checker[P], function: Callable[[P], object]) -> Report:
     """Search for a case on which the function fails, then shrink and explain it."""
     subject = FunctionSubject(function, checker.candidates[0], checker.exam.understand)
     blank = Report(getattr(function, "__name__", repr(function)), Verdict.ACCEPTED)
-    allowance = checker.allowance(_TIMES_THE_JUDGES_LIMITS)
+    allowance = checker.allowance(_LEEWAY)
     return checker.examine(Sitting(subject, checker.exam, allowance), blank)
 
 

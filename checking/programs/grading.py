@@ -8,7 +8,8 @@ from typing import Generic
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.cases.sources import Exhaustive, Shard
-from tempter.checking.execution.program import NotBuilt, Program
+from tempter.checking.execution.built import NotBuilt
+from tempter.checking.execution.program import Program
 from tempter.checking.kind import P, Record
 from tempter.checking.programs.checker import Cases, Checker
 from tempter.checking.programs.report import Report
@@ -56,7 +57,7 @@ class Grader(Generic[P]):
             subject, _, blank = self.checker.prepare(program)
         except NotBuilt as failure:
             return Report(program.name, failure.verdict, str(failure))
-        settled = replace(self.checker, candidates=[subject.format])
+        settled = replace(self.checker, candidates=[subject.format], timed=False)
         source = Exhaustive.parse(settled.exam.kind_for(subject.format), size)
         return ExhaustivePlan(program, settled, source, blank)
 
@@ -97,6 +98,7 @@ def _merged(total: Report, part: Report) -> Report:
         leading,
         convention=total.convention,
         covered=dict(Counter(total.covered) + Counter(part.covered)),
+        slowest=max(filter(None, [total.slowest, part.slowest]), default=None),
         yes=total.yes + part.yes,
         distinct=total.distinct + part.distinct,
     )

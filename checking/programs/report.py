@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tempter.checking.execution.crashes import CrashKind, CrashSite, Location
 from tempter.checking.kind import AnyKind, Record
 from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 from tempter.puzzles.judging import Verdict
@@ -62,6 +63,14 @@ class Counterexample:
         )
 
 
+@dataclass(frozen=True, order=True)
+class Timing:
+    """The processor time of one case that was run alone, and that case."""
+
+    seconds: float
+    input: str
+
+
 @dataclass(frozen=True)
 class Report:
     """The verdict on one program or function, and the evidence for it."""
@@ -82,6 +91,18 @@ class Report:
     shortfall: Shortfall | None = None
     guessed: bool = False
     """Whether it was right in no format."""
+    site: CrashSite | None = None
+    slowest: Timing | None = None
+
+    @property
+    def cause(self) -> str | None:
+        """The likely cause, or else the kind of crash."""
+        return self.likely_cause or (str(self.site.kind) if self.site else None)
+
+    @property
+    def location(self) -> Location | None:
+        """The line at fault, if one was found."""
+        return self.site.location if self.site else None
 
     @property
     def cases(self) -> int:
@@ -97,7 +118,7 @@ class Report:
 
     def to_record(self, kind: AnyKind) -> Record:
         """As version 1 of the journal stores it."""
-        found = self.counterexample
+        found, place = self.counterexample, self.location
         return {
             "program": self.program,
             "verdict": self.verdict,
@@ -112,12 +133,16 @@ class Report:
             "likely_cause": self.likely_cause,
             "shortfall": self.shortfall and self.shortfall.name,
             "guessed": self.guessed,
+            "crash_kind": self.site and self.site.kind.name,
+            "location": place and [place.file, place.line, place.source],
+            "slowest": self.slowest and [self.slowest.seconds, self.slowest.input],
         }
 
     @classmethod
     def from_record(cls, record: Record, kind: AnyKind) -> "Report":
         """The report that `to_record` stored."""
-        found = record["counterexample"]
+        found, crash = record["counterexample"], record.get("crash_kind")
+        place = Location(*record["location"]) if record.get("location") else None
         return cls(
             program=record["program"],
             verdict=Verdict(record["verdict"]),
@@ -132,4 +157,6 @@ class Report:
             likely_cause=record["likely_cause"],
             shortfall=Shortfall[record["shortfall"]] if record.get("shortfall") else None,
             guessed=record.get("guessed", False),
+            site=CrashSite(CrashKind[crash], place) if crash else None,
+            slowest=Timing(*record["slowest"]) if record.get("slowest") else None,
         )

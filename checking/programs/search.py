@@ -11,8 +11,9 @@ from typing import Generic, NoReturn
 
 from tempter.checking.kind import P
 from tempter.checking.programs.exam import Failure, Sitting
-from tempter.checking.programs.report import Shortfall
+from tempter.checking.programs.report import Shortfall, Timing
 from tempter.checking.programs.subjects import Batch, Trial
+from tempter.checking.programs.timing import Stopwatch
 from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Deadline, Limits
 
@@ -36,6 +37,7 @@ class Outcome(Generic[P]):
     distinct: int
     shortfall: Shortfall | None
     warnings: Sequence[str]
+    slowest: Timing | None
 
 
 def search(sitting: Sitting[P], rng: Random, budget: float) -> Outcome[P]:
@@ -44,9 +46,13 @@ def search(sitting: Sitting[P], rng: Random, budget: float) -> Outcome[P]:
     return feeder.outcome(lambda: feeder.follow_plan(rng, budget))
 
 
-def run_through(sitting: Sitting[P], what: str, cases: Sequence[P]) -> Outcome[P]:
-    """Give it just these cases, which `what` describes, however long they take."""
+def run_through(sitting: Sitting[P], what: str, cases: Sequence[P], timed: bool) -> Outcome[P]:
+    """Give it just these cases, which `what` describes, however long they take.
+
+    If they are `timed`, some are run again to find the slowest.
+    """
     feeder, batch = _Feeder(sitting, thorough=True), sitting.exam.batch(cases)
+    feeder.seeks_slowest = timed
     return feeder.outcome(lambda: feeder.feed(what, batch, Limits().start(), max(len(batch), 1)))
 
 
@@ -69,13 +75,17 @@ class _Feeder(Generic[P]):
         self._subject, self._exam = sitting.subject, sitting.exam
         self._allowance, self._thorough = sitting.allowance, thorough
         self._start_up = sitting.allowance.seconds
+        self._stopwatch = Stopwatch(sitting)
+        self.seeks_slowest = False
 
     def outcome(self, feeding: Callable[[], object]) -> Outcome[P]:
         with suppress(_Found):
             feeding()
         distinct = self._covered.total() if self._thorough else len(self._distinct)
         failure, covered = self._wrong or self._over_limit, dict(self._covered)
-        return Outcome(failure, covered, self._yes, distinct, self._shortfall, self._warnings)
+        remarks = self._shortfall, self._warnings
+        slowest = self._stopwatch.slowest(look_closer=not failure)
+        return Outcome(failure, covered, self._yes, distinct, *remarks, slowest)
 
     @property
     def _pace(self) -> float:
@@ -94,7 +104,7 @@ class _Feeder(Generic[P]):
                 break
         self._feed_balanced(rng, clock)
         if not self._over_limit:
-            slowest = exam.slowest(format, rng)
+            slowest, self.seeks_slowest = exam.slowest(format, rng), True
             clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
             self.feed("the slowest cases", slowest, clock, size=1, until_slow=True)
 
@@ -150,6 +160,8 @@ class _Feeder(Generic[P]):
                 self._run_stalled(batch)
         else:
             self._count(what, batch[: trial.answered])
+            if not over:
+                self._stopwatch.note(batch, trial, self.seeks_slowest)
             if over and not self._over_limit:
                 self._run_again(what, batch, trial)
         return _PARTS_OF_A_SPLIT * quick if trial.timed_out else trial.seconds
@@ -169,6 +181,7 @@ class _Feeder(Generic[P]):
         """One bad run may be the machine's doing. One that was hardly running gets longer."""
         was_idle = first.timed_out and first.seconds < self._allowance.seconds
         trial = self._subject.trial(case, self._allowance.patience * (2 if was_idle else 1))
+        self._stopwatch.note(case, trial)
         if over := self._allowance.exceeded(trial):
             self._over_limit = Failure(case, over, trial)
         elif trial.mistake:

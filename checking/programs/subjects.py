@@ -4,17 +4,18 @@ import math
 import re
 import signal
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Protocol
 
 from tempter.checking.execution import running
+from tempter.checking.execution.crashes import overflowed_stack
 from tempter.checking.execution.running import Command, Run
 from tempter.checking.kind import P
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Mistake, Verdict, judge_output
 
-_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc")
+_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory|memory allocation of")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Trial:
     """Time on the processor, so that a busy machine accuses nobody."""
     megabytes: float = 0.0
     errors: str = ""
+    signalled: bool = False
+    """Whether a signal that we did not send ended it."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Allowance:
 
     @property
     def patience(self) -> float:
-        """How long to wait by the clock, which runs on while the machine is busy elsewhere."""
+        """How long a run may go on. Time that it spends waiting for a processor is not counted."""
         return 1.5 * self.seconds + 0.3
 
     def exceeded(self, trial: Trial, cases: int = 1) -> Mistake | None:
@@ -110,8 +113,11 @@ class ProgramSubject(Generic[P]):
         elif mistake is None and done.code != 0 and not stopped and not starved:
             mistake = _crash(done, all_right=answered == len(cases))
         megabytes = float("inf") if starved else done.megabytes
+        if overflowed_stack(self.command, done):
+            megabytes = 0
         used = min(done.cpu_seconds, done.wall_seconds)
-        return Trial(answered, mistake, done.output, stopped, used, megabytes, done.errors)
+        trial = Trial(answered, mistake, done.output, stopped, used, megabytes, done.errors)
+        return replace(trial, signalled=done.code < 0 and not stopped)
 
 
 def _crash(done: Run, all_right: bool) -> Mistake:

@@ -28,7 +28,7 @@ FAULTY = {
     "maze/node_budget.cpp": ("wrong-answer", 36, None),
     "maze/one_case_only.c": ("bad-format", 8, "one case only"),
     "maze/one_shape.c": ("wrong-answer", 15, None),
-    "maze/out_of_bounds.cpp": ("crash", 4, None),
+    "maze/out_of_bounds.cpp": ("crash", 4, "index out of range"),
     "maze/prune_ends_search.cpp": ("wrong-answer", 6, "ends the whole search"),
     "maze/reversed_prune.c": ("wrong-answer", 4, "reversed"),
     "maze/stale_door.cpp": ("wrong-answer", 14, "state is kept"),

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.slow
 
 CRASHES = {
     "a write, after a harmless read, in an adjusted file": (
-        CrashKind.INDEX,
+        CrashKind.STRAY_WRITE,
         {
             "p.c": "#include <conio.h>\r\n#include <stdio.h>\r\nint a[4], b[4], at = 4;\r\n"
             'int main() { freopen("in", "r", stdin); int seen = a[at];\r\n'

@@ -1,0 +1,67 @@
+"""`check` on a class: the line of a crash, the slowest case, the page and the spreadsheet."""
+
+import csv
+import io
+import re
+
+import pytest
+
+from tests.support import PROGRAMS, require_compiler
+
+pytestmark = pytest.mark.slow
+
+RIGHT_PY = (PROGRAMS / "maze" / "right.py").read_text()
+SAMPLE = PROGRAMS.parent / "maze.in"
+ENDLESS = {
+    "p.c": "int go(int n) { volatile int pad = n;\nreturn go(n + 1) + pad; }\n"
+    "int main() { go(0); }",
+    "p.java": "class P { static int go(int n) {\nreturn go(n + 1) + 1; }\n"
+    "public static void main(String[] words) { go(0); } }",
+}
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_recursion_that_fills_the_stack_is_a_crash_and_not_waste(cli, file, name):
+    require_compiler(name)
+    program, source = file(ENDLESS[name], name), ENDLESS[name].splitlines()[1]
+    done = cli("check", "maze", program, "--input", file("2 2 1\nSD\n..\n"), "--json")
+    (record,) = done.records
+    assert (record["verdict"], "recursion" in record["likely_cause"]) == ("crash", True)
+    assert record["location"] == {"file": str(program), "line": 2, "source": source}
+
+
+def test_the_slowest_of_many_cases_is_found_and_warned_of(cli, file):
+    spin = "    while steps == 5 and time.process_time() < 0.4: pass\n    print("
+    program = file("import time\n" + RIGHT_PY.replace("    print(", spin), "p.py")
+    slow = "2 3 5\nS..\nD..\n"
+    cases = file("2 2 1\nSD\n..\n" * 2 + slow + "2 2 3\nSD\n..\n")
+    (record,) = cli("check", "maze", program, "--input", cases, "--time-limit", 1, "--json").records
+    assert (record["verdict"], record["slowest_input"]) == ("accepted", slow + "0 0 0\n")
+    assert record["slowest_seconds"] >= 0.4
+    assert "over a third of the limit" in record["warnings"][0]
+
+
+def test_a_library_that_is_missing_here_accuses_nobody(cli, file):
+    program = file(f"import a_library_of_the_course\n{RIGHT_PY}", "p.py")
+    done = cli("check", "maze", program, "--input", SAMPLE)
+    assert done.code == 4 and "a_library_of_the_course" in done.out
+
+
+def test_the_page_groups_by_cause_and_the_spreadsheet_has_the_line(cli, file, tmp_path):
+    file("print([][0])  # <b>", "class/ann.py")
+    file(RIGHT_PY, "class/bo.py")
+    file("import grid\ngrid.first()", "class/cy/main.py")
+    file("def first():\n    return ()[0]", "class/cy/grid.py")
+    words = "class", "--input", SAMPLE, "--csv", "--html", "page.html", "--jobs", 1
+    rows = list(csv.DictReader(io.StringIO(cli("check", "maze", *words).out)))
+    assert [(row["program"], row["file"], row["line"], row["source"]) for row in rows] == [
+        ("class/ann.py", "class/ann.py", "1", "print([][0])  # <b>"),
+        ("class/bo.py", "", "", ""),
+        ("class/cy", "class/cy/grid.py", "2", "return ()[0]"),
+    ]
+    assert all(float(row["slowest_seconds"]) > 0 for row in rows)
+    page = (tmp_path / "page.html").read_text()
+    crashed, accepted = page.split('class="group"')[1:]
+    assert "an index out of range" in crashed and "# &lt;b&gt;" in crashed
+    assert re.findall(r"<h3>(\S+):", crashed) == ["class/ann.py", "class/cy"]
+    assert re.findall(r"<h3>(\S+):", accepted) == ["class/bo.py"]
