@@ -147,6 +147,11 @@ class TileSet:
         return named_tiles(name) if copies is None else named_tiles(name).at_most(copies)
 
     @property
+    def are_dominoes(self) -> bool:
+        """Whether the only piece is the domino, which may lie or stand."""
+        return self.shapes == named_tiles("domino").shapes
+
+    @property
     def is_limited(self) -> bool:
         """Whether some piece comes in a limited number of copies."""
         return any(piece.copies is not None for piece in self.pieces)

@@ -13,17 +13,34 @@ from tempter.solvers.auto import (
     exact,
     is_small,
 )
+from tempter.solvers.direct.obstacles import Obstacles
+
+_MOST_CELLS_FOR_A_BLIND_SEARCH = 24
+"""Backtracking is then over in a moment, whether or not there is an obstacle."""
 
 
 class AutoBoard(Auto[Board, Tiling]):
-    """The recursion, search or a heuristic first, and then the exact solvers."""
+    """The recursion, search or a heuristic first, and then the exact solvers.
+
+    `blocks` begins by looking for the cheap reasons for NO, so no long search comes before it.
+    """
 
     def plan(self, puzzle: Board) -> Iterator[Attempt]:
         yield "recursive", TO_THE_END
-        yield ("backtrack", BRIEFLY) if is_small(puzzle) else ("blocks", TO_THE_END)
+        if _suits_backtracking(puzzle):
+            yield "backtrack", BRIEFLY
+        if puzzle.tiles.are_dominoes:
+            yield "matching", TO_THE_END
+        yield "blocks", TO_THE_END
         if puzzle.has_limits:
             yield "dlx", TURNS[0]
         if min(puzzle.height, puzzle.width) > WIDEST_FOR_SWEEP:
-            yield "cpsat:lp=2", TURNS[0]  # A relaxation sees at once that the colours do not fit.
+            yield "cpsat:lp=2", TURNS[0]  # A relaxation sees what no simple colouring shows.
         yield from exact(puzzle, model="cpsat")
         yield "backtrack", TO_THE_END
+
+
+def _suits_backtracking(board: Board) -> bool:
+    if board.area <= _MOST_CELLS_FOR_A_BLIND_SEARCH:
+        return is_small(board)
+    return is_small(board) and not Obstacles(board).exist()

@@ -24,7 +24,14 @@ class Lineage(Enum):
         "direct.sweep",
         "direct.sweep_loops",
     )
-    BLOCKS = ("direct.blocks",)
+    BLOCKS = (
+        "direct.blocks",
+        "direct.layout",
+        "direct.obstacles",
+        "direct.patchwork",
+        "direct.shoving",
+    )
+    MATCHING = ("direct.matching",)
 
 
 Lineages = frozenset[Lineage]

@@ -95,7 +95,19 @@ def every_tiling(board):
             if bare.issuperset(tile):
                 yield from (rest | {tile} for rest in covers(bare.difference(tile)))
 
-    return set(covers(frozenset(board.cells())))
+    return {tiling for tiling in covers(frozenset(board.cells())) if has_the_copies(board, tiling)}
+
+
+def has_the_copies(board, tiling):
+    if not board.tiles.is_limited:
+        return True
+    corners = [(min(r for r, _ in tile), min(c for _, c in tile)) for tile in tiling]
+    shapes = [
+        tuple((r - top, c - left) for r, c in tile)
+        for tile, (top, left) in zip(tiling, corners, strict=True)
+    ]
+    limited = [piece for piece in board.tiles.pieces if piece.copies is not None]
+    return all(sum(map(shapes.count, piece.shapes)) <= piece.copies for piece in limited)
 
 
 def every_solution(puzzle):

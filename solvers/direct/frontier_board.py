@@ -1,17 +1,19 @@
 """`frontier` for boards: tiles and counts by one sweep along the longer side.
 
 A key says which cells, from the current one on in reading order, earlier tiles already cover.
-A bare cell must be the first of its tile, so each tiling is met exactly once.
+A bare cell must be the first of its tile, so each tiling is met exactly once. Above those bits,
+the key tallies the copies laid so far of each piece that could run out.
 """
 
 from functools import partial
 from math import gcd
+from typing import NamedTuple
 
 import numpy as np
 
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import Cell
-from tempter.puzzles.tiles import Shape
+from tempter.puzzles.tiles import Piece, Shape
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct import sweep
 from tempter.solvers.interface import Limits, Progress, Result
@@ -27,11 +29,11 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
     """Decides and counts on boards with one short side."""
 
     name = "frontier"
-    abilities = Ability.COUNT
+    abilities = Ability.COUNT | Ability.LIMIT_COPIES
     lineage = frozenset({Lineage.SWEEP})
 
     def polls_deadline(self, puzzle: Board) -> bool:
-        return len(puzzle.tiles.shapes) << _reach(puzzle) <= _MOST_MOVES_IN_A_QUICK_STEP
+        return len(puzzle.tiles.shapes) << _key_bits(puzzle) <= _MOST_MOVES_IN_A_QUICK_STEP
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         deadline = limits.start()
@@ -50,13 +52,37 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
 
 
 def area_divides(board: Board) -> bool:
+    """Whether the sizes of the tiles could add up to the board's."""
     return board.area % gcd(*map(len, board.tiles.shapes)) == 0
 
 
 def _reach(board: Board) -> int:
-    """A bound on the bits of a key."""
+    """A bound on the bits that stand for cells."""
     longest = max(max(cell) for shape in board.tiles.shapes for cell in shape)
     return longest * (min(board.height, board.width) + 1) + 1
+
+
+def _key_bits(board: Board) -> int:
+    return _reach(board) + sum(copies.bit_length() for copies in board.limits().values())
+
+
+class _Tally(NamedTuple):
+    """The bits of a key that count one piece's copies."""
+
+    one: int
+    copies: int
+
+    def has_room(self, keys: sweep.Keys) -> sweep.Keys:
+        field = (self.one << self.copies.bit_length()) - self.one
+        return (keys & field) < self.copies * self.one
+
+
+def _tallies(board: Board) -> dict[Piece, _Tally]:
+    tallies, one = {}, 1 << _reach(board)
+    for piece, copies in board.limits().items():
+        tallies[piece] = _Tally(one, copies)
+        one <<= copies.bit_length()
+    return tallies
 
 
 class _Layout:
@@ -67,8 +93,15 @@ class _Layout:
         self._width = min(board.height, board.width)
         self._turned = board.width > board.height
         self._cells = sorted(map(self._turn, board.cells()))
-        shapes = [sorted(map(self._turn, shape)) for shape in board.tiles.shapes]
-        self._shapes = [_from_first(shape) for shape in shapes if _fits(shape, self._width)]
+        piece_of, tallies = board.tiles.piece_by_shape(), _tallies(board)
+        turned = {shape: sorted(map(self._turn, shape)) for shape in board.tiles.shapes}
+        usable = [
+            shape
+            for shape in turned
+            if _fits(turned[shape], self._width) and piece_of[shape].copies != 0
+        ]
+        self._shapes = [_from_first(turned[shape]) for shape in usable]
+        self._tallies = [tallies.get(piece_of[shape]) for shape in usable]
         self._masks = [sum(1 << self._number(cell) for cell in each) for each in self._shapes]
 
     def plan(self) -> sweep.Sweep:
@@ -77,7 +110,7 @@ class _Layout:
             goal=0,
             costs=np.zeros(len(self._shapes) + 1, np.int32),
             branching=max(1, len(self._shapes)),
-            key_type=np.int64 if _reach(self._board) <= _KEY_BITS else object,
+            key_type=np.int64 if _key_bits(self._board) <= _KEY_BITS else object,
         )
 
     def tiling(self, choices: list[int]) -> Tiling:
@@ -91,14 +124,26 @@ class _Layout:
         cell, following = self._cells[index], self._cells[min(index + 1, len(self._cells) - 1)]
         gap = max(1, self._number(following) - self._number(cell))
         options = [(_COVERED, 0, (keys & 1).nonzero()[0])]
-        for choice, (shape, mask) in enumerate(zip(self._shapes, self._masks, strict=True), 1):
+        shapes = zip(self._shapes, self._masks, self._tallies, strict=True)
+        for choice, (shape, mask, tally) in enumerate(shapes, 1):
             if all(map(self._board.is_open, self._laid(shape, cell))):
-                options.append((choice, mask, ((keys & mask) == 0).nonzero()[0]))
+                fits = ((keys & mask) == 0).nonzero()[0]
+                if tally:
+                    fits, mask = fits[tally.has_room(keys[fits])], mask + tally.one
+                options.append((choice, mask, fits))
+        laid = np.concatenate([keys[fits] + mask for _, mask, fits in options])
         return sweep.Moves(
             np.concatenate([fits for _, _, fits in options], dtype=np.int32),
             np.concatenate([np.full(len(fits), choice, np.int32) for choice, _, fits in options]),
-            np.concatenate([keys[fits] | mask for _, mask, fits in options]) >> gap,
+            self._moved_on(laid, gap, is_last=cell == following),
         )
+
+    def _moved_on(self, keys: sweep.Keys, gap: int, is_last: bool) -> sweep.Keys:
+        """The tallies stay where they are, until the end, when all the tilings meet in one key."""
+        if not any(self._tallies):
+            return keys >> gap
+        covered = keys & ((1 << _reach(self._board)) - 1)
+        return covered >> gap if is_last else covered >> gap | keys - covered
 
     def _laid(self, shape: Shape, first: Cell) -> list[Cell]:
         """The cells of the board itself that the shape covers."""

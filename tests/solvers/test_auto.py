@@ -95,7 +95,8 @@ def test_every_plan_ends_with_a_complete_solver(puzzle):
         (Board.rectangle(16, 16, [(3, 5)]), "YES", "recursive"),
         (Board.rectangle(3, 3), "NO", "backtrack"),
         (Board.rectangle(60, 61), "YES", "blocks"),
-        (Board.rectangle(3, 201), "NO", "frontier"),
+        (Board.rectangle(3, 201), "NO", "blocks"),
+        (Board.rectangle(60, 61, tiles="domino"), "YES", "matching"),
     ],
 )
 def test_who_answers(puzzle, answer, solver):

@@ -33,6 +33,11 @@ EDGES = {
         *map(Board, ["X", ".", "XX/XX", "X./..", "...", ".../.../...", "..X./.XXX", "..X../.XXX."]),
         Board("...../.....", "pentominoes"),
         Board("..../..../X..X", tempter.TileSet.drawn("##", "###/.#.")),
+        *(Board(".../...", tempter.TileSet.named("domino", copies)) for copies in (0, 2, 3)),
+        Board("X.../..../..../....", tempter.TileSet.named("l-tromino", copies=4)),
+        Board("..../..../....", tempter.TileSet.named("tetrominoes", copies=1)),
+        Board("..../..../....", tempter.TileSet.drawn("###", "##/#.", copies=[1, None])),
+        Board(".../.../...", tempter.TileSet.drawn("###", "##/#.", copies=[0, None])),
     ],
 }
 HARD = {

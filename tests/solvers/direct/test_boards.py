@@ -7,7 +7,8 @@ import pytest
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.tiles import TILE_NAMES
 from tempter.solvers import registry, run
-from tempter.solvers.direct import blocks
+from tempter.solvers.direct import patchwork
+from tempter.solvers.direct.layout import Layout
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct import brute
 from tests.support import every_tiling
@@ -49,13 +50,12 @@ def test_blocks_tiles_around_scattered_holes(tiles, holes):
     assert solve("blocks", board).answer == "YES"
 
 
-def test_blocks_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
-    monkeypatch.setattr(blocks, "_SIDE", 3)  # So that borrowing and repairs happen all the time.
-    monkeypatch.setattr(blocks, "_MARGINS", (1, 2))
+def test_patchwork_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
+    monkeypatch.setattr(patchwork, "_SIDE", 3)  # So that borrowing and repairs happen all the time.
     answered = 0
     for board, tilings in brute.known_regions():
         try:
-            tiling = blocks.Blocks().solve(board, Limits()).solution
+            tiling = patchwork.Patchwork(Layout(board)).tiling(margins=(1, 2))
         except Undecided:
             continue
         answered += 1
@@ -70,8 +70,8 @@ def test_blocks_proves_a_local_obstruction():
     assert solve("blocks", board).answer == "NO"
 
 
-def test_blocks_does_not_take_being_stuck_for_no():
+def test_blocks_carries_an_imbalance_of_colour_as_far_as_it_must_go():
     # Each end lacks cells of one colour, and only a shift along the whole strip evens that out.
     board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
     assert solve("frontier", board).status is Status.FEASIBLE
-    assert solve("blocks", board).status is Status.UNKNOWN
+    assert solve("blocks", board).status is Status.FEASIBLE
