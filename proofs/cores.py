@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pysat.solvers import Solver
 
-from tempter.proofs.audit.encoder import Variables, at_most
+from tempter.proofs.audit.encoder import Variables, at_most, copy_clauses
 from tempter.proofs.audit.geometry import placements_over
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import Cell
@@ -25,7 +25,7 @@ def minimal_core(board: Board, cells: list[Cell]) -> list[Cell]:
 
 
 class _Packing:
-    """Tiles may not overlap, and a cell has to be covered only when that is asked for."""
+    """Tiles may not overlap or run out, and a cell has to be covered only if that is asked for."""
 
     def __init__(self, board: Board) -> None:
         self._solver = Solver(name="cadical195")
@@ -34,6 +34,7 @@ class _Packing:
             options = [variables[tile] for tile in placements_over(board, cell)]
             self._solver.add_clause([-variables[cell], *options])
             self._solver.append_formula(at_most(1, options, variables))
+        self._solver.append_formula(copy_clauses(board, variables))
 
     def conflict(self, cells: Iterable[Cell]) -> list[Cell] | None:
         wanted = {self._variables[cell]: cell for cell in cells}

@@ -11,6 +11,7 @@ from tempter.puzzles.picture import Picture, picture
 
 
 def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:
+    """The drawing, and a sentence on how to read it if it needs one."""
     match reason:
         case reasons.CutOff():
             within_reach = reachable(next(puzzle.find(START)), puzzle.is_open)
@@ -22,6 +23,8 @@ def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:
         case reasons.TooFewCells(aside):
             key = "Cells of the start's colour are drawn as o, and brackets mark those set aside."
             return _chessboard(puzzle, set(aside)), key
+        case reasons.TooFewCopies():
+            return picture(puzzle), ""
         case reasons.Uncoverable(cell):
             return picture(puzzle, marked=[cell]), ""
         case reasons.IndivisibleArea(cell):

@@ -108,7 +108,7 @@ class Folder:
         return stored
 
     def _write_index(self, complete: bool) -> None:
-        header = {"format": layout.INDEX_FORMAT, "version": layout.VERSION}
+        header = {"format": layout.INDEX_FORMAT, "version": layout.INDEX_VERSION}
         text = json.dumps(header | {"complete": complete, "cases": self._digests}, indent=2)
         with self.draft() as draft:
             (draft / layout.INDEX_FILE).write_text(text + "\n")

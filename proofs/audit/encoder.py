@@ -1,17 +1,18 @@
-"""The formula that a stored proof refutes. Frozen: version 1 must give these clauses for ever.
+"""The formula that a stored proof refutes. Frozen: a puzzle must give these clauses for ever.
 
 A refutation means NO as long as every solution satisfies every clause, which is all that a
-reader has to confirm. A better encoding belongs in `models`, or in a version 2 beside this one.
+reader has to confirm. A better encoding belongs in `models`, or in a new version beside this one.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from tempter.proofs.audit.geometry import colour, placements_over, rings
+from tempter.proofs.audit.geometry import colour, placements, placements_over, rings
 from tempter.proofs.audit.reasons import colour_quotas
 from tempter.proofs.audit.refusal import TooLarge
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import TileSet
 
 Clause = Sequence[int]
 Clauses = Iterator[Clause]
@@ -32,6 +33,7 @@ class Variables(dict[Hashable, int]):
         return self[fact]
 
     def fresh(self) -> int:
+        """A new variable that stands for no fact."""
         self.count += 1
         return self.count
 
@@ -42,6 +44,16 @@ def board_clauses(board: Board, laid: Variables) -> Clauses:
         raise TooLarge("the tiles are too many or too large for a proof on this board")
     for cell in board.cells():
         yield from _exactly_one([laid[tile] for tile in placements_over(board, cell)], laid)
+    yield from copy_clauses(board, laid)
+
+
+def copy_clauses(board: Board, laid: Variables) -> Clauses:
+    """No piece is laid more often than it has copies. A board of version 1 has no such clause."""
+    area = board.area
+    for piece in board.tiles.pieces:
+        if piece.copies is not None and piece.copies * piece.size < area:
+            alone = Board(board.rows, TileSet(piece.shapes))
+            yield from at_most(piece.copies, [laid[tile] for tile in placements(alone)], laid)
 
 
 def maze_clauses(maze: Maze, variables: Variables) -> Clauses:

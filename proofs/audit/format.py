@@ -1,4 +1,7 @@
-"""Version 1 of the certificate format: what its files are called, and what their JSON means."""
+"""The certificate format: what its files are called, and what their JSON means.
+
+Version 2 of a certificate gives a board pieces with a number of copies. The index has one version.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +23,8 @@ from tempter.proofs.audit.refusal import Refused, require
 from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.grid import AnyPuzzle
 
-VERSION = 1
+INDEX_VERSION = 1
+LATEST_CERTIFICATE_VERSION = 2
 INDEX_FORMAT = "tempter-index"
 CERTIFICATE_FORMAT = "tempter-certificate"
 
@@ -45,6 +49,8 @@ def case_name(number: int) -> str:
 
 @dataclass(frozen=True)
 class Index:
+    """What a folder says that it holds."""
+
     digests: tuple[str | None, ...]
     """One for each case, in order. None is a case that was left undecided."""
     complete: bool
@@ -53,6 +59,8 @@ class Index:
 
 @dataclass(frozen=True)
 class Certificate:
+    """A puzzle, and the kind of evidence for its answer."""
+
     puzzle: AnyPuzzle
     evidence: str
     """SOLUTION, PROOF, or the kind of the reason."""
@@ -60,12 +68,13 @@ class Certificate:
 
     @property
     def answer(self) -> str:
+        """`YES` or `NO`."""
         return "YES" if self.evidence == SOLUTION else "NO"
 
 
 def parse_index(data: object) -> Index:
     """Raises Refused unless this JSON is an index."""
-    record = _versioned(data, INDEX_FORMAT)
+    record = _versioned(data, INDEX_FORMAT, INDEX_VERSION)
     digests = field(record, "cases", list)
     require(all(d is None or type(d) is str for d in digests), "a case is not a digest or null")
     return Index(tuple(digests), field(record, "complete", bool))
@@ -73,8 +82,9 @@ def parse_index(data: object) -> Index:
 
 def parse_certificate(data: object) -> Certificate:
     """Raises Refused unless this JSON is a certificate. Its evidence is not yet checked."""
-    record = _versioned(data, CERTIFICATE_FORMAT)
-    puzzle, evidence = _puzzle(field(record, "puzzle", dict)), field(record, "evidence", dict)
+    record = _versioned(data, CERTIFICATE_FORMAT, LATEST_CERTIFICATE_VERSION)
+    puzzle = _puzzle(field(record, "puzzle", dict), record["version"])
+    evidence = field(record, "evidence", dict)
     kind = field(evidence, "kind", str)
     reason = None if kind in ATTACHMENTS else _reason(puzzle, kind, evidence)
     certificate = Certificate(puzzle, kind, reason)
@@ -93,7 +103,7 @@ def certificate_record(certificate: Certificate) -> Record:
     data = vars(certificate.reason) if certificate.reason else {}
     return {
         "format": CERTIFICATE_FORMAT,
-        "version": VERSION,
+        "version": RULES[certificate.puzzle.kind].version(certificate.puzzle),
         "puzzle": puzzle_record(certificate.puzzle),
         "answer": certificate.answer,
         "evidence": {"kind": certificate.evidence}
@@ -101,19 +111,19 @@ def certificate_record(certificate: Certificate) -> Record:
     }
 
 
-def _versioned(data: object, name: str) -> Record:
+def _versioned(data: object, name: str, latest: int) -> Record:
     record: Record = typed(data, dict, "the file")
     require(record.get("format") == name, f"it is not in the format {name}")
     version = field(record, "version", int)
-    require(version == VERSION, f"it has version {version}, and this tempter reads {VERSION}")
+    require(1 <= version <= latest, f"it has version {version}, and this tempter reads to {latest}")
     return record
 
 
-def _puzzle(record: Record) -> AnyPuzzle:
+def _puzzle(record: Record, version: int) -> AnyPuzzle:
     kind, rows = field(record, "kind", str), read_strings(record.get("rows"), "rows")
     require(kind in RULES, f"the puzzle {excerpt(kind)} is unknown")
     try:
-        puzzle: AnyPuzzle = RULES[kind].read_puzzle(rows, record)
+        puzzle: AnyPuzzle = RULES[kind].read_puzzle(rows, record, version)
     except InputError as error:
         raise Refused(f"the puzzle is malformed: {error}") from None
     return puzzle

@@ -19,6 +19,7 @@ from tempter.proofs.audit.refusal import Refused, require
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
 from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import Piece, shape_of
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 
@@ -26,6 +27,8 @@ MARK = "#"
 
 
 class Reason(Protocol[P]):
+    """Evidence that a puzzle has no solution, under the name that a certificate gives it."""
+
     kind: ClassVar[str]
 
     def check(self, puzzle: P, /) -> str: ...
@@ -36,6 +39,8 @@ AnyReason = Reason[Any]
 
 @dataclass(frozen=True)
 class CutOff:
+    """No path leads from the start to the door."""
+
     kind: ClassVar[str] = "cut-off"
 
     def check(self, maze: Maze) -> str:
@@ -45,6 +50,8 @@ class CutOff:
 
 @dataclass(frozen=True)
 class TooFar:
+    """The shortest path is longer than T."""
+
     kind: ClassVar[str] = "too-far"
 
     def check(self, maze: Maze) -> str:
@@ -58,6 +65,8 @@ class TooFar:
 
 @dataclass(frozen=True)
 class WrongParity:
+    """Steps alternate in colour, and T would end on the wrong one."""
+
     kind: ClassVar[str] = "parity"
 
     def check(self, maze: Maze) -> str:
@@ -71,6 +80,8 @@ class WrongParity:
 
 @dataclass(frozen=True)
 class TooFewCells:
+    """Without rooms that no path can pass through, one colour has too few cells for T."""
+
     kind: ClassVar[str] = "too-few-cells"
     set_aside: tuple[Cell, ...]
 
@@ -113,7 +124,22 @@ def _require_unusable(maze: Maze, aside: set[Cell]) -> None:
 
 
 @dataclass(frozen=True)
+class TooFewCopies:
+    """All the copies of all the pieces have less area than the board."""
+
+    kind: ClassVar[str] = "too-few-copies"
+
+    def check(self, board: Board) -> str:
+        most = board.tiles.most_area
+        if most is None or most >= board.area:
+            raise Refused("there are enough copies to cover the area")
+        return f"The board has {board.area} cells, but all the copies together cover only {most}."
+
+
+@dataclass(frozen=True)
 class Uncoverable:
+    """No tile fits over this cell."""
+
     kind: ClassVar[str] = "uncoverable"
     cell: Cell
 
@@ -179,10 +205,27 @@ class Weighting:
         require(widths == [board.width] * board.height, "the weights do not fit the board")
         total = sum(map(self.weight, board.cells()))
         require(total < 0, f"the weights add up to {total}, which is not below 0")
-        for tile in placements(board):
-            if sum(map(self.weight, tile)) < 0:
-                raise Refused(f"the weights under a tile at {tile[0]} add up to less than 0")
+        least = self._least_by_piece(board)
+        if not least:
+            return (
+                "The cells can be given weights that add up to 0 or more under any tile, "
+                f"but to {total} over the whole board."
+            )
+        bound = sum(least.values())
+        require(total < bound, f"the tiles may weigh as little as {bound}, and the board {total}")
         return (
-            "The cells can be given weights that add up to 0 or more under any tile, "
-            f"but to {total} over the whole board."
+            f"The cells can be given weights that add up to {bound} or more under any tiles that "
+            f"the copies allow, but to {total} over the whole board."
         )
+
+    def _least_by_piece(self, board: Board) -> dict[Piece, int]:
+        """What all the copies of a piece can weigh together, for each that can go below 0."""
+        piece_of, least = board.tiles.piece_by_shape(), dict[Piece, int]()
+        for tile in placements(board):
+            weight = sum(map(self.weight, tile))
+            if weight < 0:
+                piece = piece_of[shape_of(tile)]
+                if piece.copies is None:
+                    raise Refused(f"the weights under a tile at {tile[0]} add up to less than 0")
+                least[piece] = min(least.get(piece, 0), piece.copies * weight)
+        return least

@@ -8,6 +8,7 @@ from tempter.proofs.audit.format import PROOF, Certificate
 from tempter.proofs.storing import Folder, write_case
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import TileSet
 from tests.support import DATA, every_solution
 
 STORED = DATA / "certificates-v1"
@@ -41,7 +42,8 @@ def random_maze(random, side=4):
 
 def random_board(random, side=4):
     rows = ["".join(random.choices(".X", [6, 1], k=side)) for _ in range(side)]
-    return Board(rows, random.choice(["l-tromino", "domino", "trominoes"]))
+    limited = TileSet.drawn("##", "###", "##/#.", copies=random.choices([0, 1, 2, 4, None], k=3))
+    return Board(rows, random.choice(["l-tromino", "domino", "trominoes", limited]))
 
 
 def store_proof(folder, puzzle):

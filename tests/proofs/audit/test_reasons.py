@@ -77,6 +77,7 @@ def invented_reasons(random, puzzle):
         yield from (r.CutOff(), r.TooFar(), r.WrongParity())
         yield from (r.TooFewCells(tuple(random.sample(cells, n % 6))) for n in range(30))
         return
+    yield r.TooFewCopies()
     yield from chain(map(r.Uncoverable, cells), map(r.IndivisibleArea, cells))
     for _ in range(20):
         yield r.Colouring(tuple("".join(random.choices("#.", k=2)) for _ in range(2)))
