@@ -19,8 +19,15 @@ from tempter.solvers.interface import Limits, Undecided
 @options.as_json
 @click.option("--any-length", is_flag=True, help="Count a maze's paths whatever its T.")
 @click.option("--by-length", is_flag=True, help="Print 'T count' for each length with a path.")
+@click.option("--up-to-symmetry", is_flag=True, help="Count a solution and its images as one.")
 def command(
-    solver: str, limits: Limits, as_json: bool, any_length: bool, by_length: bool, **source: Any
+    solver: str,
+    limits: Limits,
+    as_json: bool,
+    any_length: bool,
+    by_length: bool,
+    up_to_symmetry: bool,
+    **source: Any,
 ) -> Exit:
     """Print the exact number of solutions of each case.
 
@@ -28,6 +35,7 @@ def command(
     Examples:
       tempter count maze examples/maze.in --by-length
       tempter count board examples/regions.in --tiles trominoes
+      tempter count board examples/6x10.in --tiles pentominoes --copies 1 --up-to-symmetry
     """
     if any_length and by_length:
         raise InputError("give only one of --any-length and --by-length")
@@ -35,6 +43,10 @@ def command(
         raise InputError("only a maze has lengths: drop --any-length and --by-length")
     method = run.count_any_length if any_length else run.count_by_length if by_length else run.count
     counter = registry.find(source["kind"], registry.for_counting(solver))
+    if up_to_symmetry:
+        from tempter.solvers.classes import UpToSymmetry
+
+        counter = UpToSymmetry(counter)
     sys.set_int_max_str_digits(0)  # A count may have more digits than Python prints by default.
     codes = set()
     with options.open_cases(**source) as (_, cases):

@@ -26,6 +26,7 @@ from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecid
 @click.option("--explain", is_flag=True, help="Say why the answer is NO.")
 @click.option("--all", "every", is_flag=True, help="List every solution.")
 @click.option("--limit", type=options.number, metavar="N", help="With --all, stop after N.")
+@click.option("--up-to-symmetry", is_flag=True, help="With --all, skip turned and flipped copies.")
 def command(
     solver: str,
     limits: Limits,
@@ -35,6 +36,7 @@ def command(
     explain: bool,
     every: bool,
     limit: int | None,
+    up_to_symmetry: bool,
     **source: Any,
 ) -> Exit:
     """Answer the cases in FILE, or on standard input, as the judge wants.
@@ -48,12 +50,18 @@ def command(
     """
     if limit and not every:
         raise InputError("--limit only means something with --all")
+    if up_to_symmetry and not every:
+        raise InputError("--up-to-symmetry only means something with --all")
     if every and explain:
         raise InputError("--explain does not go with --all: run them one after the other")
     if every and solver == registry.AUTO:
         solver = registry.for_listing(source["kind"], solver)
         note(f"auto used {solver}")
     chosen = registry.find(source["kind"], solver)
+    if up_to_symmetry:
+        from tempter.solvers.classes import UpToSymmetry
+
+        chosen = UpToSymmetry(chosen)
     with options.open_cases(**source) as (judge_format, cases):
         answers = Answers(judge_format, as_json, show, svg)
         try:

@@ -1,0 +1,95 @@
+"""Solutions up to symmetry: those that a symmetry of the puzzle exchanges are one *class*.
+
+Dividing the count by the number of symmetries would be wrong, since a solution may be its own
+image. By Burnside's lemma, the number of classes is the average, over the symmetries, of the
+solutions that each leaves as they are. A 4 by 4 board has 36 tilings by dominoes, and its eight
+symmetries leave 36, 2, 8, 2, 12, 12, 0 and 0 of them alone: 72 / 8 = 9 classes.
+
+Only the first term is large, and the solver counts that without listing.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import singledispatch
+
+from tempter.models.board import symmetric
+from tempter.puzzles.board import Board
+from tempter.puzzles.errors import InvalidSolution
+from tempter.puzzles.grid import WALL, AnyPuzzle, Solution, painted
+from tempter.puzzles.symmetry import Symmetry, one_of_each_class, own_symmetries
+from tempter.solvers.base import AnySolver, BaseSolver
+from tempter.solvers.engines.dlx import Dlx
+from tempter.solvers.interface import AnyResult, Limits, Progress, Status, Undecided
+
+Counts = Mapping[int, int]
+"""How many solutions there are of each length, or under `_ALL` if lengths are not told apart."""
+
+_ALL = 0
+
+
+class UpToSymmetry(BaseSolver[AnyPuzzle, Solution]):
+    """Another solver, but it lists one solution of each class, and counts classes."""
+
+    def __init__(self, solver: AnySolver) -> None:
+        self._solver = solver
+        self.name, self.abilities, self.lineage = solver.name, solver.abilities, solver.lineage
+
+    def declines(self, puzzle: AnyPuzzle) -> str | None:
+        return self._solver.declines(puzzle)
+
+    def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
+        return self._solver.solve(puzzle, limits)
+
+    def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
+        offered = map(puzzle.as_solution, self._solver.solutions(puzzle, limits))
+        return one_of_each_class(puzzle, offered)
+
+    def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
+        count = self._solver.count
+        return _classes(puzzle, lambda case: {_ALL: count(case, limits, progress)}, limits)[_ALL]
+
+    def count_any_length(self, maze: AnyPuzzle, limits: Limits, progress: Progress) -> int:
+        count = self._solver.count_any_length
+        return _classes(maze, lambda case: {_ALL: count(case, limits, progress)}, limits)[_ALL]
+
+    def count_by_length(
+        self, maze: AnyPuzzle, limits: Limits, progress: Progress
+    ) -> dict[int, int]:
+        count = self._solver.count_by_length
+        return _classes(maze, lambda case: count(case, limits, progress), limits)
+
+
+def _classes(
+    puzzle: AnyPuzzle, count: Callable[[AnyPuzzle], Counts], limits: Limits
+) -> dict[int, int]:
+    every, symmetries, fixed = count(puzzle), own_symmetries(puzzle), Counter[int]()
+    for symmetry in symmetries:
+        moves_a_cell = any(symmetry.of_cell(cell) != cell for cell in puzzle.cells())
+        needs_search = moves_a_cell and any(every.values())
+        fixed.update(_unmoved(puzzle, symmetry, count, limits) if needs_search else every)
+    if any(total % len(symmetries) for total in fixed.values()):
+        raise Undecided("its count is wrong: it does not divide into classes", Status.ERROR)
+    return {length: total // len(symmetries) for length, total in fixed.items()}
+
+
+@singledispatch
+def _unmoved(
+    maze: AnyPuzzle, symmetry: Symmetry, count: Callable[[AnyPuzzle], Counts], _: Limits
+) -> Counts:
+    """A path is its own image only if none of its cells moves, so the others may be walls."""
+    moved = (cell for cell in maze.cells() if symmetry.of_cell(cell) != cell)
+    return count(maze.with_rows(painted(maze.rows, moved, WALL)))
+
+
+@_unmoved.register
+def _unmoved_tilings(board: Board, symmetry: Symmetry, _: object, limits: Limits) -> Counts:
+    encoding, deadline = symmetric.encode(board, symmetry), limits.start()
+    if not board.has_limits:
+        return {_ALL: Dlx().count(encoding, deadline)}
+    within_limits = 0
+    for orbits in Dlx().every(encoding, deadline):
+        with suppress(InvalidSolution):
+            board.verify(encoding.decode(board, orbits))
+            within_limits += 1
+    return {_ALL: within_limits}
