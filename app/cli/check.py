@@ -14,6 +14,7 @@ from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.execution.program import Program
+from tempter.checking.execution.running import require_sandbox
 from tempter.checking.execution.submissions import find_programs
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
@@ -55,16 +56,18 @@ def _positive(text: str) -> float:
     "--time-limit",
     type=_positive,
     metavar="SECONDS",
-    help="For one case run alone.  [default: 1; Java and Python 2]",
+    help="For one case run alone.  [default: 1; Java, JavaScript and Python 2]",
 )
 @click.option(
     "--memory-limit",
     type=_positive,
     metavar="MB",
-    help="For one case run alone.  [default: maze 32, board 128; Java and Python twice that]",
+    help="For one case run alone.  [default: maze 32, board 128; Go, Java and Python twice that,"
+    " JavaScript four times]",
 )
 @campaigns.max_side
 @click.option("--sanitize", is_flag=True, help="Warn of undefined behaviour in C and C++.")
+@click.option("--sandbox", is_flag=True, help="Keep programs from your files and the network.")
 @click.option("--input", "file", type=_EXISTING(dir_okay=False), help="Check just this input.")
 @click.option("--tests", type=_EXISTING(file_okay=False), help="Say which faults these tests miss.")
 @campaigns.exhaustive
@@ -78,8 +81,9 @@ def _positive(text: str) -> float:
 def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: Any) -> Exit:
     """Test programs, and show the smallest input that breaks each.
 
-    PROGRAM is a source file (C, C++, Java, Python), an executable, or a folder of them.
-    Programs run with your rights, under limits but not in a sandbox.
+    PROGRAM is a source file (C, C++, Go, Java, JavaScript, Python, Rust), an executable, the
+    folder of one program, or a folder of submissions. Programs run with your rights unless you
+    give --sandbox, which needs bubblewrap.
 
     \b
     Examples:
@@ -116,6 +120,7 @@ class Request:
     memory_limit: float | None
     max_side: int | None
     sanitize: bool
+    sandbox: bool
     file: Path | None
     tests: Path | None
     exhaustive: str | None
@@ -124,12 +129,14 @@ class Request:
     journal: Path | None
 
     def programs(self) -> list[Program]:
-        submissions = find_programs(self.paths)
+        if self.sandbox:
+            require_sandbox()
+        submissions = find_programs(self.paths, self.sandbox)
         found, others = list(submissions.programs), submissions.passed_over
         if others:
             names = ", ".join(map(str, others[:20])) + ", ..." * (len(others) > 20)
             note(f"passed over what is not a program ({len(others)}): {names}")
-        found += map(Program.from_command, self.commands)
+        found += [Program.from_command(line, self.sandbox) for line in self.commands]
         if not found and (self.paths or not self.tests):
             raise InputError(
                 "no program to check: name a source file or a folder of them, or --cmd"
@@ -159,6 +166,8 @@ class Request:
             reports = self._each(grader, programs)
         for program, report in zip(programs, reports, strict=True):
             missed = self.tests and suites.warnings(checker, program, report, self.tests)
+            if program.is_in_unknown_language:
+                report = replace(report, message=f"{report.message}: use --cmd")
             yield _advised(replace(report, warnings=[*report.warnings, *(missed or [])]))
 
     def _each(self, grader: Grader[AnyPuzzle], programs: Sequence[Program]) -> Iterator[Report]:
@@ -209,6 +218,7 @@ class Request:
             **options.tile_options(self.tiles),
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
+            sandbox=self.sandbox,
         )
 
 

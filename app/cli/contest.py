@@ -18,7 +18,8 @@ from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.crosscheck.search import Search
-from tempter.checking.execution.program import NotBuilt, Program
+from tempter.checking.execution.built import NotBuilt
+from tempter.checking.execution.program import Program
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.as_solver import ProgramSolver
@@ -147,7 +148,7 @@ class Contest:
         return solvers + [self._as_solver(Program.from_command(line)) for line in self.commands]
 
     def _as_solver(self, program: Program) -> ProgramSolver:
-        if re.search(rb"\bEncoding\(|def declines\b", program.content or b""):
+        if re.search(rb"\bEncoding\(|def declines\b", program.content):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
         exam = find_kind(self.kind, self.tiles).exam()
         checker = Checker(exam, exam.conventions(self.format_name, self.template))

@@ -17,8 +17,6 @@ from tempter.checking.execution.sandbox import Sandbox, installation_of
 from tempter.checking.execution.sources import File
 from tempter.puzzles.errors import InputError, trying_to
 
-__all__ = ["NotBuilt", "Program", "build"]
-
 _LARGEST_PROGRAM = 256 << 20
 _EXECUTABLE_MARKS = b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\x00\x00\x00\x02"
 _SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", "2>", "2>&1", "2>/dev/null"}
@@ -64,14 +62,14 @@ class Program:
         return cls(str(entry), str(home), (first, *map(read, needed)), tuple(map(read, spares)))
 
     @classmethod
-    def from_command(cls, line: str) -> "Program":
+    def from_command(cls, line: str, sandboxed: bool = False) -> "Program":
         """A command line, whose paths are counted from the current folder."""
         try:
             if not shlex.split(line):
                 raise ValueError("it is empty")
         except ValueError as error:
             raise InputError(f"cannot read the command {line!r}: {error}") from None
-        return cls(line, str(Path.cwd()))
+        return cls(line, str(Path.cwd()), sandboxed=sandboxed)
 
     @property
     def content(self) -> bytes:
@@ -80,13 +78,18 @@ class Program:
 
     @property
     def helpers(self) -> list[str]:
-        """The names of its other files."""
-        return [file.name for file in (*self.files[1:], *self.spares)]
+        """The names of its files, other than one that it is named after."""
+        return [file.name for file in (*self.files, *self.spares) if file.name != self.name]
 
     @property
     def language(self) -> Language | None:
         """None for a command line, an executable, or a language that we do not know."""
         return language_of(self.files[0].path.suffix) if self.files else None
+
+    @property
+    def is_in_unknown_language(self) -> bool:
+        """Whether it is a file that we can neither build nor run."""
+        return bool(self.files) and not (self.language or is_executable(self.content))
 
 
 def _content(file: Path) -> bytes:
@@ -134,7 +137,7 @@ def _build(program: Program, options: str) -> Build:
 def _executable(program: Program) -> Build:
     """In its own folder it finds the files beside it. Elsewhere we run a copy."""
     content = program.content
-    if not is_executable(content):
+    if program.is_in_unknown_language:
         raise NotBuilt(Obstacle.UNKNOWN_LANGUAGE, ", ".join(each.name for each in LANGUAGES))
     shebang = content[2:200].split(b"\n")[0].decode("latin-1") if content[:2] == b"#!" else ""
     tools = [word for word in shebang.split() if Path(word).name != "env" and word[0] != "-"][:1]

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import os
 import re
 
 import pytest
 
-from tests.support import PROGRAMS, require_compiler
+from tests.support import PROGRAMS, needs, require_compiler, start
 
 pytestmark = pytest.mark.slow
 
@@ -65,3 +66,34 @@ def test_the_page_groups_by_cause_and_the_spreadsheet_has_the_line(cli, file, tm
     assert "an index out of range" in crashed and "# &lt;b&gt;" in crashed
     assert re.findall(r"<h3>(\S+):", crashed) == ["class/ann.py", "class/cy"]
     assert re.findall(r"<h3>(\S+):", accepted) == ["class/bo.py"]
+
+
+@needs("bwrap")
+def test_a_student_in_the_sandbox_cannot_borrow_an_answer(cli, file):
+    right = file(RIGHT_PY, "class/ann.py")
+    file(f"exec(open({str(right)!r}).read())", "class/bo.py")
+    words = "check", "maze", "class", "--input", SAMPLE, "--json", "--jobs", 1
+    assert [record["verdict"] for record in cli(*words).records] == ["accepted", "accepted"]
+    ann, bo = cli(*words, "--sandbox").records
+    assert ann["verdict"] == "accepted" != bo["verdict"]
+
+
+@needs("bwrap")
+def test_a_replay_stays_in_the_sandbox(cli):
+    done = cli("check", "maze", PROGRAMS / "maze/at_most.py", "--sandbox", "--json")
+    assert done.records[0]["counterexample"]["replay"].endswith(" --sandbox")
+
+
+@pytest.mark.parametrize(
+    ("bubblewrap", "reason"),
+    [(None, "is not installed"), ("#!/bin/sh\necho 'no namespaces' >&2; exit 1", "no namespaces")],
+)
+def test_without_a_sandbox_nothing_runs(file, tmp_path, bubblewrap, reason):
+    if bubblewrap:
+        file(bubblewrap, "tools/bwrap").chmod(0o700)
+    program = file(f"open({str(tmp_path / 'ran')!r}, 'w')", "p.py")
+    environment = os.environ | {"PATH": str(tmp_path / "tools")}
+    process = start("check", "maze", program, "--sandbox", env=environment)
+    complaint = process.communicate()[1]
+    assert (process.returncode, reason in complaint) == (2, True)
+    assert not (tmp_path / "ran").exists()

@@ -81,5 +81,5 @@ def test_a_program_cannot_disturb_its_launcher(built, printed):
 def test_a_command_has_the_files_that_it_names(tree, tmp_path):
     tree({"named.txt": "seen", "other.txt": "unseen"})
     line = f"sh -c 'cat $0 {tmp_path}/other.txt' named.txt"
-    command = build(Program(line, str(tmp_path), sandboxed=True)).command
+    command = build(Program.from_command(line, sandboxed=True)).command
     assert run(command, "", 20).output == "seen"
