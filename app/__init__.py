@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tempter.api.cases import generate, read
+    from tempter.api.exporting import export
     from tempter.api.solving import (
         count,
         decide,
         explain,
-        export,
         feasible_lengths,
         solutions,
         solve,
@@ -37,7 +37,7 @@ __all__ = [
 
 _HOMES = (
     "puzzles.errors", "puzzles.maze", "puzzles.board", "solvers.interface", "api.solving",
-    "api.cases", "proofs.explanation", "api.testing",
+    "api.exporting", "api.cases", "proofs.explanation", "api.testing",
 )  # fmt: skip
 """Where to look for a name, the quickest to load first."""
 

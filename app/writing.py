@@ -6,7 +6,7 @@ disk. A write that fails, or is interrupted, leaves what was there before.
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,11 +35,11 @@ def write_file(file: Path, text: str) -> None:
             draft.replace(target)
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+def write_folder(folder: Path, files: Mapping[str, str] | Iterable[tuple[str, str]]) -> None:
     """Fill a new or empty folder with texts, by relative path. Scripts are made executable."""
     require_empty(folder)
     with trying_to("write", folder), _drafts_in(folder) as drafts:
-        for path, text in files.items():
+        for path, text in files.items() if isinstance(files, Mapping) else files:
             draft = drafts / path
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_encoded(text))

@@ -99,6 +99,10 @@ class Kind(ABC, Generic[P]):
     def translator(self) -> AnyTranslator:
         """Reads the facts of a model of this puzzle."""
 
+    def tiles_name(self, puzzle: P) -> str | None:
+        """What the case's tiles are called, if it has any. No format holds them."""
+        return None
+
     def like(self, puzzle: P) -> "Kind[P]":
         """The record whose cases have this one's rules, such as its tiles."""
         return self

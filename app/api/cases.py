@@ -81,10 +81,10 @@ def generate(
     if exhaustive is not None:
         return _every_case(maker, exhaustive)
     count = whole_number("random", DEFAULT_CASES if random is None else random, 1, sys.maxsize)
-    return islice(maker.random(Random(seed), checked_side(maker, max_side)), count)
+    return islice(maker.random(Random(seed), _checked_side(maker, max_side)), count)
 
 
-def checked_side(kind: AnyKind, max_side: int | None) -> int:
+def _checked_side(kind: AnyKind, max_side: int | None) -> int:
     """The largest side of a random case. Raises InputError if cases cannot be that large."""
     if max_side is None:
         return kind.default_side
@@ -97,5 +97,5 @@ def _every_case(kind: AnyKind, size: tuple[int, int]) -> Iterator[AnyPuzzle]:
     if not isinstance(size, tuple | list) or len(size) != 2:
         raise wrong_argument("exhaustive", "(rows, columns)", size)
     height, width = (whole_number("a side", side, 2, MAX_SIDE) for side in size)
-    source = Exhaustive.parse(kind, f"{height}x{width}")
+    source = Exhaustive.up_to(kind, height, width)
     return (case for shard in source.shards() for case in shard.cases())

@@ -1,15 +1,13 @@
-"""Asking about a puzzle: its answer, its solutions, the reason for a NO, and its model."""
+"""Asking about a puzzle: its answer, its solutions, and the reason for a NO."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from tempter.puzzles.arguments import wrong_argument
-from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
-from tempter.solvers.base import Ability, AnySolver
 from tempter.solvers.interface import Limits, Result
 from tempter.solvers.registry import SolverLike
 
@@ -27,7 +25,7 @@ def solve(
     >>> solve(Maze("S.X./..X./...D", steps=5), solver="backtrack").answer
     'YES'
     """
-    return run.solve(registry.find(_kind(puzzle), solver), puzzle, Limits(time_limit))
+    return run.solve(registry.find(kind_name(puzzle), solver), puzzle, Limits(time_limit))
 
 
 def solutions(
@@ -38,8 +36,8 @@ def solutions(
     >>> len(list(solutions(Maze("S./.D", 2))))
     2
     """
-    chosen = registry.for_listing(_kind(puzzle), solver)
-    return run.solutions(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit))
+    chosen = registry.for_listing(kind_name(puzzle), solver)
+    return run.solutions(registry.find(kind_name(puzzle), chosen), puzzle, Limits(time_limit))
 
 
 def count(
@@ -52,7 +50,7 @@ def count(
     30355
     """
     chosen = registry.for_counting(solver)
-    return int(run.count(registry.find(_kind(puzzle), chosen), puzzle, Limits(time_limit)))
+    return int(run.count(registry.find(kind_name(puzzle), chosen), puzzle, Limits(time_limit)))
 
 
 def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanation":
@@ -63,35 +61,11 @@ def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanati
     """
     from tempter.proofs import explanation
 
-    _kind(puzzle)
+    kind_name(puzzle)
     why = explanation.explain(puzzle, Limits(time_limit))
     if why.refutation is None:
         return why
     return replace(why, text="The answer is YES: there is a solution, and it is verified.")
-
-
-def export(puzzle: AnyPuzzle, solver: SolverLike = "sat") -> str:
-    """The solver's model of the puzzle, as text for other tools: DIMACS, for one.
-
-    >>> "p cnf" in export(Maze("S./.D", steps=2))
-    True
-    """
-    return exported(exporter(_kind(puzzle), solver), puzzle)
-
-
-def exporter(kind: str, solver: SolverLike) -> AnySolver:
-    """The solver, if it builds a model to export. Raises InputError if not."""
-    model = registry.find(kind, solver)
-    if Ability.EXPORT not in model.abilities:
-        raise InputError(f"{model.name} builds no model to export: try sat or cpsat")
-    return model
-
-
-def exported(model: AnySolver, puzzle: AnyPuzzle) -> str:
-    """Its model of the puzzle. Raises InputError if it declines the puzzle."""
-    if reason := model.declines(puzzle):
-        raise InputError(reason)
-    return run.export(model, puzzle)
 
 
 def decide(mazes: Iterable[Maze]) -> list[bool]:
@@ -116,7 +90,8 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
     return batch.feasible_lengths(mazes)
 
 
-def _kind(puzzle: AnyPuzzle) -> str:
+def kind_name(puzzle: AnyPuzzle) -> str:
+    """`maze` or `board`. Raises InputError for what is no puzzle."""
     if not isinstance(puzzle, Puzzle):
         raise wrong_argument("a puzzle", "a Maze or a Board", puzzle)
     return puzzle.kind

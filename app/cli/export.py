@@ -1,16 +1,22 @@
 """`tempter export`."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tempter.cli import options, outputs
-from tempter.cli.console import note, write
+from tempter.api.exporting import ANSWERS_FILE, export_folder, exported, exporter
+from tempter.cli import generating, options, outputs
+from tempter.cli.console import Exit, note, write
 from tempter.puzzles.errors import InputError
-from tempter.solvers import registry, run
-from tempter.solvers.base import Ability
+from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.tiles import TileSet
+from tempter.solvers.base import AnySolver
+from tempter.solvers.interface import Limits
 from tempter.writing import write_file
 
 
@@ -18,29 +24,76 @@ from tempter.writing import write_file
 @options.cases_input
 @options.solver("sat")
 @click.option("--case", type=options.number, metavar="N", help="Which case.  [default: 1]")
+@click.option("--all", "every", is_flag=True, help="Every case of FILE, into the folder --out.")
+@generating.arguments
+@options.time_limit(10)
 @click.option(
-    "--out", type=outputs.FILE_OR_STANDARD_OUTPUT, help="Write here instead of standard output."
+    "--out",
+    type=outputs.FILE_OR_FOLDER,
+    help="A file instead of standard output, or for many cases a new folder.",
 )
-def command(solver: str, case: int | None, out: Path | None, **source: Any) -> None:
-    """Write one case's model: DIMACS for sat, protobuf text for cpsat, Knuth's text for dlx.
+def command(
+    kind: str,
+    file: str | None,
+    format_name: str | None,
+    tiles: TileSet | None,
+    solver: str,
+    case: int | None,
+    every: bool,
+    limits: Limits,
+    out: Path | None,
+    **given: Any,
+) -> Exit:
+    """Write a case's model: DIMACS for sat, protobuf text for cpsat, Knuth's text for dlx.
+
+    Generated cases, or --all of a file's, go into a folder, with a list of their answers.
 
     \b
-    Example:
+    Examples:
       tempter export maze examples/maze.in --case 2 --solver sat --out maze.cnf
+      tempter export maze --family tight --sizes 4-6 --seed 1 --out formulas
     """
-    model = registry.find(source["kind"], solver)
-    if Ability.EXPORT not in model.abilities:
-        raise InputError(f"{solver} builds no model to export: try sat or cpsat")
-    with options.open_cases(**source) as (_, cases):
+    wanted, model = generating.Wanted(**given), exporter(kind, solver)
+    if file and wanted.names_a_source:
+        raise InputError("give only one of FILE, --random, --exhaustive and --family")
+    if every and case:
+        raise InputError("give only one of --all and --case")
+    is_many = not case and (every or wanted.names_a_source or bool(out and out.is_dir()))
+    if is_many and not out:
+        raise InputError("many cases need a folder: give --out FOLDER, or choose one with --case")
+    with _cases(wanted, kind, file, format_name, tiles) as cases:
+        if is_many and out:
+            return _export_all(model, cases, out, limits)
         puzzle = next(islice(cases, (case or 1) - 1, None), None)
         if puzzle is None:
             raise InputError(f"the input has no case {case or 1}")
-        if case is None and source["file"] and next(cases, None):
-            note("exporting the first case; choose another with --case")
-    if reason := model.declines(puzzle):
-        raise InputError(reason)
-    text = run.export(model, puzzle)
+        if case is None and file and next(cases, None):
+            note("exporting the first case; choose another with --case, or take --all")
+    text = exported(model, puzzle)
     if out:
         write_file(out, text)
     else:
         write(text)
+    return Exit.OK
+
+
+@contextmanager
+def _cases(
+    wanted: generating.Wanted,
+    kind: str,
+    file: str | None,
+    format_name: str | None,
+    tiles: TileSet | None,
+) -> Iterator[Iterator[AnyPuzzle]]:
+    if wanted.names_a_source:
+        yield wanted.cases(kind, format_name, tiles)
+    else:
+        with options.open_cases(kind, file, format_name, tiles) as (_, cases):
+            yield cases
+
+
+def _export_all(model: AnySolver, cases: Iterator[AnyPuzzle], out: Path, limits: Limits) -> Exit:
+    answers = Counter(row["answer"] for row in export_folder(model, cases, out, limits))
+    tally = ", ".join(f"{count:,} {answer}" for answer, count in answers.most_common())
+    note(f"wrote the models to {out}, and their answers to {out / ANSWERS_FILE}: {tally}")
+    return Exit.INCONCLUSIVE if answers["UNKNOWN"] else Exit.OK

@@ -1,19 +1,20 @@
 """`tempter generate`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, tee
 from pathlib import Path
-from random import Random
+from typing import Any
 
 import click
 
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
+from tempter.checking.programs.exam import Exam
 from tempter.checking.programs.suite import strong_suite
-from tempter.cli import campaigns, options, outputs
+from tempter.cli import campaigns, generating, options, outputs
 from tempter.cli.console import note, write, write_json
 from tempter.puzzles.errors import InputError
-from tempter.puzzles.formats import find_format
+from tempter.puzzles.formats import find_format, general_format
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
@@ -23,9 +24,7 @@ from tempter.writing import require_empty, write_file, write_folder
 
 @click.command("generate", cls=outputs.Writing)
 @options.puzzle
-@click.option("--random", type=options.number, metavar="N", help="How many cases.  [default: 20]")
-@options.seed
-@campaigns.max_side
+@generating.arguments
 @options.format_name
 @options.tiles
 @click.option("--answers", type=outputs.FILE, help="Write the answers to this file.")
@@ -38,43 +37,70 @@ from tempter.writing import require_empty, write_file, write_folder
 )
 def command(
     kind: str,
-    random: int | None,
-    seed: int | None,
-    max_side: int | None,
     format_name: str | None,
     tiles: TileSet | None,
     answers: Path | None,
     as_json: bool,
     pack: Path | None,
     layout: str | None,
+    **given: Any,
 ) -> None:
     """Print seeded cases that favour boundaries, or write a whole test package.
 
+    With no other source, there are 20 random cases.
+
     \b
     Examples:
+      tempter generate maze --family tight --sizes 4-6 --seed 1
       tempter generate maze --random 100 --seed 1 --answers cases.out > cases.in
       tempter generate board --format luogu --pack tromino --layout kattis
     """
-    if (pack and (random or answers or as_json)) or (layout and not pack):
-        raise InputError("--pack goes with --layout, and not with --random, --answers or --json")
-    exam = find_kind(kind, tiles).exam(max_side)
-    judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
-    seed = campaigns.chosen_seed(seed)
-    campaigns.announce(seed)
+    wanted = generating.Wanted(**given)
+    if pack and (wanted.names_a_source or answers or as_json):
+        raise InputError("--pack makes its own cases and answers: it takes --seed and --max-side")
+    if layout and not pack:
+        raise InputError("--layout only means something with --pack")
+    exam = find_kind(kind, tiles).exam(wanted.max_side)
+    if format_name is None and (wanted.family or wanted.exhaustive):
+        judge = general_format(kind, tiles)
+    else:
+        judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
     if pack:
-        require_empty(pack)
-        suite = strong_suite(exam, judge, seed)
-        tests = {
-            name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
-            for name, cases in suite.items()
-        }
-        problem = packages.Problem(kind, judge, exam.side(judge), tests)
-        write_folder(pack, packages.LAYOUTS[layout or "oj"](problem))
-        note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
-        return
-    side = max_side or exam.kind.default_side
-    cases = list(islice(exam.kind_for(judge).random(Random(seed), side), random or 20))
-    solved: Iterable[str] = _answers(exam.kind, judge, cases)
+        _write_suite(exam, judge, campaigns.chosen_seed(wanted.seed), pack, layout or "oj")
+    else:
+        cases = wanted.cases(kind, judge.name, tiles)
+        _print(exam.kind, judge, _checked(exam.kind, judge, cases), answers, as_json)
+
+
+def _write_suite(
+    exam: Exam[AnyPuzzle], judge: AnyFormat, seed: int, pack: Path, layout: str
+) -> None:
+    require_empty(pack)
+    campaigns.announce(seed)
+    suite = strong_suite(exam, judge, seed)
+    tests = {
+        name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
+        for name, cases in suite.items()
+    }
+    problem = packages.Problem(exam.kind.name, judge, exam.side(judge), tests)
+    write_folder(pack, packages.LAYOUTS[layout](problem))
+    note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
+
+
+def _checked(kind: AnyKind, judge: AnyFormat, cases: Iterator[AnyPuzzle]) -> Iterator[AnyPuzzle]:
+    """A format may hold none of a family's cases, and no format holds their tiles."""
+    if (first := next(cases, None)) is None:
+        raise InputError(f"no such case fits the {judge.name} format")
+    if kind.like(first) != kind:
+        note(f"the family has its own tiles: read it with --tiles {kind.tiles_name(first)}")
+    return chain([first], cases)
+
+
+def _print(
+    kind: AnyKind, judge: AnyFormat, cases: Iterable[AnyPuzzle], answers: Path | None, as_json: bool
+) -> None:
+    cases, to_solve = tee(cases) if answers or as_json else (cases, iter(()))
+    solved: Iterable[str] = _answers(kind, judge, to_solve)
     if answers:
         solved = list(solved)  # The JSON needs them too.
         write_file(answers, judge.separator.join(solved))
@@ -82,7 +108,9 @@ def command(
         for case, answer in zip(cases, solved, strict=True):
             write_json({"input": judge.write([case]), "answer": answer})
     else:
-        write(judge.write(cases))
+        for case in cases:
+            write(judge.write_case(case))
+        write(judge.terminator)
 
 
 def _answers(kind: AnyKind, judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:

@@ -30,16 +30,16 @@ class Holds(Enum):
     """A page or a drawing."""
     JOURNAL = auto()
     FILES = auto()
+    TEXT_OR_FILES = auto()
 
 
 class Output(click.Path):
     """A path to write. With `allow_dash`, `-` gives None, which stands for standard output."""
 
     def __init__(self, holds: Holds, allow_dash: bool = False) -> None:
-        is_folder = holds is Holds.FILES
         super().__init__(
-            file_okay=not is_folder,
-            dir_okay=is_folder,
+            file_okay=holds is not Holds.FILES,
+            dir_okay=holds in (Holds.FILES, Holds.TEXT_OR_FILES),
             writable=True,
             allow_dash=allow_dash,
             path_type=Path,
@@ -55,7 +55,7 @@ class Output(click.Path):
 
 
 FILE = Output(Holds.TEXT)
-FILE_OR_STANDARD_OUTPUT = Output(Holds.TEXT, allow_dash=True)
+FILE_OR_FOLDER = Output(Holds.TEXT_OR_FILES, allow_dash=True)
 PAGE = Output(Holds.PAGE)
 JOURNAL = Output(Holds.JOURNAL)
 FOLDER = Output(Holds.FILES)
@@ -69,7 +69,7 @@ class Writing(click.Command):
         taken[_identity("/dev/stdout")] = "where standard output goes"
         for option, path, holds in self._outputs(ctx):
             with trying_to("write", path):
-                if holds in (Holds.TEXT, Holds.PAGE) and _is_stream(path):
+                if holds not in (Holds.JOURNAL, Holds.FILES) and _is_stream(path):
                     continue
                 cause = _clash(path, taken) or _bad_place(path, holds) or _loss(path, holds)
             if cause:
@@ -126,7 +126,7 @@ def _clash(path: Path, taken: Mapping[tuple[int, int] | str, str]) -> str | None
 def _bad_place(path: Path, holds: Holds) -> str | None:
     """Why nothing can be made there. Missing folders are made, except for a journal."""
     target = Path(os.path.realpath(path))
-    folder = target if holds is Holds.FILES else target.parent
+    folder = target if holds is Holds.FILES or target.is_dir() else target.parent
     nearest = next(each for each in (folder, *folder.parents) if each.exists())
     if not nearest.is_dir():
         return f"{nearest} is a file, not a folder"

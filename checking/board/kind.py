@@ -40,6 +40,9 @@ class Boards(Kind[Board]):
     def samples(self) -> list[Board]:
         return [self.square(4, (0, 1)), self.square(8, (2, 5))]
 
+    def tiles_name(self, puzzle: Board) -> str:
+        return puzzle.tiles.name
+
     def like(self, puzzle: Board) -> "Boards":
         return replace(self, tiles=puzzle.tiles)
 

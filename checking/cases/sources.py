@@ -94,9 +94,14 @@ class Exhaustive:
 
     @classmethod
     def parse(cls, kind: AnyKind, size: str, skip_symmetric: bool = False) -> "Exhaustive":
-        match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
-        if not match or min(height := int(match[1]), width := int(match[2])) < 2:
-            raise InputError(f"--exhaustive takes ROWSxCOLUMNS from 2x2 up, not {size!r}")
+        """The source for a size such as `3x4`."""
+        return cls.up_to(kind, *parse_shape(size), skip_symmetric)
+
+    @classmethod
+    def up_to(
+        cls, kind: AnyKind, height: int, width: int, skip_symmetric: bool = False
+    ) -> "Exhaustive":
+        """The source, or an InputError if it has too many cases ever to be run."""
         if max(height, width) > MAX_SIDE or kind.count_layouts(height, width) > _MOST_LAYOUTS:
             raise InputError(f"every case up to {height}x{width} would take millennia")
         return cls(kind, height, width, skip_symmetric)
@@ -145,3 +150,11 @@ class Exhaustive:
     def identity(self) -> dict[str, object]:
         size = f"{self.height}x{self.width}"
         return {"exhaustive": size, "symmetric copies": not self.skip_symmetric, "cut": _CUT}
+
+
+def parse_shape(size: str) -> tuple[int, int]:
+    """The rows and columns in a text such as `3x4`."""
+    match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
+    if not match or min(int(match[1]), int(match[2])) < 2:
+        raise InputError(f"an exhaustive size is ROWSxCOLUMNS from 2x2 up, not {size!r}")
+    return int(match[1]), int(match[2])

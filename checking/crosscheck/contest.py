@@ -161,8 +161,7 @@ def _measurement(number: int, result: AnyResult) -> Record:
 
 def _case_of_a_row(kind: AnyKind, puzzle: AnyPuzzle) -> Record:
     """What it takes to run the case again. A family may bring tiles that the user never named."""
-    tiles = kind.to_record(puzzle).get("tiles")
-    return {"input": as_input(puzzle), "tiles": tiles and tiles["name"]}
+    return {"input": as_input(puzzle), "tiles": kind.tiles_name(puzzle)}
 
 
 def _digest(puzzle: AnyPuzzle) -> int:
