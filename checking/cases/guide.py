@@ -23,6 +23,7 @@ _MUTANTS = 0
 _HEAD_START = 0.1
 """The seconds by which each side waits for the one below it, so that blunt faults show small."""
 _CASES_KEPT = 24
+_ROOMY_AREA = 12
 
 
 @dataclass
@@ -75,4 +76,5 @@ class Guide(Generic[P, S]):
         by_frequency = {reach.frequency: reach for reach in self._reached.values()}
         rank = int(self._rng.expovariate(0.5)) % len(by_frequency)
         cases = by_frequency[sorted(by_frequency)[rank]].cases
-        return min(self._rng.choices(cases, k=2), key=lambda case: case.area)
+        # A tiny case is quick, but it leaves a fault little room.
+        return max(self._rng.choices(cases, k=2), key=lambda case: min(case.area, _ROOMY_AREA))

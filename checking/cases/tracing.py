@@ -85,14 +85,11 @@ def hooked(hook: Hook) -> Iterator[None]:
 
 
 class Tracer:
-    """A hook that fills a `Trace`.
+    """A hook that fills a `Trace`, and raises Stopped in the user's code at the deadline."""
 
-    It raises Stopped in the user's code at the deadline, or before a line that is not `allowed`.
-    """
-
-    def __init__(self, home: str, deadline: Deadline, allowed: Set[Line] | None = None) -> None:
+    def __init__(self, home: str, deadline: Deadline) -> None:
         self.trace = Trace()
-        self._home, self._deadline, self._allowed = home, deadline, allowed
+        self._home, self._deadline = home, deadline
         # By identity, since code is slow to hash. Holding the code keeps its identity its own.
         self._hooks: dict[int, tuple[CodeType, Hook | None]] = {}
 
@@ -125,7 +122,7 @@ class Tracer:
                 self.trace.blocks.add(Block(function, length, frame.f_lasti))
             if event == "line" and frame.f_lineno not in numbers:
                 numbers.add(frame.f_lineno)
-                self._reach(Line(code.co_filename, frame.f_lineno))
+                self.trace.lines.add(Line(code.co_filename, frame.f_lineno))
             if event == "call" or not steps % 1000:
                 frame.f_trace_opcodes = bool(unseen) and steps < _INSTRUCTIONS_TO_FOLLOW
                 if not steps % 1000 and self._deadline.remaining < 0:
@@ -133,11 +130,6 @@ class Tracer:
             return follow
 
         return follow
-
-    def _reach(self, line: Line) -> None:
-        if self._allowed is not None and line not in self._allowed:
-            raise Stopped
-        self.trace.lines.add(line)
 
 
 @lru_cache(maxsize=1024)

@@ -37,7 +37,7 @@ class Cause(StrEnum):
     CONSTRAINT = "constraint"
     DOMAIN = "domain"
     MISSING_VARIABLE = "missing-variable"
-    CONDITION = "condition"
+    SLIP = "slip"
     EXCEPTION = "exception"
 
 
@@ -45,7 +45,7 @@ _CAUSES = {
     Cause.CONSTRAINT: "this constraint refuses it",
     Cause.DOMAIN: "this domain is too narrow for it",
     Cause.MISSING_VARIABLE: "this leaves out a variable that it needs",
-    Cause.CONDITION: "the answer is right if this is loosened",
+    Cause.SLIP: "a small change here makes the answer right",
     Cause.EXCEPTION: "the exception came through here",
 }
 

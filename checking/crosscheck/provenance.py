@@ -84,9 +84,17 @@ class Holdings(_BetweenLines):
 
     def __init__(self, home: str, values: Sequence[object]) -> None:
         super().__init__(home)
-        self.sites: list[list[Site]] = [[] for _ in values]
+        self._sightings: list[dict[Site, object]] = [{} for _ in values]
         self._values = values
         self._read: dict[int, tuple[object, int]] = {}
+
+    @property
+    def sites(self) -> list[list[Site]]:
+        """For each value, in order of time. A list that only passed through it is left out."""
+        return [
+            [site for site, member in sightings.items() if site and _is_same(member, value)]
+            for value, sightings in zip(self._values, self._sightings, strict=True)
+        ]
 
     def look(self, frame: FrameType) -> None:
         for variable in frame.f_locals.values():
@@ -101,9 +109,9 @@ class Holdings(_BetweenLines):
             count = 0  # A set puts a new member anywhere.
         members = islice(holder.items() if isinstance(holder, dict) else holder, count, None)
         for member in chain.from_iterable(members) if isinstance(holder, dict) else members:
-            for value, sites in zip(self._values, self.sites, strict=True):
-                if self.site and self.site not in sites and _is_same(member, value):
-                    sites.append(self.site)
+            for value, sightings in zip(self._values, self._sightings, strict=True):
+                if _is_same(member, value):
+                    sightings.setdefault(self.site, member)
             self._read_new_members(member, depth - 1)
 
 

@@ -1,7 +1,8 @@
 """Finding the lines behind a wrong answer or a lost solution.
 
 A model that has the variables for the solution must have constraints that refuse it, and
-`blame.py` names those. For anything else we experiment on the source, with `loosening.py`.
+`blame.py` names those. The slip itself may be a line or two away, in what feeds them, or in what
+left a variable out. For that we change the source and see what helps, with `experiments.py`.
 """
 
 from collections import Counter
@@ -16,7 +17,7 @@ from tempter.checking.assignments import AnyTranslator, decoded
 from tempter.checking.cases.tracing import Line, Stopped, Tracer, hooked
 from tempter.checking.crosscheck.blame import WatchedModel, refusing_lines
 from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
-from tempter.checking.crosscheck.loosening import experiments
+from tempter.checking.crosscheck.experiments import experiments
 from tempter.models.encoding import Encoding
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
@@ -28,8 +29,9 @@ from tempter.solvers.model_solver import ModelSolver
 T = TypeVar("T")
 
 _ONE_RUN = Limits(2)
+_BRIEFLY = Limits(0.5)
 _SOLUTIONS_TO_TRY = 30
-_MOST_LOOSENED = 3
+_MOST_MENDERS = 3
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,13 @@ class Inquiry:
             is_refused = translation is not None and model.refuses(translation.pins)
             pins = translation.pins if translation and is_refused else self._refused_pins(model)
             blame = () if pins is None else refusing_lines(model, pins, self._commonness)
-        if blame or not suspect.home or self.found.fault is Fault.MISSED_SOLUTION:
+        # A constraint that ordinary cases never meet needs no more explaining.
+        is_special = bool(blame) and not self._commonness[Line(blame[0].file, blame[0].line)]
+        if is_special or not suspect.home or self.found.fault is Fault.MISSED_SOLUTION:
             yield from blame
             return
-        menders = self._menders(lambda: 0 if self._is_right() else None)
-        yield from (Blame(*line, Cause.CONDITION) for line in menders[:_MOST_LOOSENED])
+        yield from blame[:1]
+        yield from _merged(blame, self._menders(self._mistakes_if_mended))
         yield None
 
     def _never_made(
@@ -76,7 +80,7 @@ class Inquiry:
             return len(encoding.meanings) if translation and not translation.missing else None
 
         makers = model.holders(list(model.encoding.meanings)[:1])
-        lines = self._menders(variables_if_complete)[:_MOST_LOOSENED]
+        lines = self._menders(variables_if_complete)[:_MOST_MENDERS]
         lines += (site[0] for sites in makers for site in sites[:1])
         for line in dict.fromkeys(lines):
             yield Blame(*line, Cause.MISSING_VARIABLE, min(map(str, missing)))
@@ -87,7 +91,7 @@ class Inquiry:
         puzzle, encoding = self.found.puzzle, model.encoding
         for group in reversed(model.groups):
             with suppress(Undecided):
-                every = model.engine.every(model.without(set(group.parts), {}), self._deadline)
+                every = model.engine.every(model.without(set(group.parts), {}), _BRIEFLY.start())
                 for facts in islice(every, _SOLUTIONS_TO_TRY):
                     pins = {fact: fact in facts for fact in encoding.meanings}
                     with suppress(InvalidSolution):
@@ -97,27 +101,29 @@ class Inquiry:
         return None
 
     def _menders(self, price: Callable[[], int | None]) -> list[Line]:
-        """The lines whose loosening mends the fault, which is when there is a price, by price."""
+        """The lines where a change mends the fault, which is when there is a price, cheapest first."""
         _, ran = self._traced(partial(self._answer, self.found.puzzle))
-        # An experiment may run no line that has not run before: that line might delete a file.
-        allowed = ran | self._commonness.keys()
-        ranked = []
-        with closing(experiments(ran)) as lines:
+        ranked, commonness = [], self._commonness  # Before any code is altered.
+        with closing(experiments(ran, self.suspect.home)) as lines:
             for line in lines:
-                paid, _ = self._traced(price, allowed)
+                paid, _ = self._traced(price)
                 if paid is not None:
-                    ranked.append((paid, self._commonness[line], -line.line, line))
+                    ranked.append((paid, commonness[line], -line.line, line))
                 if self._deadline.remaining < 0:
                     break
         return list(dict.fromkeys(line for *_, line in sorted(ranked)))
 
-    def _is_right(self) -> bool:
-        """Whether it answers the failing case rightly, and the ordinary ones that it did before."""
-        truths = {self.found.puzzle: self.found.fault is Fault.WRONG_NO}
-        for case, (answer, _) in self._ordinary_runs.items():
-            if answer is self.ordinary[case]:
-                truths[case] = self.ordinary[case]
-        return all(self._answer(case) is truth for case, truth in truths.items())
+    def _mistakes_if_mended(self) -> int | None:
+        """How many ordinary cases it gets wrong, if it gets ours right and spoils none of those."""
+        if self._answer(self.found.puzzle) is not (self.found.fault is Fault.WRONG_NO):
+            return None
+        mistakes = 0
+        for case, truth in self.ordinary.items():
+            if self._answer(case) is not truth:
+                if self._ordinary_runs[case][0] is truth:
+                    return None
+                mistakes += 1
+        return mistakes
 
     def _answer(self, puzzle: AnyPuzzle) -> bool | None:
         result = self.suspect.solve(puzzle, _ONE_RUN)
@@ -125,11 +131,9 @@ class Inquiry:
             puzzle.verify(puzzle.as_solution(result.solution))
         return None if result.answer == "UNKNOWN" else result.answer == "YES"
 
-    def _traced(
-        self, work: Callable[[], T], allowed: Set[Line] | None = None
-    ) -> tuple[T | None, set[Line]]:
+    def _traced(self, work: Callable[[], T]) -> tuple[T | None, set[Line]]:
         """What the work returns, or None if it fails, and the user's lines that it ran."""
-        tracer = Tracer(self.suspect.home, _ONE_RUN.start(), allowed)
+        tracer = Tracer(self.suspect.home, _ONE_RUN.start())
         with suppress(Exception, Stopped), hooked(tracer):
             return work(), tracer.trace.lines
         return None, tracer.trace.lines
@@ -145,3 +149,11 @@ class Inquiry:
     @cached_property
     def _deadline(self) -> Deadline:
         return self.limits.start()
+
+
+def _merged(core: Sequence[Blame], menders: Sequence[Line]) -> list[Blame]:
+    """The rest of a core and the lines that mend the fault. One that is in both comes first."""
+    constraints = {Line(each.file, each.line): each for each in core}
+    slips = [Blame(*line, Cause.SLIP) for line in menders if line not in constraints]
+    both = [each for each in core[1:] if Line(each.file, each.line) in menders]
+    return [*both, *slips[: 2 if core else _MOST_MENDERS], *(b for b in core[1:] if b not in both)]

@@ -1,41 +1,73 @@
-"""Experiments on a user's source, for a fault that leaves no constraint behind to point at.
+"""Experiments on a user's source, to find a line at fault that is itself no constraint.
 
-If a variable was never made, or a plain function said NO, then some condition, range or slice
-left it out. We loosen each in turn, in memory, and the caller sees whether the fault has gone.
-This is predicate switching (Zhang, Gupta and Gupta, 2006).
+A loop that stops one short, or a condition that is too strict, may leave a variable out, feed a
+constraint the wrong terms, or make a plain function say NO. We make one small change at a time, in
+memory, and the caller sees whether the fault has gone. This is fault localisation by mutation
+(Papadakis and Le Traon, 2015), with conditions forced as by Zhang, Gupta and Gupta (2006).
 """
 
 import ast
 import gc
+import os
+import sys
 from collections.abc import Generator, Iterator, Set
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from functools import partial
+from traceback import walk_stack
 from types import CodeType, FunctionType
 
 from tempter.checking.cases.coverage import syntax_of
-from tempter.checking.cases.tracing import Line
+from tempter.checking.cases.tracing import Line, is_users
+
+_FLIPS: dict[type[ast.cmpop], tuple[ast.cmpop, ...]] = {
+    ast.Eq: (ast.NotEq(),),
+    ast.NotEq: (ast.Eq(),),
+    ast.In: (ast.NotIn(),),
+    ast.NotIn: (ast.In(),),
+    ast.Lt: (ast.LtE(), ast.Gt()),
+    ast.LtE: (ast.Lt(), ast.GtE()),
+    ast.Gt: (ast.GtE(), ast.Lt()),
+    ast.GtE: (ast.Gt(), ast.LtE()),
+}
+_OUTWARD = (
+    "os.exec", "os.kill", "os.posix_spawn", "os.remove", "os.rename", "os.rmdir", "os.system",
+    "os.truncate", "shutil.", "socket.", "subprocess.",
+)  # fmt: skip
+"""Python's audit events for what reaches outside the process."""
 
 
-def experiments(ran: Set[Line]) -> Generator[Line, None, None]:
+def experiments(ran: Set[Line], home: str) -> Generator[Line, None, None]:
     """Yield a line for each experiment. Until the next, the user's functions are altered there.
 
     Altered code may leave wrong values in a cache, so the process is not to be used afterwards.
     """
+    sys.addaudithook(partial(_keep_to_itself, home))
     functions = [each for each in gc.get_objects() if type(each) is FunctionType]
     for file in sorted({line.file for line in ran}):
         own = [each for each in functions if each.__code__.co_filename == file]
         tree = syntax_of(file)
-        for node, looser in list(_loosenings(tree)):
+        for node, changed in list(_changes(tree)):
             if Line(file, node.lineno) in ran:
-                _Swap(node, looser).visit(tree)
+                _Swap(node, changed).visit(tree)
                 code = compile(ast.fix_missing_locations(tree), file, "exec", dont_inherit=True)
-                _Swap(looser, node).visit(tree)
+                _Swap(changed, node).visit(tree)
                 with _running(code, own):
                     yield Line(file, node.lineno)
 
 
-def _loosenings(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
-    """Each expression that can leave something out, with each of its looser forms."""
+def _keep_to_itself(home: str, event: str, arguments: tuple[object, ...]) -> None:
+    """Altered code may run a line that was never meant to run, such as one that deletes a file."""
+    flags = arguments[-1] if event == "open" else 0
+    writes = isinstance(flags, int) and flags & (os.O_WRONLY | os.O_RDWR)
+    if writes or event.startswith(_OUTWARD):
+        frames = walk_stack(sys._getframe())
+        if any(is_users(frame, home) and frame.f_code.co_name != "<module>" for frame, _ in frames):
+            raise PermissionError(f"an experiment may not use {event}")
+
+
+def _changes(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Each expression in which a slip is common, with each thing that may have been meant."""
     for node in ast.walk(tree):
         match node:
             case ast.If(test=test) | ast.IfExp(test=test):
@@ -45,6 +77,15 @@ def _loosenings(tree: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
                     yield from _forced(condition)
             case ast.Call(func=ast.Name(id="range"), args=[_, *_]):
                 yield from _widened(node)
+            case ast.Constant(value=int(number)) if not isinstance(number, bool):
+                for other in number - 1, number + 1:
+                    yield node, ast.copy_location(ast.Constant(other), node)
+            case ast.Compare(ops=operators):
+                for place, operator in enumerate(operators):
+                    for flip in _FLIPS.get(type(operator), ()):
+                        flipped = deepcopy(node)
+                        flipped.ops[place] = flip
+                        yield node, flipped
             case ast.Slice():
                 yield node, ast.copy_location(ast.Slice(step=deepcopy(node.step)), node)
 

@@ -1,0 +1,120 @@
+"""How many mutants of right models the guided search catches, and whether it names their line.
+
+Each mutant gets 10 s of `budget`, and then 10 s of `random` cases as the peer. One that neither
+catches is set aside as equivalent only if it also passes every case of the shapes in `EXHAUSTIVE`,
+and never if it has a rule under a rare condition. Two run at once, and it takes half an hour.
+"""
+
+import statistics
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+
+import tempter
+from benchmarks._measure import report, timed
+from benchmarks._mutants import RIGHT_MODELS, Mutant, mutants
+from tempter.checking.campaigns.coordinator import Campaign
+from tempter.checking.cases.sources import Generated
+from tempter.checking.crosscheck.convening import convene
+from tempter.checking.crosscheck.findings import Fault
+from tempter.checking.kinds import find_kind
+from tempter.solvers import registry, run as running, worker
+
+SECONDS = 10
+EXHAUSTIVE = {"maze": [(2, 2), (2, 3), (3, 2)], "board": [(2, 3), (3, 3), (3, 4), (4, 3)]}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    mutant: Mutant
+    caught: bool
+    seconds: float
+    too_tight: bool
+    named: bool
+    """Whether a changed line is among the first three."""
+    caught_at_random: bool
+    equivalent: bool
+
+
+def run(edits_each: int = 15, rules_each: int = 8) -> None:
+    every = list(mutants(Random(1), edits_each, rules_each))
+    rights = [(kind, file) for kind, files in RIGHT_MODELS.items() for file in files]
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        outcomes = list(pool.map(examine, every))
+        accused = sum(pool.map(_is_accused, *zip(*rights, strict=True)))
+    summarise(outcomes)
+    report(f"right models accused, of {len(rights)}", accused, "", most=0)
+
+
+def summarise(outcomes: list[Outcome]) -> None:
+    wrong = [each for each in outcomes if not each.equivalent]
+    caught = [each for each in wrong if each.caught]
+    tight = [each for each in caught if each.too_tight]
+    changes = Counter(each.mutant.change for each in outcomes)
+    report(f"mutants: {', '.join(f'{n} {c}' for c, n in changes.items())}", len(outcomes), "", least=200)
+    report("set aside as equivalent", len(outcomes) - len(wrong), "")
+    report("caught by the guided search", 100 * len(caught) / len(wrong), "%", least=98)
+    at_random = sum(each.caught_at_random for each in wrong)
+    report("caught by random cases in the same time", 100 * at_random / len(wrong), "%")
+    named = 100 * sum(each.named for each in tight) / len(tight)
+    report(f"the line is among the first three, of {len(tight)} too tight", named, "%", least=90)
+    median = statistics.median(each.seconds for each in caught)
+    report("median time to the report, with libraries loaded", median, "s", most=3)
+
+
+def examine(mutant: Mutant, with_peer: bool = True) -> Outcome:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "mutant.py"
+        file.write_text(mutant.source)
+        spec = f"{file}:encode"
+        found, seconds = timed(lambda: tempter.crosscheck(mutant.kind, [spec], budget=SECONDS))
+        first = next(iter(found.disagreements), None)
+        at_random = with_peer and _fails_at_random(mutant.kind, spec)
+        is_doubtful = with_peer and not (first or at_random or mutant.is_rule)
+        return Outcome(
+            mutant,
+            caught=first is not None,
+            seconds=seconds,
+            too_tight=first is not None and first.fault is Fault.WRONG_NO,
+            named=first is not None and any(each.line in mutant.lines for each in first.blame[:3]),
+            caught_at_random=at_random,
+            equivalent=is_doubtful and _passes_every_small_case(mutant.kind, spec),
+        )
+
+
+def _fails_at_random(name: str, spec: str) -> bool:
+    """The cases of `--random N --seed 1`, for as long as the search had, with no shrinking."""
+    kind, clock = find_kind(name), tempter.Limits(SECONDS).start()
+    panel = convene(kind, [spec], tempter.Limits(SECONDS))
+    for shard in Generated(kind, 10**6, 1, kind.default_side).shards():
+        for case in shard.cases():
+            if clock.remaining <= 0:
+                return False
+            if panel.disagreements(panel.ask(case)):
+                return True
+    return False
+
+
+def _passes_every_small_case(name: str, spec: str) -> bool:
+    kind, solver = find_kind(name), registry.find(name, spec)
+    cases = [case for shape in EXHAUSTIVE[name] for case in kind.every_case(*shape)]
+    try:
+        for case, solvable in zip(cases, kind.solvable(cases), strict=True):
+            solution = solver.solve(case, tempter.Limits()).solution
+            if (solution is not None) != solvable:
+                return False
+            if solvable:
+                case.verify(solution)
+    except Exception:
+        return False
+    return True
+
+
+def _is_accused(kind: str, file: Path) -> bool:
+    found = tempter.crosscheck(kind, [f"{file}:encode"], budget=SECONDS)
+    return bool(found.disagreements or found.lost)
