@@ -15,8 +15,9 @@ from tempter.solvers.auto import (
 )
 from tempter.solvers.direct.obstacles import Obstacles
 
+# Up to these sizes the answer comes in a moment, so it is not worth looking for an obstacle first.
 _MOST_CELLS_FOR_A_BLIND_SEARCH = 24
-"""Backtracking is then over in a moment, whether or not there is an obstacle."""
+_MOST_CELLS_FOR_A_BLIND_MATCHING = 128 * 128
 
 
 class AutoBoard(Auto[Board, Tiling]):
@@ -30,6 +31,8 @@ class AutoBoard(Auto[Board, Tiling]):
         if _suits_backtracking(puzzle):
             yield "backtrack", BRIEFLY
         if puzzle.tiles.are_dominoes:
+            if puzzle.area > _MOST_CELLS_FOR_A_BLIND_MATCHING:
+                yield "blocks:search=false", TO_THE_END
             yield "matching", TO_THE_END
         yield "blocks", TO_THE_END
         if puzzle.has_limits:

@@ -8,6 +8,7 @@ from tempter.puzzles.arguments import wrong_argument
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
+from tempter.solvers.classes import UpToSymmetry
 from tempter.solvers.interface import Limits, Result
 from tempter.solvers.registry import SolverLike
 
@@ -29,28 +30,39 @@ def solve(
 
 
 def solutions(
-    puzzle: Puzzle[S], solver: SolverLike = "auto", *, time_limit: float | None = None
+    puzzle: Puzzle[S],
+    solver: SolverLike = "auto",
+    *,
+    time_limit: float | None = None,
+    up_to_symmetry: bool = False,
 ) -> Iterator[S]:
-    """Yield every solution once. Raises Undecided rather than end early.
+    """Yield every solution once, or one of each class. Raises Undecided rather than end early.
 
     >>> len(list(solutions(Maze("S./.D", 2))))
     2
     """
-    chosen = registry.for_listing(kind_name(puzzle), solver)
-    return run.solutions(registry.find(kind_name(puzzle), chosen), puzzle, Limits(time_limit))
+    lister = registry.find(_kind(puzzle), registry.for_listing(puzzle.kind, solver))
+    chosen = UpToSymmetry(lister) if up_to_symmetry else lister
+    return run.solutions(chosen, puzzle, Limits(time_limit))
 
 
 def count(
-    puzzle: AnyPuzzle, solver: SolverLike = "auto", *, time_limit: float | None = None
+    puzzle: AnyPuzzle,
+    solver: SolverLike = "auto",
+    *,
+    time_limit: float | None = None,
+    up_to_symmetry: bool = False,
 ) -> int:
-    """The exact number of solutions. Raises Undecided if a limit is hit.
+    """The exact number of solutions, or of their classes. Raises Undecided if a limit is hit.
 
     >>> from tempter import Board
-    >>> count(Board.rectangle(8, 8, holes=[(0, 0)]))
-    30355
+    >>> board = Board.rectangle(4, 4, tiles="domino")
+    >>> count(board), count(board, up_to_symmetry=True)
+    (36, 9)
     """
-    chosen = registry.for_counting(solver)
-    return int(run.count(registry.find(kind_name(puzzle), chosen), puzzle, Limits(time_limit)))
+    counter = registry.find(_kind(puzzle), registry.for_counting(solver))
+    chosen = UpToSymmetry(counter) if up_to_symmetry else counter
+    return int(run.count(chosen, puzzle, Limits(time_limit)))
 
 
 def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanation":

@@ -10,6 +10,7 @@ It says NO only for an obstacle, or for cells that not even tiles that stick out
 """
 
 from contextlib import suppress
+from typing import Annotated
 
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.tiles import TileSet
@@ -34,9 +35,16 @@ class Blocks(BaseSolver[Board, Tiling]):
     abilities = Ability.GIVE_UP | Ability.LIMIT_COPIES
     lineage = frozenset({Lineage.BLOCKS})
 
+    def __init__(
+        self, *, search: Annotated[bool, "Look for a tiling, and not only for obstacles"] = True
+    ) -> None:
+        self._search = search
+
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         if Obstacles(puzzle).exist():
             return Result.of(puzzle, None)
+        if not self._search:
+            raise Undecided("no obstacle shows at a glance")
         if puzzle.has_limits:
             return Result.of(puzzle, _without_scarce_pieces(puzzle))
         return Result.of(puzzle, _tiling(Layout(puzzle)))
