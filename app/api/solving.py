@@ -41,7 +41,7 @@ def solutions(
     >>> len(list(solutions(Maze("S./.D", 2))))
     2
     """
-    lister = registry.find(_kind(puzzle), registry.for_listing(puzzle.kind, solver))
+    lister = registry.find(kind_name(puzzle), registry.for_listing(puzzle.kind, solver))
     chosen = UpToSymmetry(lister) if up_to_symmetry else lister
     return run.solutions(chosen, puzzle, Limits(time_limit))
 
@@ -60,7 +60,7 @@ def count(
     >>> count(board), count(board, up_to_symmetry=True)
     (36, 9)
     """
-    counter = registry.find(_kind(puzzle), registry.for_counting(solver))
+    counter = registry.find(kind_name(puzzle), registry.for_counting(solver))
     chosen = UpToSymmetry(counter) if up_to_symmetry else counter
     return int(run.count(chosen, puzzle, Limits(time_limit)))
 
