@@ -2,21 +2,25 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
+from threading import Event
 from typing import TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry, run
-from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.base import Ability, AnySolver, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, out_of_time
 from tempter.solvers.lineage import Lineage
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
 
-Attempt = tuple[str, float]
-"""A solver's name, and the seconds after which to move on."""
+Attempt = tuple[str | tuple[str, ...], float]
+"""A solver's name, or several to run side by side, and the seconds after which to move on."""
+Runner = Callable[[AnySolver, AnyPuzzle, Limits, Event | None], AnyResult]
+"""Runs one solver. If others run beside it, it is to end when the event is set."""
 
 TO_THE_END = math.inf
 BRIEFLY = 0.5
@@ -40,24 +44,57 @@ class Auto(BaseSolver[P, S]):
 
     def solve(self, puzzle: P, limits: Limits) -> AnyResult:
         """The first answer, under the name of the solver that found it."""
+        return self.follow(self.plan(puzzle), puzzle, limits, run.unverified)
+
+    def follow(
+        self, plan: Iterable[Attempt], puzzle: P, limits: Limits, runner: Runner
+    ) -> AnyResult:
+        """Make the attempts under one time limit. A heuristic that gave up is not asked again."""
         allowed = limits.seconds or math.inf
-        spent, reasons = 0.0, {}
-        for name, patience in self.plan(puzzle):
-            left = allowed - spent
+        spent, reasons, gave_up = 0.0, {}, set[str]()
+        for named, patience in plan:
+            names = [named] if isinstance(named, str) else named
+            solvers = {n: registry.find(puzzle.kind, n) for n in names if n not in gave_up}
+            left, taken = allowed - spent, 0.0
             seconds = min(left, patience)
             share = Limits(None if seconds == math.inf else seconds)
-            result = run.unverified(registry.find(puzzle.kind, name), puzzle, share)
-            if result.status in (Status.FEASIBLE, Status.INFEASIBLE, Status.ERROR):
-                return _delayed(result, spent) if spent else result
-            if result.status is Status.UNKNOWN:
-                reasons[name] = result.reason
-            spent += result.seconds
-            if result.seconds >= left or spent >= allowed:
+            with closing(_side_by_side(runner, solvers, puzzle, share)) as endings:
+                for name, result in endings:
+                    if result.status in (Status.FEASIBLE, Status.INFEASIBLE, Status.ERROR):
+                        return _delayed(result, spent) if spent else result
+                    if result.status is Status.UNKNOWN:
+                        reasons[name] = result.reason
+                    if Ability.GIVE_UP in solvers[name].abilities and result.seconds < seconds:
+                        gave_up.add(name)
+                    taken = max(taken, result.seconds)
+            spent += taken
+            if taken >= left or spent >= allowed:
                 reason = f"{out_of_time(allowed)}, after trying {', '.join(reasons)}"
                 break
         else:
             reason = "; ".join(f"{name}: {why}" for name, why in reasons.items())
         return Result(puzzle, Status.UNKNOWN, None, self.name, reason, 0.0, spent)
+
+
+def _side_by_side(
+    runner: Runner, solvers: Mapping[str, AnySolver], puzzle: AnyPuzzle, limits: Limits
+) -> Generator[tuple[str, AnyResult], None, None]:
+    """Each solver's name and result as it ends. Closing this stops those that still run."""
+    if len(solvers) <= 1:
+        for name, solver in solvers.items():
+            yield name, runner(solver, puzzle, limits, None)
+        return
+
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    stop = Event()
+    with ThreadPoolExecutor(len(solvers)) as pool:  # Each thread only waits for its worker.
+        try:
+            names = {pool.submit(runner, solvers[n], puzzle, limits, stop): n for n in solvers}
+            for ended in as_completed(names):
+                yield names[ended], ended.result()
+        finally:
+            stop.set()
 
 
 def _delayed(result: AnyResult, seconds: float) -> AnyResult:

@@ -9,6 +9,7 @@ from enum import Flag, auto
 from typing import Any, Generic, TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.solvers.bracket import Bracket
 from tempter.solvers.interface import Limits, Progress, Result, Status, Undecided
 from tempter.solvers.lineage import Lineages
 
@@ -24,6 +25,8 @@ class Ability(Flag):
     COUNT_ANY_LENGTH = auto()
     COUNT_BY_LENGTH = auto()
     EXPORT = auto()
+    LONGEST = auto()
+    """It looks for a maze's longest path."""
     POLL_DEADLINE = auto()
     """It stops by itself at the time limit, so it needs no process that can be killed."""
     DELEGATE = auto()
@@ -75,6 +78,13 @@ class BaseSolver(ABC, Generic[P, S]):
         """The number of a maze's paths for each T that has one."""
         raise self.inability(Ability.COUNT_BY_LENGTH)
 
+    def longest(self, maze: P, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+        """Yield paths and bounds as it finds them, whatever T is. Raises Undecided to give up.
+
+        It is not resumed once they meet, counting those that are `known`.
+        """
+        raise self.inability(Ability.LONGEST)
+
     def export(self, puzzle: P) -> str:
         """Its model of the puzzle, as text that other tools read."""
         raise self.inability(Ability.EXPORT)
@@ -85,7 +95,11 @@ class BaseSolver(ABC, Generic[P, S]):
 
     def inability(self, lacking: Ability) -> Undecided:
         """What to raise when it is asked for something that it cannot do."""
-        tasks = {Ability.LIST: "list solutions", Ability.EXPORT: "export a model"}
+        tasks = {
+            Ability.LIST: "list solutions",
+            Ability.EXPORT: "export a model",
+            Ability.LONGEST: "find a longest path: try auto, separator or mip",
+        }
         task = tasks.get(lacking, "count that: try frontier")
         return Undecided(f"{self.name} cannot {task}", Status.UNSUPPORTED)
 

@@ -17,6 +17,16 @@ class Lineage(Enum):
     BITBOARD = ("direct.bitboard", "direct.batch")
     PASSAGES = ("direct.passages",)
     STRETCHING = ("direct.stretch", "direct.rewiring")
+    SEPARATORS = (
+        "direct.separator",
+        "direct.corridors",
+        "direct.decomposition",
+        "direct.merging",
+        "direct.pairings",
+        "direct.crossings",
+        "direct.windows",
+        "direct.polish",
+    )
     SWEEP = (
         "direct.frontier_maze",
         "direct.frontier_board",

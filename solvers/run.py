@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from threading import Event
 from typing import TypeVar
 
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
 from tempter.solvers.base import Ability, AnySolver
+from tempter.solvers.bracket import Bracket
 from tempter.solvers.interface import (
     AnyResult,
     GaveInvalid,
@@ -41,20 +43,48 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     return result
 
 
-def unverified(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
-    """For a solver that delegates: `solve` verifies what that returns, and once is enough."""
+def unverified(
+    solver: AnySolver, puzzle: Puzzle[S], limits: Limits, stop: Event | None = None
+) -> Result[S]:
+    """For a solver that delegates: `solve` verifies what that returns, and once is enough.
+
+    Another thread may end the run by setting `stop`.
+    """
     try:
         _require_accepted(solver, puzzle)
-        if _runs_here(solver, puzzle, limits):
+        if not stop and _runs_here(solver, puzzle, limits):
             return _timed(solver, puzzle, limits)
 
         from tempter.solvers import worker  # Slow to load, and often not needed.
 
-        return worker.call(partial(_timed, solver, puzzle, limits), limits.seconds)
+        return worker.call(partial(_timed, solver, puzzle, limits), limits.seconds, stop=stop)
     except Exception as error:
-        failure = as_undecided(error)
-        spent = limits.seconds if isinstance(failure, OutOfTime) else None
-        return failure.as_result(puzzle, solver.name, spent or 0.0)
+        return _failed(error, solver, puzzle, limits)
+
+
+def narrow(
+    solver: AnySolver,
+    maze: Puzzle[S],
+    limits: Limits,
+    known: Bracket,
+    listen: Callable[[tuple[Bracket, float]], None],
+    stop: Event | None = None,
+) -> Result[S]:
+    """Tell `listen` what the solver finds about the longest path, unverified, and after how long.
+
+    The result is never an answer: it only says how long the solver ran, and why it ended.
+    """
+    try:
+        _require_accepted(solver, maze, Ability.LONGEST)
+        task = partial(_emit_brackets, solver, maze, limits, known)
+        if not stop and _runs_here(solver, maze, limits):
+            return task(listen)
+
+        from tempter.solvers import worker
+
+        return worker.call(task, limits.seconds, listen, stop)
+    except Exception as error:
+        return _failed(error, solver, maze, limits)
 
 
 def solutions(
@@ -165,6 +195,31 @@ def _emit_solutions(
     for solution in islice(solver.solutions(puzzle, limits), most):
         emit(solution)
     clock.check()  # A list that ends late may have been cut off.
+
+
+def _emit_brackets(
+    solver: AnySolver,
+    maze: AnyPuzzle,
+    limits: Limits,
+    known: Bracket,
+    emit: Callable[[tuple[Bracket, float]], None],
+) -> AnyResult:
+    clock = limits.start()
+    try:
+        for found in solver.longest(maze, limits, known):
+            emit((found, clock.elapsed))
+            known &= found
+            if known.is_closed:
+                break
+    except Undecided as failure:
+        return failure.as_result(maze, solver.name, clock.elapsed)
+    return Result(maze, Status.UNKNOWN, solver=solver.name, solve_seconds=clock.elapsed)
+
+
+def _failed(error: Exception, solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
+    failure = as_undecided(error)
+    spent = limits.seconds if isinstance(failure, OutOfTime) else None
+    return failure.as_result(puzzle, solver.name, spent or 0.0)
 
 
 def _in_time(

@@ -44,11 +44,13 @@ _alive: set["_Worker"] = set()
 _stopping = threading.Lock()
 
 
-def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator[Any, None, T]:
+def stream(
+    task: Callable[[Emit], T], seconds: float | None = None, stop: threading.Event | None = None
+) -> Generator[Any, None, T]:
     """Run `task(emit)` in a worker: yield what it emits, and return what it returns.
 
     The clock starts once the task is loaded, so imports and compilation are free.
-    Raises Undecided if the time runs out, the task raises, or the worker dies.
+    Raises Undecided if the time runs out, the task raises, the worker dies, or `stop` is set.
     """
     request = io.BytesIO()
     _Pickler(request).dump(task)
@@ -57,7 +59,7 @@ def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator
     try:
         worker.send((sys.path, _folder(), request.getvalue()))
         end, left = math.inf, (seconds or math.inf) + GRACE_SECONDS
-        while (message := worker.receive(end)) is not None:
+        while (message := worker.receive(end, stop)) is not None:
             event, value = message
             if event == "started":
                 end = time.monotonic() + left
@@ -79,9 +81,14 @@ def stream(task: Callable[[Emit], T], seconds: float | None = None) -> Generator
             worker.dismiss()
 
 
-def call(task: Callable[[Emit], T], seconds: float | None = None, listen: Emit | None = None) -> T:
+def call(
+    task: Callable[[Emit], T],
+    seconds: float | None = None,
+    listen: Emit | None = None,
+    stop: threading.Event | None = None,
+) -> T:
     """Run `task(emit)` in a worker, handing what it emits to `listen`."""
-    messages = stream(task, seconds)
+    messages = stream(task, seconds, stop)
     try:
         while True:
             message = next(messages)
@@ -127,11 +134,13 @@ class _Worker:
         with suppress(OSError):  # If it is dead, `receive` says how it died.
             self._connection.send(message)
 
-    def receive(self, end: float) -> tuple[str, Any] | None:
+    def receive(self, end: float, stop: threading.Event | None) -> tuple[str, Any] | None:
         """The next message, or None once the monotonic clock passes `end`."""
         try:
             while (left := end - time.monotonic()) > 0:
-                if self._connection.poll(min(left, 3600)):
+                if stop and stop.is_set():
+                    raise Undecided("it was no longer needed")
+                if self._connection.poll(min(left, 0.02 if stop else 3600)):
                     message: tuple[str, Any] = self._connection.recv()
                     return message
         except (EOFError, OSError):

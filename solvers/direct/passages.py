@@ -4,10 +4,11 @@ Cells are numbered in reading order on a grid with a border of walls, so none ne
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tempter.puzzles.grid import WALL, Cell
 from tempter.puzzles.maze import Maze
+from tempter.solvers.bracket import NO_PATH, Bracket
 
 
 class Passages:
@@ -29,14 +30,41 @@ class Passages:
                 self.usable[cell] = True
 
     def rules_out(self, steps: int) -> bool:
+        """Whether the distance, the parity or the colours forbid a path of this length."""
         least = len(self.shortest) - 1
         return not self.shortest or steps not in range(least, self.most_steps + 1, 2)
 
+    def bracket(self, path: Iterable[int]) -> Bracket:
+        """A path, with the bound that the colours give."""
+        return Bracket(self.cells(path), self.most_steps) if self.shortest else NO_PATH
+
     def cells(self, numbers: Iterable[int]) -> list[Cell]:
+        """The row and the column of each."""
         return [divmod(number - self.stride, self.stride) for number in numbers]
 
+    def numbers(self, cells: Iterable[Cell]) -> list[int]:
+        """The inverse of `cells`."""
+        return [(row + 1) * self.stride + col for row, col in cells]
+
     def usable_cells(self) -> list[Cell]:
+        """The cells that some path visits, in reading order."""
         return self.cells(number for number, usable in enumerate(self.usable) if usable)
+
+    def spreading(self, sources: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """Each usable cell with its distance from the sources, the nearest first."""
+        distances = dict.fromkeys(sources, 0)
+        queue = deque(distances)
+        while queue:
+            cell = queue.popleft()
+            yield cell, distances[cell]
+            for side in self.sides:
+                if self.usable[near := cell + side] and near not in distances:
+                    distances[near] = distances[cell] + 1
+                    queue.append(near)
+
+    def colour(self, cell: int) -> int:
+        """0 or 1, as on a chessboard."""
+        return (cell // self.stride + cell % self.stride) % 2
 
     def _shortest(self, is_open: bytearray, start: int, door: int) -> list[int]:
         onward = [0] * len(is_open)
@@ -90,15 +118,12 @@ class Passages:
 
     def _most_steps_across(self, entrance: int, exit_: int, block: list[int]) -> int:
         """A path's cells alternate in colour, so the scarcer colour limits it."""
-        colour = self._colour(entrance)
-        like = sum(self._colour(cell) == colour for cell in block)
+        colour = self.colour(entrance)
+        like = sum(self.colour(cell) == colour for cell in block)
         unlike = len(block) - like
-        if self._colour(exit_) == colour:
+        if self.colour(exit_) == colour:
             return 2 * min(like - 1, unlike)
         return 2 * min(like, unlike) - 1
-
-    def _colour(self, cell: int) -> int:
-        return (cell // self.stride + cell % self.stride) % 2
 
 
 def _popped_down_to(last: int, stack: list[int]) -> list[int]:

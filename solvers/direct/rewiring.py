@@ -7,6 +7,7 @@ The path may shed loops on the way. Afterwards they are spliced back in, or lost
 """
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import pairwise
 from random import Random
 
@@ -23,8 +24,8 @@ def rewired(
     """Another path between the same ends, of at most `size` cells. It is usually longer."""
     if len(path) == size:
         return path
-    web = _Web(passages, path, random)
-    strays = [cell for cell, links in web.links.items() if not links]
+    web = Web(passages, [path], random)
+    strays = web.strays()
     random.shuffle(strays)
     reach, missing = _NEARBY + 4 * len(web.links) // len(strays), size - len(path)
     for stray in strays:
@@ -35,21 +36,35 @@ def rewired(
     return web.walk(path[0])
 
 
-class _Web:
-    """One path, and any number of loops."""
+class Web:
+    """One path, and any number of loops. The cells on neither are strays."""
 
-    def __init__(self, passages: Passages, path: list[int], random: Random) -> None:
+    def __init__(self, passages: Passages, routes: Iterable[list[int]], random: Random) -> None:
         self.links: dict[int, list[int]] = {
             cell: [] for cell, usable in enumerate(passages.usable) if usable
         }
         self._stride = passages.stride
         self._sides = random.sample(passages.sides, len(passages.sides))
-        self._start = path[0]
-        self._flip(path)
+        self._start = passages.shortest[0]
+        for route in routes:
+            self._flip(route)
 
-    def take_in(self, stray: int, reach: int) -> bool:
-        """Give two links to this cell and to one more stray, or change nothing."""
-        first = self._route(stray, None, reach)
+    def strays(self) -> list[int]:
+        """The usable cells that have no link."""
+        return [cell for cell, links in self.links.items() if not links]
+
+    def path(self) -> list[int]:
+        """The cells from the start to the door."""
+        return self.walk(self._start)
+
+    def loops(self) -> list[list[int]]:
+        """The cells round each loop, with the first again at the end."""
+        firsts = set(self._pieces().values()) - {self._start}
+        return [[*self.walk(first), first] for first in sorted(firsts)]
+
+    def take_in(self, stray: int, reach: int, partner: int | None = None) -> bool:
+        """Give two links to this stray and to its partner, or any other, or change nothing."""
+        first = self._route(stray, partner, reach)
         self._flip(first)
         second = first and self._route(stray, first[0], reach)
         self._flip(second or first)

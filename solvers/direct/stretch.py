@@ -8,6 +8,7 @@ from random import Random
 
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.bracket import Bracket
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.rewiring import rewired
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
@@ -21,16 +22,49 @@ class Stretch(BaseSolver[Maze, Path]):
     """A heuristic for large mazes."""
 
     name = "stretch"
-    abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE
+    abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE | Ability.LONGEST
     lineage = frozenset({Lineage.STRETCHING, Lineage.PASSAGES})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
+        """A path of T steps, unless it gets stuck on a shorter one."""
         deadline = limits.start()
         passages = Passages(puzzle)
         if passages.rules_out(puzzle.steps):
             return Result.of(puzzle, None)
-        path = _Stretcher(passages, puzzle.steps + 1, deadline).path()
-        return Result.of(puzzle, passages.cells(path))
+        for path in stretched(passages, puzzle.steps, deadline):
+            if len(path) > puzzle.steps:
+                return Result.of(puzzle, passages.cells(path))
+        raise stuck_at(path)
+
+    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+        """Longer and longer paths. Only one that meets the colours' bound settles the maze."""
+        deadline = limits.start()
+        passages = Passages(maze)
+        yield passages.bracket(passages.shortest)
+        for path in stretched(passages, passages.most_steps, deadline):
+            yield passages.bracket(path)
+        raise stuck_at(path)
+
+
+def stretched(
+    passages: Passages, steps: int, deadline: Deadline, idle_rounds: int = _IDLE_ROUNDS
+) -> Iterator[list[int]]:
+    """Longer and longer paths of at most `steps` steps, for as long as they are easy to find."""
+    stretcher = _Stretcher(passages, steps + 1, deadline)
+    path = stretcher.pushed(passages.shortest)
+    longest = idle = 0
+    while idle < idle_rounds and longest <= steps:
+        if len(path) > longest:
+            longest, idle = len(path), 0
+            yield path if path[0] == passages.shortest[0] else path[::-1]
+        else:
+            idle += 1
+        path = stretcher.improved(path)
+
+
+def stuck_at(path: list[int]) -> Undecided:
+    """What a heuristic raises when it gives up."""
+    return Undecided(f"the longest path that it could build has {len(path) - 1} steps")
 
 
 class _Stretcher:
@@ -42,21 +76,11 @@ class _Stretcher:
         self._deadline = deadline
         self._random = Random(0)
 
-    def path(self) -> list[int]:
-        path = self._pushed(self._passages.shortest)
-        longest = idle = 0
-        while len(path) < self._size:
-            longest, idle = max(longest, len(path)), 0 if len(path) > longest else idle + 1
-            if idle == _IDLE_ROUNDS:
-                raise Undecided(f"the longest path that it could build has {longest - 1} steps")
-            path = self._improved(path)
-        return path if path[0] == self._passages.shortest[0] else path[::-1]
-
-    def _improved(self, path: list[int]) -> list[int]:
+    def improved(self, path: list[int]) -> list[int]:
         # Turning the path round each time lets detours set out from either end.
-        path = self._pushed(self._detoured(path[::-1]))
+        path = self.pushed(self._detoured(path[::-1]))
         other = rewired(self._passages, path, self._size, self._random, self._deadline)
-        return max(self._pushed(other), path, key=len)
+        return max(self.pushed(other), path, key=len)
 
     def _free_of(self, path: list[int]) -> bytearray:
         self._deadline.check()
@@ -65,7 +89,7 @@ class _Stretcher:
             free[cell] = False
         return free
 
-    def _pushed(self, path: list[int]) -> list[int]:
+    def pushed(self, path: list[int]) -> list[int]:
         """Push steps sideways onto pairs of free cells, each of which adds two steps."""
         free, stride = self._free_of(path), self._passages.stride
         behind, ahead = path[:1], path[:0:-1]

@@ -91,7 +91,7 @@ def test_every_plan_ends_with_a_complete_solver(puzzle):
     [
         (corner_to_corner(3, 3, 8), "YES", "bitboard"),
         (corner_to_corner(60, 60, 3000), "YES", "stretch"),
-        (Maze(["S.D" + "X" * 30, ".X." + "X" * 30, "..." + "X" * 30], 4), "NO", "frontier"),
+        (Maze(["S.D" + "X" * 30, ".X." + "X" * 30, "..." + "X" * 30], 4), "NO", "separator"),
         (Board.rectangle(16, 16, [(3, 5)]), "YES", "recursive"),
         (Board.rectangle(3, 3), "NO", "backtrack"),
         (Board.rectangle(60, 61), "YES", "blocks"),

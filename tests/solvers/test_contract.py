@@ -18,6 +18,8 @@ from tests.support import DATA, PUZZLES, every_solution
 EVERY = [(entry.kind, entry.name) for entry in registry.ENTRIES]
 every_solver = pytest.mark.parametrize(("kind", "name"), EVERY)
 
+SLOWER = "mip", "polish", "separator"
+
 EDGES = {
     "maze": [
         *(Maze("SD", steps) for steps in (0, 1, 2, 3, 49)),
@@ -108,7 +110,7 @@ def test_a_time_limit_gives_unknown_and_never_no(kind, name):
 def test_the_judges_cases(name):
     """Models take a slice: `python -m benchmarks encodings` gives them the whole files."""
     entry = registry.built_in("maze")[name]
-    for file, every in ("judge", 16 if entry.engine else 1), ("tight", 20):
+    for file, every in ("judge", 16 if entry.engine or name in SLOWER else 1), ("tight", 20):
         answers = (DATA / f"{file}.out").read_text().split()
         cases = list(zip(tempter.read("maze", DATA / f"{file}.in"), answers, strict=True))
         for maze, answer in cases[::every]:

@@ -1,0 +1,33 @@
+"""What is known about a maze's longest path: one path, and a length that no path exceeds."""
+
+from dataclasses import dataclass
+
+from tempter.puzzles.maze import MAX_STEPS, Path
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """The longest path has from `steps` to `bound` steps. The default knows nothing.
+
+    >>> (Bracket([(0, 0), (0, 1)], bound=3) & Bracket(bound=1)).is_closed
+    True
+    """
+
+    path: Path = ()
+    bound: int = MAX_STEPS
+
+    @property
+    def steps(self) -> int:
+        """The length of the path, and -1 without one."""
+        return len(self.path) - 1
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the path is the longest, or there is sure to be none."""
+        return self.steps >= self.bound
+
+    def __and__(self, other: "Bracket") -> "Bracket":
+        return Bracket(max(self.path, other.path, key=len), min(self.bound, other.bound))
+
+
+NO_PATH = Bracket(bound=-1)

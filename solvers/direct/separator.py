@@ -1,0 +1,130 @@
+"""`separator`: dynamic programming for mazes that a few cuts take apart, however large they are.
+
+Mazes with many walls, and rooms joined by doors, are of this kind. The work is in four steps:
+
+1. `passages` drops the dead ends, and the blocks that are not on the way to the door.
+2. `corridors` makes each run of cells without a choice into one weighted edge.
+3. `decomposition` finds an order in which to merge the junctions so that no part has many exits.
+4. `merging` tabulates the ways through each part, from the junctions up to the whole maze.
+
+If exact tables would be slow, it first tries the loose ones of `crossings`. They give a bound, and
+a path with loops that meets it. Most often the loops can be spliced in, which settles the maze.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from tempter.puzzles.maze import Maze, Path
+from tempter.solvers import memory
+from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.bracket import Bracket
+from tempter.solvers.direct.corridors import Network
+from tempter.solvers.direct.decomposition import Decomposition, TooWide, decompose
+from tempter.solvers.direct.merging import Aim, Merger
+from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.polish import Polisher
+from tempter.solvers.direct.rewiring import Web
+from tempter.solvers.direct.windows import mended, shortened
+from tempter.solvers.interface import Deadline, Limits, Result
+from tempter.solvers.lineage import Lineage
+
+_BYTES_PER_CELL = 4000
+_WIDEST_WITH_QUICK_STEPS = 12
+_QUICK_WORK = 2e6
+"""What exact tables do in about a tenth of a second."""
+_MOST_WORK = 3e11
+"""What even loose tables take a few seconds for."""
+_WIDEST_LOOSE = 24
+_LOOSE_TRIES = 2
+_IDLE_ROUNDS = 20
+
+
+class Separator(BaseSolver[Maze, Path]):
+    """Exact, but it gives up at once on a wide open floor."""
+
+    name = "separator"
+    abilities = Ability.LONGEST | Ability.GIVE_UP
+    lineage = frozenset({Lineage.SEPARATORS, Lineage.PASSAGES, Lineage.STRETCHING})
+
+    def polls_deadline(self, puzzle: Maze) -> bool:
+        """No merge takes long in a narrow maze."""
+        return min(puzzle.height, puzzle.width) <= _WIDEST_WITH_QUICK_STEPS
+
+    def declines(self, puzzle: Maze) -> str | None:
+        """Its network has to fit in memory."""
+        return memory.shortage("its network", puzzle.area * _BYTES_PER_CELL)
+
+    def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
+        """A path of T steps, from a longer one if the tables of every length would be slow."""
+        deadline, steps = limits.start(), puzzle.steps
+        passages = Passages(puzzle)
+        if passages.rules_out(steps):
+            return Result.of(puzzle, None)
+        parts = _Parts(passages, steps, deadline)
+        for path, bound in parts.loose_answers():
+            if bound < steps:
+                return Result.of(puzzle, None)
+            if len(path := shortened(passages, path, steps)) == steps + 1:
+                return Result.of(puzzle, passages.cells(path))
+        merger = parts.merged(Aim.EVERY_LENGTH)
+        if steps not in merger.lengths():
+            return Result.of(puzzle, None)
+        return Result.of(puzzle, passages.cells(parts.network.path(merger.corridors(steps))))
+
+    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+        """What the loose tables say, if they are tried, and then what the exact ones say."""
+        deadline = limits.start()
+        passages = Passages(maze)
+        yield passages.bracket(passages.shortest)
+        parts = _Parts(passages, passages.most_steps, deadline)
+        for path, bound in parts.loose_answers():
+            yield Bracket(passages.cells(path), bound)
+        merger = parts.merged(Aim.LONGEST)
+        (steps,) = merger.lengths()
+        yield Bracket(passages.cells(parts.network.path(merger.corridors(steps))), steps)
+
+
+def every_length(maze: Maze, deadline: Deadline) -> list[int]:
+    """Each T that has a path, rising. Raises Undecided if the maze is too open."""
+    passages = Passages(maze)
+    if not passages.shortest:
+        return []
+    return _Parts(passages, passages.most_steps, deadline).merged(Aim.EVERY_LENGTH).lengths()
+
+
+class _Parts:
+    """The network of the cells that a path of at most `steps` steps can reach, and its order."""
+
+    def __init__(self, passages: Passages, steps: int, deadline: Deadline) -> None:
+        self._passages, self._deadline = passages, deadline
+        from_start = dict(passages.spreading(passages.shortest[:1]))
+        to_door = passages.spreading(passages.shortest[-1:])
+        area = {cell for cell, distance in to_door if from_start[cell] + distance <= steps}
+        self.network = Network(passages, area)
+        self._order = self._ordered(seed=1)
+
+    def merged(self, aim: Aim) -> Merger:
+        return Merger(self.network, self._order, aim, self._deadline)
+
+    def loose_answers(self) -> Iterator[tuple[list[int], int]]:
+        """Paths and bounds. Each order overlooks other loops, so another may do better."""
+        if self._order.work() <= _QUICK_WORK:
+            return
+        for attempt in range(_LOOSE_TRIES):
+            order = self._ordered(seed=1 + attempt) if attempt else self._order
+            if order.width > _WIDEST_LOOSE or order.work() > _MOST_WORK:
+                raise TooWide
+            path, bound = self._loose_answer(order)
+            polisher = Polisher(self._passages, self._deadline, bound)
+            for better in polisher.paths(path, _IDLE_ROUNDS):
+                yield better, bound
+
+    def _loose_answer(self, order: Decomposition) -> tuple[list[int], int]:
+        merger = Merger(self.network, order, Aim.BOUND, self._deadline)
+        (bound,) = merger.lengths()
+        routes = [self.network.corridors[number] for number in merger.corridors(bound)]
+        web = Web(self._passages, routes, Random(0))
+        return mended(self._passages, web, self._deadline), bound
+
+    def _ordered(self, seed: int) -> Decomposition:
+        return decompose(self.network.exits.values(), self._deadline, _MOST_WORK, seed)
