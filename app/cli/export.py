@@ -16,7 +16,7 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 from tempter.solvers.base import AnySolver
-from tempter.solvers.interface import Limits
+from tempter.solvers.interface import Limits, Undecided
 from tempter.writing import write_file
 
 
@@ -61,20 +61,28 @@ def command(
     is_many = not case and (every or wanted.names_a_source or bool(out and out.is_dir()))
     if is_many and not out:
         raise InputError("many cases need a folder: give --out FOLDER, or choose one with --case")
-    with _cases(wanted, kind, file, format_name, tiles) as cases:
-        if is_many and out:
-            return _export_all(model, cases, out, limits)
-        puzzle = next(islice(cases, (case or 1) - 1, None), None)
-        if puzzle is None:
-            raise InputError(f"the input has no case {case or 1}")
-        if case is None and file and next(cases, None):
-            note("exporting the first case; choose another with --case, or take --all")
-    text = exported(model, puzzle)
+    try:
+        with _cases(wanted, kind, file, format_name, tiles) as cases:
+            if is_many and out:
+                return _export_all(model, cases, out, limits)
+            text = exported(model, _chosen(cases, case, may_look_ahead=bool(file)))
+    except Undecided as failure:
+        note(f"{model.name}: {failure.status}: {failure}")
+        return Exit.of(failure.status)
     if out:
         write_file(out, text)
     else:
         write(text)
     return Exit.OK
+
+
+def _chosen(cases: Iterator[AnyPuzzle], case: int | None, may_look_ahead: bool) -> AnyPuzzle:
+    puzzle = next(islice(cases, (case or 1) - 1, None), None)
+    if puzzle is None:
+        raise InputError(f"the input has no case {case or 1}")
+    if case is None and may_look_ahead and next(cases, None):
+        note("exporting the first case; choose another with --case, or take --all")
+    return puzzle
 
 
 @contextmanager

@@ -56,6 +56,13 @@ def test_a_bad_case_leaves_no_half_of_a_folder(cli, file):
     assert done.code == 2 and not any(Path("formulas").iterdir())
 
 
+def test_an_encoder_that_crashes_is_named_with_its_line(cli, file):
+    file("def encode(maze):\n    return 1 / 0\n", "bad.py")
+    done = cli("export", "maze", file("1 2 1\nSD\n"), "--solver", "bad.py:encode")
+    assert done.code == 3 and done.err.startswith("tempter: bad.py:encode: error: ZeroDivision")
+    assert "bad.py:2" in done.err
+
+
 def test_one_generated_case_can_be_chosen(cli):
     done = cli("export", "maze", "--family", "open", "--sizes", 3, "--case", 2)
     assert done.out == tempter.export(tempter.Maze("S../.../..D", 8))
