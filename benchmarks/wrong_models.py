@@ -56,7 +56,12 @@ def summarise(outcomes: list[Outcome]) -> None:
     caught = [each for each in wrong if each.caught]
     tight = [each for each in caught if each.too_tight]
     changes = Counter(each.mutant.change for each in outcomes)
-    report(f"mutants: {', '.join(f'{n} {c}' for c, n in changes.items())}", len(outcomes), "", least=200)
+    report(
+        f"mutants: {', '.join(f'{n} {c}' for c, n in changes.items())}",
+        len(outcomes),
+        "",
+        least=200,
+    )
     report("set aside as equivalent", len(outcomes) - len(wrong), "")
     report("caught by the guided search", 100 * len(caught) / len(wrong), "%", least=98)
     at_random = sum(each.caught_at_random for each in wrong)
