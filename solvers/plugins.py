@@ -12,6 +12,7 @@ import cloudpickle
 
 from tempter.puzzles.errors import InputError, unknown_name
 from tempter.solvers.adapting import Theirs, is_usable
+from tempter.solvers.missing import NotInstalled, noticing_absence
 
 ENTRY_POINTS = "tempter.solvers"
 
@@ -30,8 +31,10 @@ def from_package(kind: str, name: str) -> Theirs:
     """What an installed package offers under this name."""
     point = installed(kind)[name]
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), noticing_absence():
             return _usable(point.load(), name)
+    except NotInstalled:
+        raise
     except Exception as error:
         raise InputError(f"the solver {name} ({point.value}) did not load: {error}") from None
 
@@ -66,8 +69,10 @@ def _run_file(path: Path) -> ModuleType:
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)  # For the modules beside it.
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), noticing_absence():
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except NotInstalled:
+        raise
     except (Exception, SystemExit) as error:
         raise InputError(f"{path} did not load: {type(error).__name__}: {error}") from None
     # Workers get the code itself: they may be on a machine without the file.

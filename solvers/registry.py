@@ -9,7 +9,9 @@ from tempter.puzzles.arguments import wrong_argument
 from tempter.puzzles.errors import unknown_name
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import AnySolver
+from tempter.solvers.bridges import language_of
 from tempter.solvers.lineage import lineage_of
+from tempter.solvers.missing import Absent, NotInstalled, noticing_absence
 from tempter.solvers.options import Option, options_of, share_out
 
 T = TypeVar("T")
@@ -100,7 +102,7 @@ def names(kind: str) -> list[str]:
 
 
 def find(kind: str, given: SolverLike) -> AnySolver:
-    """The solver for `name`, `name:option=value,...`, `file.py:name`, or for a user's object."""
+    """The solver for `name:option=value,...`, `file.py:name`, `file.mzn`, or a user's object."""
     if not isinstance(given, str):
         if not is_usable(given):
             raise wrong_argument("a solver", "a name, a function or a Solver", given)
@@ -108,8 +110,11 @@ def find(kind: str, given: SolverLike) -> AnySolver:
     name, settings = split(given)
     if name in built_in(kind):
         return _built_in_solver(kind, given)
-    theirs = _plug_in(kind, name)
-    return adapted(given, theirs, share_out(settings, [theirs])[0])
+    try:
+        with noticing_absence():
+            return _users_solver(kind, given, name, settings)
+    except NotInstalled as absence:
+        return Absent(given, absence)
 
 
 def for_listing(kind: str, given: T) -> T | str:
@@ -125,6 +130,9 @@ def for_counting(given: T) -> T | str:
 def options(kind: str, name: str) -> list[Option]:
     """What may follow this solver's name."""
     entry = built_in(kind).get(name)
+    if language := language_of(name):
+        with noticing_absence():
+            return options_of(_load(f"tempter.solvers.bridges.{language.engine}"))
     parts = entry.makers() if entry else [_plug_in(kind, name)]
     return [option for part in parts for option in options_of(part)]
 
@@ -142,6 +150,15 @@ def split(spec: str) -> tuple[str, str]:
 @cache
 def _built_in_solver(kind: str, spec: str) -> AnySolver:
     return built_in(kind)[split(spec)[0]].make(spec)
+
+
+def _users_solver(kind: str, spec: str, name: str, settings: str) -> AnySolver:
+    if language := language_of(name):
+        from tempter.solvers.bridges.solver import TextSolver
+
+        return TextSolver(spec, kind, language, name, settings)
+    theirs = _plug_in(kind, name)
+    return adapted(spec, theirs, share_out(settings, [theirs])[0])
 
 
 def _plug_in(kind: str, name: str) -> Theirs:

@@ -46,7 +46,7 @@ def solver(default: str) -> Callable[[F], F]:
         metavar="NAME",
         default=default,
         show_default=True,
-        help="NAME[:option=value,...] or file.py:name. See `tempter solvers`.",
+        help="NAME[:option=value,...], file.py:name, file.mzn or file.lp. See `tempter solvers`.",
     )
 
 

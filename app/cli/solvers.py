@@ -11,6 +11,7 @@ from tempter.puzzles.formats import FORMATS
 from tempter.reports.table import Row, Table
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
+from tempter.solvers.bridges import language_of
 from tempter.solvers.options import Option
 
 
@@ -46,13 +47,18 @@ def command(name: str | None, as_json: bool) -> None:
 
 def _solvers(wanted: str | None) -> Iterator[Row]:
     for kind in FORMATS:
-        own = [wanted] if wanted and ".py:" in wanted and kind == next(iter(FORMATS)) else []
+        own = [wanted] if wanted and _is_file_for(kind, wanted) else []
         for name in own or registry.names(kind):
             if wanted in (None, name, kind):
                 entry = registry.built_in(kind).get(name)
                 technique = entry.summary if entry else "A plug-in"
                 can = _abilities(kind, name)
                 yield {"puzzle": kind, "solver": name, "can": can, "technique": technique}
+
+
+def _is_file_for(kind: str, name: str) -> bool:
+    """A Python file cannot say which puzzle it is for, so it is listed under the first."""
+    return language_of(name) is not None or (".py:" in name and kind == next(iter(FORMATS)))
 
 
 def _abilities(kind: str, name: str) -> str:

@@ -56,8 +56,9 @@ class WatchedModel:
         parts: dict[tuple[Role, Site], list[Part]] = defaultdict(list)
         for role, size in self.engine.size(problem).items():
             for part in ((role, index) for index in range(size)):
-                origin = self.engine.label(problem, part).origin
-                site = (Line(*origin),) if origin else self._growth.site_of(problem, part)
+                label = self.engine.label(problem, part)
+                made = self._growth.site_of(problem, part, label.value)
+                site = (Line(*label.origin),) if label.origin else made
                 parts[role, site].append(part)
         return [Group(site, members) for (_, site), members in parts.items()]
 

@@ -55,10 +55,12 @@ class Growth(_BetweenLines):
         super().__init__(home)
         self._problems: dict[int, tuple[object, AnyEngine]] = {}
         self._marks: dict[tuple[int, Role], list[tuple[int, Site]]] = defaultdict(list)
+        self._births: dict[int, tuple[object, Site]] = {}
 
     def __call__(self, frame: FrameType, event: str, argument: object) -> Hook | None:
         if event == "call" and frame.f_code.co_name == "__init__":
             made = frame.f_locals.get("self")
+            self._births.setdefault(id(made), (made, self.site))
             with suppress(TypeError):  # It is no problem.
                 self._problems.setdefault(id(made), (made, engine_for(made)))
         return super().__call__(frame, event, argument)
@@ -71,8 +73,13 @@ class Growth(_BetweenLines):
                     if size > (marks[-1][0] if marks else 0):
                         marks.append((size, self.site))
 
-    def site_of(self, problem: object, part: Part) -> Site:
-        """Empty if no line of the user's was running when the part was made."""
+    def site_of(self, problem: object, part: Part, value: object) -> Site:
+        """Empty if no line of the user's was running when the part was made.
+
+        A part whose `value` is an object of its own, as in CPMpy, is older than its place.
+        """
+        if value is not None and id(value) in self._births:
+            return self._births[id(value)][1]
         role, index = part
         marks = self._marks[id(problem), role]
         place = bisect_right(marks, index, key=lambda mark: mark[0])

@@ -20,6 +20,9 @@ ENGINES = {
     "ortools.math_opt.python.model.Model": "mip:Mip",
     "tempter.models.cnf.Cnf": "sat:Sat",
     "tempter.models.cover.ExactCover": "dlx:Dlx",
+    "cpmpy.model.Model": "cpmpy:Cpmpy",
+    "z3.z3.Solver": "z3:Z3",
+    "z3.z3.Optimize": "z3:Z3",
 }
 """The engine for each class of problem. Both go by name, so no library is loaded needlessly."""
 

@@ -1,0 +1,28 @@
+"""Models written in other languages, MiniZinc and ASP. A file's suffix says which.
+
+The file and a puzzle's data make an `Encoding`, and the language's system is its engine. So such
+a model is solved, listed, exported and blamed by the same code as any other.
+"""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    """Where the parts of a bridge are. They go by name, so no library is loaded needlessly."""
+
+    engine: str
+    """The engine's class, whose options may follow the file's name."""
+    encoder: str
+    """What the encoder is called, in the module of each puzzle."""
+
+
+LANGUAGES = {
+    ".mzn": Language("minizinc:MiniZinc", "as_minizinc"),
+    ".lp": Language("asp:Clingo", "as_asp"),
+}
+
+
+def language_of(file: str) -> Language | None:
+    """The language that a file of this name is written in, if it is one of these."""
+    return LANGUAGES.get(PurePath(file).suffix.lower())

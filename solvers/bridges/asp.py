@@ -1,0 +1,114 @@
+"""Answer set programs, ground and solved by clingo."""
+
+import math
+from collections.abc import Generator, Iterator, Mapping, Set
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import clingo
+
+from tempter.models.encoding import Encoding, Facts
+from tempter.puzzles.errors import InputError
+from tempter.solvers.bridges.asp_text import SYNTAX, Log, Rules, rules_of
+from tempter.solvers.bridges.problems import Program
+from tempter.solvers.bridges.solver import TextEngine
+from tempter.solvers.bridges.source import pass_on
+from tempter.solvers.engines import Label, Part, Pins, Role, Statistics
+from tempter.solvers.interface import Deadline, Status, Undecided
+
+Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clingo(TextEngine[Program]):
+    """Solves a `Program`."""
+
+    syntax = SYNTAX
+    configuration: Annotated[Configuration, "One of clingo's ready-made searches"] = "auto"
+
+    def first(
+        self, encoding: Encoding[Program], deadline: Deadline, stats: Statistics
+    ) -> Facts | None:
+        control = self._ground(encoding.problem, "", "--models=1")
+        # Its other statistics come all together, and reading them adds a third to a small case.
+        stats["variables"] = len(control.symbolic_atoms)
+        with closing(_answers(control, encoding.problem, deadline)) as answers:
+            return next(answers, None)
+
+    def every(self, encoding: Encoding[Program], deadline: Deadline) -> Iterator[Facts]:
+        program = encoding.problem
+        control = self._ground(program, program.identity, "--models=0", "--project=project")
+        return _answers(control, program, deadline)
+
+    def export(self, encoding: Encoding[Program]) -> str:
+        """The puzzle's facts, followed by the program as the user wrote it."""
+        return f"{encoding.problem.facts}\n\n{encoding.problem.source.text}\n"
+
+    def size(self, problem: Program) -> Mapping[Role, int]:
+        return {Role.CONSTRAINT: len(_rules(problem).parts)}
+
+    def label(self, problem: Program, part: Part) -> Label:
+        line = _rules(problem).parts[part[1]].line
+        return Label(origin=(line.file, line.number))
+
+    def pinned(
+        self, encoding: Encoding[Program], pins: Pins, dropped: Set[Part]
+    ) -> Encoding[Program]:
+        program, gone = encoding.problem, frozenset(index for _, index in dropped)
+        is_open = any(_rules(program).parts[index].answers for index in gone)
+        added = [program.identity]
+        for number, (fact, holds) in enumerate(pins.items()):
+            body, atoms = encoding.meanings[fact]
+            if not holds:
+                added.append(f":- {body}.")
+                continue
+            added.append(f"_pinned({number}) :- {body}. :- not _pinned({number}).")
+            if is_open:  # The rule may be at fault for never offering these atoms.
+                added.append(f"{{ {atoms} }}.")
+        return replace(encoding, problem=replace(program, added="\n".join(added), dropped=gone))
+
+    def check(self, problem: Program) -> None:
+        if not any(part.answers for part in _rules(problem).parts):
+            file, wanted = problem.source.file, f"{problem.answer}/3"
+            raise InputError(f"{file} has no rule that derives {wanted}, which is its answer")
+
+    def _ground(self, program: Program, extra: str, *options: str) -> clingo.Control:
+        rules = _rules(program)
+        log = Log(rules.source)
+        control = clingo.Control([f"--configuration={self.configuration}", *options], logger=log)
+        try:
+            control.add(rules.text(program.dropped))
+            shown = f"#show {program.answer}/3."
+            control.add("\n".join([program.facts, shown, extra, program.added]))
+            control.ground([("base", [])])
+        except RuntimeError as error:
+            raise Undecided(log.failure(error), Status.ERROR) from None
+        if not program.added:
+            for warning in log.warnings:
+                pass_on(warning)
+        return control
+
+
+def _rules(program: Program) -> Rules:
+    return rules_of(program.source, program.answer)
+
+
+def _answers(
+    control: clingo.Control, program: Program, deadline: Deadline
+) -> Generator[Facts, None, None]:
+    """The facts of each answer set, until clingo has as many as it was asked for."""
+    deadline.check()
+    # Only a search in a thread can be stopped in time, and a thread costs more than a small case.
+    timed = math.isfinite(deadline.remaining)
+    with control.solve(yield_=True, async_=timed) as search:
+        while True:
+            search.resume()
+            while timed and not search.wait(min(max(deadline.remaining, 0), 3600)):
+                deadline.check()
+            model = search.model()
+            if model is None:
+                break
+            yield program.read([atom.arguments for atom in model.symbols(shown=True)])
+        if search.get().unknown or search.get().interrupted:
+            raise Undecided("clingo stopped without an answer")

@@ -1,0 +1,121 @@
+"""What a board model in MiniZinc or ASP is given, and what it gives back.
+
+It labels the cells, and those with one label are one tile. The labels themselves mean nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from tempter.models.encoding import Encoding, Facts
+from tempter.models.facts import Place, tiling_from_places
+from tempter.puzzles.board import Board, Tile
+from tempter.puzzles.grid import Cell
+from tempter.solvers.bridges.problems import (
+    ANSWER,
+    Atoms,
+    Instance,
+    LazyMeanings,
+    Program,
+    Value,
+    whole_numbers,
+)
+from tempter.solvers.bridges.source import Source
+
+if TYPE_CHECKING:
+    from clingo import Symbol
+
+SAMPLE = Board("X./..")
+
+_IDENTITY = "_joined(R,C,R2,C2) :- tile(R,C,L), tile(R2,C2,L). #project _joined/4."
+
+
+def least_size(board: Board) -> int:
+    """Whatever the model, it has a label for each cell."""
+    return board.area
+
+
+def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
+    """A cell is `row * width + column`, and `tile[cell]` is its label. A hole's is not read."""
+    shapes, cells = board.tiles.shapes, list(board.cells())
+    pieces, limits = board.tiles.pieces, board.limits()
+    floor = [row * board.width + col for row, col in cells]
+    place = {cell: index for index, cell in enumerate(cells, 1)}
+    # A table's rows are of one length, so a smaller shape repeats its last square.
+    widest = max(map(len, shapes))
+    padded = [shape + shape[-1:] * (widest - len(shape)) for shape in shapes]
+    data: dict[str, Value] = {
+        "height": board.height,
+        "width": board.width,
+        "floor": set(floor),
+        "shapes": len(shapes),
+        "size": [len(shape) for shape in shapes],
+        "down": [[row for row, _ in shape] for shape in padded],
+        "across": [[col for _, col in shape] for shape in padded],
+        "pieces": len(pieces),
+        "piece": _piece_numbers(board),
+        "copies": [limits.get(piece, board.area) for piece in pieces],
+    }
+
+    def meaning(tile: Tile) -> str:
+        alike = f"{ANSWER}[tempter_cell] = {ANSWER}[{place[tile[0]]}]"
+        inside = f"tempter_cell in { {place[cell] for cell in tile} }"
+        return f"forall(tempter_cell in 1..{len(cells)})(({alike}) <-> ({inside}))"
+
+    def read(labels: list[int]) -> Facts:
+        return _tiles(zip(cells, labels, strict=True))
+
+    meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
+    instance = Instance(source, data, "tile", board.height * board.width, floor, read)
+    return Encoding(instance, meanings, tiling_from_places)
+
+
+def as_asp(source: Source, board: Board) -> Encoding[Program]:
+    """`tile(R,C,Label)` gives a cell its label, which may be any term."""
+    tiles, limits = board.tiles, board.limits()
+    floor = " ".join(f"open({row},{col})." for row, col in board.cells())
+    lines = ["#defined open/2. #defined copies/2.", floor]
+    for number, (shape, piece) in enumerate(
+        zip(tiles.shapes, _piece_numbers(board), strict=True), 1
+    ):
+        squares = " ".join(f"shape({number},{row},{col})." for row, col in shape)
+        lines.append(f"{squares} piece({number},{piece}).")
+    lines += (f"copies({tiles.pieces.index(piece) + 1},{n})." for piece, n in limits.items())
+
+    def meaning(tile: Tile) -> Atoms:
+        first = f"{tile[0][0]},{tile[0][1]}"
+        joined = [f"_joined({first},{row},{col})" for row, col in tile]
+        body = ", ".join([*joined, f"{{ _joined({first},R,C) }} {len(tile)}"])
+        return Atoms(body, "; ".join(f"tile({row},{col},_pinned({first}))" for row, col in tile))
+
+    def read(atoms: list[Sequence["Symbol"]]) -> Facts:
+        cells = (whole_numbers(atom[:2]) for atom in atoms)
+        return _tiles(((r, c), atom[2]) for (r, c), atom in zip(cells, atoms, strict=True))
+
+    meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
+    program = Program(source, "\n".join(lines), "tile", _IDENTITY, read)
+    return Encoding(program, meanings, tiling_from_places)
+
+
+def _piece_numbers(board: Board) -> list[int]:
+    """For each shape, which piece takes it, from 1."""
+    pieces = enumerate(board.tiles.pieces, 1)
+    number = {shape: index for index, piece in pieces for shape in piece.shapes}
+    return [number[shape] for shape in board.tiles.shapes]
+
+
+def _tiles(labelled: Iterable[tuple[Cell, Hashable]]) -> Facts:
+    cells: dict[Hashable, list[Cell]] = defaultdict(list)
+    for cell, label in labelled:
+        cells[label].append(cell)
+    return tuple(sorted(Place(tuple(sorted(tile))) for tile in cells.values()))
+
+
+def _placements(board: Board) -> Iterator[Tile]:
+    """Not the list in `tempter.models`, or a user's model would share code with ours."""
+    for row, col in board.cells():
+        for shape in board.tiles.shapes:
+            top, left = row - shape[0][0], col - shape[0][1]
+            tile = tuple((top + down, left + across) for down, across in shape)
+            if all(map(board.is_open, tile)):
+                yield tile

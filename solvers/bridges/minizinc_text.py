@@ -1,0 +1,132 @@
+"""A MiniZinc model as a list of items, and the edits that solving and blame make to it.
+
+An item is the text up to a semicolon outside all brackets. Nothing more is parsed, and no edit
+moves a line, so MiniZinc's messages still point to the user's own.
+"""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from tempter.solvers.bridges.problems import Value
+from tempter.solvers.bridges.source import Line, Source, Syntax, blanked
+from tempter.solvers.engines import Part, Role
+
+_WIDE = "-256..256"
+
+# A string may hold expressions, as in "\(show(x, "a"))", and those may hold strings.
+_STRING = r'"(?:\\\((?:"[^"\n]*"|[^"\n])*?\)(?=[^"\n]*")|\\.|[^"\\\n])*"'
+SYNTAX = Syntax(
+    inert=re.compile(rf"%[^\n]*|/\*[\s\S]*?\*/|{_STRING}"),
+    include=re.compile(r'\binclude\s*"([^"]*)"\s*;?'),
+    end=";",
+)
+
+_DECLARATION = re.compile(
+    r"(?:array\s*\[[^:]*\]\s*of\s+)?var\s+(?!(?:bool|int|float|set|opt)\b)([^:]+?)\s*:\s*(\w+)"
+)
+
+
+class Span(NamedTuple):
+    """A stretch of the model's text."""
+
+    begin: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Model:
+    """The text of a model, without its data."""
+
+    source: Source
+
+    @cached_property
+    def closed(self) -> str:
+        """The text, with the last semicolon, which the user may leave out."""
+        return self.source.text + SYNTAX.missing_end(self.source.text)
+
+    @cached_property
+    def parts(self) -> dict[Role, list[Span]]:
+        """Each constraint item, and the domain in each declaration of integer variables."""
+        enums = re.findall(r"\benum\s+(\w+)", self._code)
+        declared = (_DECLARATION.match(self._code, *item) for item in self._items)
+        domains = [
+            Span(*found.span(1))
+            for found in declared
+            if found and found[1] not in enums and not re.search(r"\d\.\d", found[1])
+        ]
+        return {Role.CONSTRAINT: list(self._starting("constraint")), Role.DOMAIN: domains}
+
+    def describe(self, part: Part) -> tuple[str, Line]:
+        """Its name, as in `constraint :: "name" ...` or the variable's, and its first line."""
+        role, index = part
+        begin, end = self.parts[role][index]
+        if role is Role.DOMAIN:
+            named = re.match(r"\s*:\s*(\w+)", self._code[end:])
+        else:
+            named = re.match(r'constraint\s*::\s*"([^"]*)"', self.source.text[begin:end])
+        return named[1] if named else "", self.source.line_at(begin)
+
+    def for_solving(self, dropped: Set[Part]) -> str:
+        """With no objective or output item, these constraints gone and these domains widened.
+
+        With an objective, MiniZinc would list only the solutions that improve on it.
+        """
+        edits = {Span(begin, end + 1): "" for begin, end in self._starting("output")}
+        for begin, end in self._starting("solve"):
+            if goal := re.search(r"\b(minimize|maximize)\b", self._code[begin:end]):
+                edits[Span(begin + goal.start(), end)] = "satisfy"
+        for role, index in dropped:
+            span = self.parts[role][index]
+            if role is Role.CONSTRAINT:
+                edits[span] = "constraint true"
+            else:
+                domain = " ".join(self._code[slice(*span)].split())
+                edits[span] = f"(({domain}) union ({_WIDE}))"
+        text = self.closed
+        for (begin, end), new in sorted(edits.items(), reverse=True):
+            text = text[:begin] + new + blanked(text[begin:end]) + text[end:]
+        return text
+
+    @cached_property
+    def _code(self) -> str:
+        return SYNTAX.masked(self.closed)
+
+    @cached_property
+    def _items(self) -> list[Span]:
+        """From each item's first word up to its semicolon."""
+        items, depth, begin = [], 0, 0
+        for mark in re.finditer(r"[()\[\]{};]", self._code):
+            if mark[0] != ";":
+                depth += 1 if mark[0] in "([{" else -1
+            elif depth == 0:
+                code = self._code[begin : mark.start()]
+                items.append(Span(mark.start() - len(code.lstrip()), mark.start()))
+                begin = mark.end()
+        return items
+
+    def _starting(self, keyword: str) -> Iterator[Span]:
+        opening = re.compile(rf"{keyword}\b")
+        return (item for item in self._items if opening.match(self._code, *item))
+
+
+@cache
+def model_of(source: Source) -> Model:
+    """The model in this text, split into items once for all cases."""
+    return Model(source)
+
+
+def as_literal(value: Value) -> str:
+    """A number, a set, an array or a table, as MiniZinc writes it.
+
+    >>> as_literal({2, 1}), as_literal([[1, 2], [3, 4]])
+    ('{1, 2}', '[| 1, 2 | 3, 4 |]')
+    """
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, Set):
+        return f"{{{', '.join(map(str, sorted(value)))}}}"
+    rows = [", ".join(map(str, row)) for row in value if not isinstance(row, int)]
+    return f"[| {' | '.join(rows)} |]" if rows else str(list(value))

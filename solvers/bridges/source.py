@@ -1,0 +1,122 @@
+"""The text of a model in another language, and where each of its lines came from."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tempter.puzzles.errors import InputError, plain
+
+
+class Line(NamedTuple):
+    """A line of one of the user's files. Numbers count from 1."""
+
+    file: str
+    number: int
+    text: str
+
+    def remark(self, message: str) -> str:
+        """A system's message about this line, laid out as a compiler would."""
+        return plain(f"{self.file}:{self.number}: {message}\n    {self.text.strip()}")
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """As much of a language as it takes to find the files that a model includes."""
+
+    inert: re.Pattern[str]
+    """A comment or a string."""
+    include: re.Pattern[str]
+    """A statement that includes a file. Its group is the file's name."""
+    end: str
+    """What ends a statement, if the last one in a file may go without."""
+
+    def masked(self, text: str) -> str:
+        """The text with comments and the insides of strings blanked, so that only code is left."""
+
+        def mask(match: re.Match[str]) -> str:
+            found = match[0]
+            return f'"{blanked(found[1:-1])}"' if found.startswith('"') else blanked(found)
+
+        return self.inert.sub(mask, text)
+
+    def missing_end(self, text: str) -> str:
+        """What has to follow the text before more can be written after it."""
+        code = self.masked(text).rstrip()
+        return f"\n{self.end}" if code and not code.endswith(self.end) else ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A model, with the user's files that it includes written out in their places.
+
+    It is read once, so an edit cannot change a run half-way, and a worker needs no files.
+    """
+
+    file: str
+    text: str
+    origins: tuple[Line, ...]
+    """For each line of the text, the line that it came from."""
+
+    @classmethod
+    def read(cls, file: str, syntax: Syntax) -> "Source":
+        """The model in this file. An included file that is not beside it is left to the system."""
+        pieces = list(_expanded(Path(file), syntax, set()))
+        return cls(file, "\n".join(text for text, _ in pieces), tuple(line for _, line in pieces))
+
+    def line(self, number: int) -> Line | None:
+        """Where this line of the text came from, or None for one that is not the user's."""
+        return self.origins[number - 1] if 1 <= number <= len(self.origins) else None
+
+    def line_at(self, offset: int) -> Line:
+        """Where this character of the text came from."""
+        return self.origins[self.text.count("\n", 0, offset)]
+
+
+def blanked(text: str) -> str:
+    """Spaces in place of the text, so that whatever follows keeps its line and column."""
+    return re.sub(r"[^\n]", " ", text)
+
+
+@cache
+def pass_on(warning: str) -> None:
+    """Show a system's warning where the system would, but once and not for every case."""
+    print(warning, file=sys.stderr)
+
+
+def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str, Line]]:
+    """Each line of the file and of those that it includes, with its origin."""
+    seen.add(path.resolve())
+    text = _decoded(path)
+    lines = [Line(str(path), number, each) for number, each in enumerate(text.split("\n"), 1)]
+
+    def stretch(begin: int, end: int) -> Iterator[tuple[str, Line]]:
+        return zip(text[begin:end].split("\n"), lines[text.count("\n", 0, begin) :], strict=False)
+
+    done = 0
+    for match in syntax.include.finditer(syntax.masked(text)):
+        included = path.parent / text[slice(*match.span(1))]
+        # A model that is called circuit.mzn may still include the library's circuit.mzn.
+        if included.is_file() and not included.samefile(path):
+            yield from stretch(done, match.start())
+            if included.resolve() not in seen:
+                inner = list(_expanded(included, syntax, seen))
+                yield from inner
+                if end := syntax.missing_end("\n".join(each for each, _ in inner)):
+                    yield end.strip(), inner[-1][1]
+            done = match.end()
+    yield from stretch(done, len(text))
+
+
+def _decoded(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    # The code is ASCII, so a comment in some other encoding may be garbled and do no harm.
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    return re.sub(r"\r\n?", "\n", text).rstrip()

@@ -1,0 +1,92 @@
+"""Reading a model's text, and what happens when its system is not installed."""
+
+import codecs
+import sys
+
+import pytest
+
+import tempter
+from tempter import InputError, Maze, Status
+from tempter.solvers.bridges.minizinc_text import SYNTAX, model_of
+from tempter.solvers.bridges.source import Source
+from tempter.solvers.engines import Role
+from tests.support import EXAMPLES
+
+SYSTEMS = EXAMPLES / "systems"
+
+
+def read(path):
+    return Source.read(str(path), SYNTAX)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        codecs.BOM_UTF8 + b"var 1..2: x;\nsolve satisfy;",
+        b"var 1..2: x;\r\nsolve satisfy;\r\n",
+        b"var 1..2: x;\rsolve satisfy;",
+        "var 1..2: x;\nsolve satisfy;\n".encode("utf-16"),
+    ],
+)
+def test_however_a_file_was_saved_it_has_one_text(file, saved):
+    assert read(file(saved, "model.mzn")).text == "var 1..2: x;\nsolve satisfy;"
+
+
+def test_a_file_that_is_not_there_is_named():
+    with pytest.raises(InputError, match=r"cannot read absent\.mzn: No such file"):
+        read("absent.mzn")
+
+
+def test_included_files_are_written_out_once_and_keep_their_lines(file):
+    inner = file('include "../table.mzn";\nconstraint :: "inner" x > 1', "parts/inner.mzn")
+    text = 'include "table.mzn"; % include "parts/inner.mzn";\nvar 1..2: x;\n'
+    outer = file(text + 'include "parts/inner.mzn"; constraint x > 0;' * 2, "table.mzn")
+    model = model_of(read(outer))
+    described = [model.describe((Role.CONSTRAINT, index)) for index in range(3)]
+    assert [(name, *line[:2]) for name, line in described] == [
+        ("inner", str(inner), 2),
+        ("", str(outer), 3),
+        ("", str(outer), 3),
+    ]
+    assert len(model.parts[Role.CONSTRAINT]) == 3
+    assert model.closed.count('include "table.mzn"') == 1  # The library's, and not itself.
+
+
+def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
+    text = """/* constraint a; */ enum Colour = {red}; var Colour: c; % solve minimize c;
+    string: s = "; constraint \\"\\(show("%;"))";
+    array[1..2] of var 0..1: x; constraint let { var 1..2: y; constraint y > 1 } in
+      y = x[1];
+    output [s];
+    solve :: seq_search([]) minimize
+      x[1]"""
+    model = model_of(read(file(text, "model.mzn")))
+    assert [len(model.parts[role]) for role in Role] == [1, 1]
+    lines = model.for_solving({(Role.CONSTRAINT, 0), (Role.DOMAIN, 0)}).split("\n")
+    assert lines[:2] == text.split("\n")[:2]
+    assert [" ".join(line.split()) for line in lines[2:]] == [
+        "array[1..2] of var ((0..1) union (-256..256)) : x; constraint true",
+        ";",
+        "",
+        "solve :: seq_search([]) satisfy",
+        "",
+        ";",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("solver", "module", "command"),
+    [
+        ("maze.mzn", "minizinc", "apt install minizinc"),
+        ("maze.lp", "clingo", "pip install 'tempter[bridges]'"),
+        ("with_z3.py:maze", "z3", "pip install 'tempter[bridges]'"),
+        ("with_cpmpy.py:maze", "cpmpy", "pip install 'tempter[bridges]'"),
+    ],
+)
+def test_a_missing_system_is_unsupported(monkeypatch, solver, module, command):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.delitem(sys.modules, "tempter.solvers.bridges.asp", raising=False)
+    result = tempter.solve(Maze("SD", 1), str(SYSTEMS / solver))
+    assert result.status is Status.UNSUPPORTED
+    assert result.reason == f"{module} is not installed: run `{command}`"
