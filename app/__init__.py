@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         decide,
         explain,
         feasible_lengths,
+        longest,
         solutions,
         solve,
     )
@@ -27,12 +28,13 @@ if TYPE_CHECKING:
     from tempter.puzzles.tiles import TileSet
     from tempter.reports.comparison import Comparison
     from tempter.solvers.interface import Limits, Result, Solver, Status, Undecided
+    from tempter.solvers.longest import Longest
 
 __all__ = [
     "Board", "Comparison", "Crosscheck", "Explanation", "InputError", "InvalidSolution", "Limits",
-    "Maze", "Result", "Solver", "Status", "TileSet", "Tiling", "Undecided", "check", "compare",
-    "count", "crosscheck", "decide", "explain", "export", "feasible_lengths", "generate", "read",
-    "solutions", "solve",
+    "Longest", "Maze", "Result", "Solver", "Status", "TileSet", "Tiling", "Undecided", "check",
+    "compare", "count", "crosscheck", "decide", "explain", "export", "feasible_lengths", "generate",
+    "longest", "read", "solutions", "solve",
 ]  # fmt: skip
 
 _HOMES = (

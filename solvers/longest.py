@@ -39,7 +39,7 @@ class Longest(Result[Path]):
         return f"{super()._caption()}: {self.findings}"
 
 
-def find(solver: AnySolver, maze: Maze, limits: Limits) -> Longest:
+def find_longest(solver: AnySolver, maze: Maze, limits: Limits) -> Longest:
     """The longest path, verified, whatever the maze's T. A limit keeps what was found by then."""
     search = _Search(maze)
     if isinstance(solver, AutoMaze):

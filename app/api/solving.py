@@ -10,6 +10,7 @@ from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
 from tempter.solvers.classes import UpToSymmetry
 from tempter.solvers.interface import Limits, Result
+from tempter.solvers.longest import Longest, find_longest
 from tempter.solvers.registry import SolverLike
 
 if TYPE_CHECKING:
@@ -63,6 +64,18 @@ def count(
     counter = registry.find(kind_name(puzzle), registry.for_counting(solver))
     chosen = UpToSymmetry(counter) if up_to_symmetry else counter
     return int(run.count(chosen, puzzle, Limits(time_limit)))
+
+
+def longest(maze: Maze, solver: SolverLike = "auto", *, time_limit: float | None = None) -> Longest:
+    """A maze's longest path, whatever its T. At a limit it still has its best path and a bound.
+
+    >>> result = longest(Maze("S.X./..X./...D", steps=0))
+    >>> result.answer, result.steps, result.bound
+    ('YES', 7, 7)
+    """
+    if not isinstance(maze, Maze):
+        raise wrong_argument("a maze", "a Maze", maze)
+    return find_longest(registry.find(maze.kind, solver), maze, Limits(time_limit))
 
 
 def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanation":

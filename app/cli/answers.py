@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tempter.cli.console import Exit, draw, note, write, write_json
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.picture import MAX_CELLS, Picture, drawable, picture
-from tempter.solvers.interface import AnyResult
+from tempter.solvers.interface import AnyResult, Status
 from tempter.writing import write_file
+
+if TYPE_CHECKING:
+    from tempter.solvers.longest import Longest
 
 
 @dataclass
@@ -24,6 +28,7 @@ class Answers:
     _captions: list[str] = field(default_factory=list)
 
     def print(self, case: int, result: AnyResult, **extra: object) -> None:
+        """One case's answer. What is `extra` goes into its JSON."""
         if self.as_json:
             write_json(as_record(result) | extra)
         else:
@@ -41,6 +46,16 @@ class Answers:
             write(self.format.write_listed(result.puzzle, result.solution, position))
         self._account(case, result)
 
+    def print_longest(self, case: int, result: "Longest") -> None:
+        """The longest length, once it is sure. Until then a note says between what it lies."""
+        if self.as_json:
+            write_json(as_record(result) | {"steps": result.steps, "bound": result.bound})
+        else:
+            write(f"{result.steps if result.status is Status.FEASIBLE else result.answer}\n")
+        self._account(case, result)
+        if result.status is Status.UNKNOWN:
+            note(f"case {case}: {result.findings}")
+
     def fault(self, case: int, cause: str) -> None:
         """Note that a solver was caught out, which decides the exit code."""
         self.code = Exit.worst([self.code, Exit.FAULT])
@@ -55,6 +70,7 @@ class Answers:
             self._draw(case, result)
 
     def finish(self) -> None:
+        """Write the file of drawings, if one is wanted."""
         if self.svg and self._pictures:
             from tempter.puzzles.drawing import as_svg
 
@@ -78,6 +94,7 @@ class Answers:
 
 
 def as_record(result: AnyResult) -> dict[str, object]:
+    """A result as `--json` prints it."""
     solution = None if result.solution is None else list(result.solution)
     return {
         "status": result.status,

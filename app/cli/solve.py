@@ -1,8 +1,8 @@
 """`tempter solve`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -11,9 +11,12 @@ from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, draw, note, write
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
+
+R = TypeVar("R", bound=AnyResult)
 
 
 @click.command("solve", cls=outputs.Writing)
@@ -27,6 +30,7 @@ from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecid
 @click.option("--all", "every", is_flag=True, help="List every solution.")
 @click.option("--limit", type=options.number, metavar="N", help="With --all, stop after N.")
 @click.option("--up-to-symmetry", is_flag=True, help="With --all, skip turned and flipped copies.")
+@click.option("--longest", is_flag=True, help="Ignore T, and print a maze's longest length.")
 def command(
     solver: str,
     limits: Limits,
@@ -37,6 +41,7 @@ def command(
     every: bool,
     limit: int | None,
     up_to_symmetry: bool,
+    longest: bool,
     **source: Any,
 ) -> Exit:
     """Answer the cases in FILE, or on standard input, as the judge wants.
@@ -46,6 +51,7 @@ def command(
     \b
     Examples:
       tempter solve maze examples/maze.in --show --explain
+      tempter solve maze examples/maze.in --longest --time-limit 10
       tempter solve board examples/board.in --solver cpsat --svg tiling.svg
     """
     if limit and not every:
@@ -54,6 +60,10 @@ def command(
         raise InputError("--up-to-symmetry only means something with --all")
     if every and explain:
         raise InputError("--explain does not go with --all: run them one after the other")
+    if longest and (every or explain):
+        raise InputError(f"--longest does not go with {'--all' if every else '--explain'}")
+    if longest and source["kind"] != Maze.kind:
+        raise InputError("--longest is for mazes: a board has no path")
     if every and solver == registry.AUTO:
         solver = registry.for_listing(source["kind"], solver)
         note(f"auto used {solver}")
@@ -68,6 +78,8 @@ def command(
             if every:
                 for case, puzzle in enumerate(cases, 1):
                     _list_solutions(chosen, case, puzzle, limits, limit, answers)
+            elif longest:
+                _print_longest(chosen, cases, limits, answers)
             else:
                 _solve_all(chosen, cases, limits, answers, explain)
         finally:
@@ -78,13 +90,29 @@ def command(
 def _solve_all(
     solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, answers: Answers, explain: bool
 ) -> None:
+    results = (run.solve(solver, puzzle, limits) for puzzle in cases)
+    for case, result in _announced(solver, results):
+        _print(case, result, limits, answers, explain)
+
+
+def _print_longest(
+    solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, answers: Answers
+) -> None:
+    from tempter.solvers.longest import find_longest
+
+    results = (find_longest(solver, maze, limits) for maze in cases if isinstance(maze, Maze))
+    for case, result in _announced(solver, results):
+        answers.print_longest(case, result)
+
+
+def _announced(solver: AnySolver, results: Iterable[R]) -> Iterator[tuple[int, R]]:
+    """Number the results, and note each solver that `auto` uses for the first time."""
     announced = {solver.name}
-    for case, puzzle in enumerate(cases, 1):
-        result = run.solve(solver, puzzle, limits)
+    for case, result in enumerate(results, 1):
         if result.solver not in announced:
             announced.add(result.solver)
             note(f"{solver.name} used {result.solver}, first on case {case}")
-        _print(case, result, limits, answers, explain)
+        yield case, result
 
 
 def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, explain: bool) -> None:
