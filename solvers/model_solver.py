@@ -18,6 +18,7 @@ from tempter.solvers.interface import (
     Status,
     Undecided,
 )
+from tempter.solvers.missing import noticing_absence
 from tempter.solvers.returned import as_result
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
@@ -67,7 +68,8 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def call(self, puzzle: AnyPuzzle) -> object:
         """Run the function. Only what it returns tells an encoder from a plain function."""
-        return self.encoder(puzzle, **self.options)
+        with noticing_absence():
+            return self.encoder(puzzle, **self.options)
 
     def answer(self, puzzle: AnyPuzzle, returned: object, deadline: Deadline) -> AnyResult:
         """Solve what the function returned, or take it as the answer."""

@@ -195,7 +195,9 @@ def _is_inequality(literal: AST) -> bool:
 
 def _can_be_ground(rule: AST) -> bool:
     """A test may have bound a variable, or ended a recursion such as `{ on(T+1) } :- on(T)`."""
-    if _computes(rule):
+    arithmetic = _Arithmetic()
+    arithmetic(rule)
+    if arithmetic.found:
         return False
     try:
         control = clingo.Control(logger=lambda code, message: None)
@@ -206,11 +208,11 @@ def _can_be_ground(rule: AST) -> bool:
     return True
 
 
-def _computes(node: AST) -> bool:
-    if node.ast_type is ASTType.BinaryOperation:
-        return True
-    children = (value for key, value in node.items() if key in node.child_keys and value)
-    return any(
-        _computes(child) if isinstance(child, AST) else any(map(_computes, child))
-        for child in children
-    )
+class _Arithmetic(ast.Transformer):
+    """Notes whether a statement holds a sum, a product or the like."""
+
+    found = False
+
+    def visit_BinaryOperation(self, node: AST) -> AST:  # noqa: N802
+        self.found = True
+        return node
