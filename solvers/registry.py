@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from tempter.puzzles.arguments import wrong_argument
-from tempter.puzzles.errors import unknown_name
+from tempter.puzzles.errors import InputError, unknown_name
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import AnySolver
 from tempter.solvers.bridges import language_of
@@ -168,6 +168,8 @@ def _plug_in(kind: str, name: str) -> Theirs:
         return plugins.from_file(*name.rsplit(":", 1))
     if name in plugins.installed(kind):
         return plugins.from_package(kind, name)
+    if name.endswith(".py"):
+        raise InputError(f"say which function or class in the file is meant, as in {name}:NAME")
     raise unknown_name(f"{kind} solver", name, names(kind))
 
 

@@ -97,6 +97,7 @@ def test_generate_prints_its_cases_as_it_makes_them():
         ("export maze a.in --case 99999999999999999999", "from 1 to 10^18"),
         ("solve maze a.in --all --limit 99999999999999999999", "from 1 to 10^18"),
         ("crosscheck maze --random 99999999999999999999", "from 1 to 10^18"),
+        ("solve maze a.in --solver mine.py", "as in mine.py:NAME"),
         ("generate maze --sizes 4", "only means something with --family"),
         ("generate maze --family open --sizes 6-4", "sides from 2 to 2048"),
         ("generate maze --family open --pack p", "--pack makes its own cases"),
