@@ -7,7 +7,7 @@ brings `maze.cpp`. Nothing outside the program's folder is read, whatever links 
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from pathlib import Path, PurePosixPath
 
@@ -31,6 +31,7 @@ class Gatherer:
 
     def __init__(self) -> None:
         self._outlines: dict[tuple[Path, str], Outline] = {}
+        self._listings: dict[tuple[Path, str], dict[Path, Outline]] = {}
 
     def outline(self, file: Path, language: Language | None = None) -> Outline:
         """What the file needs and has, read as `language` or as its suffix says."""
@@ -43,14 +44,24 @@ class Gatherer:
             self._outlines[file, language.name] = language.outline(text)
         return self._outlines[file, language.name]
 
+    def sources_in(self, folder: Path, language: Language) -> Mapping[Path, Outline]:
+        """The sources there that a program in this language could use. Short names come first."""
+        if (folder, language.name) not in self._listings:
+            names = os.listdir(folder) if _is_readable(folder, os.path.isdir) else []  # noqa: PTH208
+            files = (folder / name for name in sorted(names, key=lambda name: (len(name), name)))
+            self._listings[folder, language.name] = {
+                file: self.outline(file, language)
+                for file in files
+                if language_of(file.suffix) and belongs(file, language)
+                if not file.name.startswith(".") and _is_readable(file, os.path.isfile)
+            }
+        return self._listings[folder, language.name]
+
     def root_of(self, entry: Path) -> Path:
         """The folder that a lone file's imports are counted from."""
-        depth, folders = self.outline(entry).depth, entry.parents
-        package = re.sub(r"\W", ".", "/".join(entry.parent.parts[-depth:]))
-        is_laid_out = (
-            0 < depth < len(folders) and f"package {package}".encode() in entry.read_bytes()
-        )
-        return folders[depth] if is_laid_out else entry.parent
+        package = self.outline(entry).package
+        is_laid_out = package and entry.parent.parts[-len(package) :] == package
+        return entry.parents[len(package)] if is_laid_out else entry.parent
 
     def needed_by(
         self,
@@ -67,14 +78,15 @@ class Gatherer:
         if language is None:
             return [entry]
         search = _Search(self, language, root, withheld)
-        folders = [entry.parent, root, *sorted({file.parent for file in own})]
+        own_folders = sorted({file.parent for file in own})
+        folders = [entry.parent, root, *own_folders]
         found: list[Path] = []
         more = [entry]
         while more:
             found += more
             imported = [each for file in more for each in search.imported(file, folders)]
             more = [file for file in dict.fromkeys(imported) if file not in found]
-            more = more or search.next_wanted(found, own)
+            more = more or search.next_wanted(found, own_folders)
         return found
 
 
@@ -98,46 +110,47 @@ class _Search:
             meanings = (self._files_at(Path(os.path.normpath(base / path))) for base in bases)
             yield from next(filter(None, meanings), [])
 
-    def next_wanted(self, found: Sequence[Path], own: Sequence[Path]) -> list[Path]:
-        """One more file, if any is wanted. Short names come first: `maze` before `maze copy`."""
+    def next_wanted(self, found: Sequence[Path], own_folders: Sequence[Path]) -> list[Path]:
+        """One more file, if any is wanted. So `maze` joins, and then `maze copy` is a repeat."""
         outlines = [self._outline(file) for file in found]
         defined = {name for outline in outlines for name in outline.offers}
         wanted = {name for outline in outlines for name in outline.wants} - defined
         headers = {file.name for file in found}
-        near = [each for folder in {file.parent for file in found} for each in self._in(folder)]
-        for file in sorted({*near, *own} - {*found}, key=lambda each: (len(str(each)), each)):
-            if not (language_of(file.suffix) and self._may_read(file)):
-                continue
-            outline = self._outline(file)
-            usable = outline.lends if outline.has_entry else outline.offers
-            is_spare = outline.has_entry or is_test(Path(file.name))
+
+        def is_wanted(file: Path, outline: Outline) -> bool:
+            if outline.has_entry:
+                return bool(outline.lends & wanted)
             is_repeat = outline.offers and outline.offers <= defined
-            if usable & wanted or (outline.implements & headers and not (is_spare or is_repeat)):
-                return [file]
+            is_spare = is_repeat or is_test(Path(file.name))
+            return bool(outline.offers & wanted or (outline.implements & headers and not is_spare))
+
+        for folder in dict.fromkeys([*(file.parent for file in found), *own_folders]):
+            for file, outline in self._gatherer.sources_in(folder, self._language).items():
+                if is_wanted(file, outline) and file not in found and self._is_ours(file):
+                    return [file]
         return []
 
     def _files_at(self, path: Path) -> list[Path]:
-        stems = [path, *(path / stem for stem in _FILES_THAT_STAND_FOR_A_FOLDER)]
-        spellings = [Path(f"{stem}{end}") for stem in stems for end in self._language.suffixes]
-        if self._is_ours(path):
-            return [path]
-        return [*filter(self._may_read, spellings)][:1] or self._in(path)
-
-    def _in(self, folder: Path) -> list[Path]:
-        if not (folder.is_relative_to(self._root) and os.access(folder, os.R_OK)):
+        """The file that an import means, or all the sources in the folder that it means."""
+        if not path.is_relative_to(self._root):
             return []
-        files = sorted(folder.iterdir()) if folder.is_dir() else []
-        return [file for file in files if not file.name.startswith(".") and self._may_read(file)]
-
-    def _may_read(self, file: Path) -> bool:
-        return belongs(file, self._language) and self._is_ours(file)
+        stems = [path, *(path / stem for stem in _FILES_THAT_STAND_FOR_A_FOLDER)]
+        spellings = (Path(f"{stem}{end}") for stem in stems for end in self._language.suffixes)
+        if file := next(filter(self._is_ours, [path, *spellings]), None):
+            return [file]
+        return list(filter(self._is_ours, self._gatherer.sources_in(path, self._language)))
 
     def _is_ours(self, file: Path) -> bool:
-        if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (never raises)
+        if not _is_readable(file, os.path.isfile):
             return False
         real = file.resolve()
         is_inside = file.is_relative_to(self._root) and real.is_relative_to(self._root)
-        return is_inside and self._withheld.isdisjoint([file, real])
+        return is_inside and real not in self._withheld
 
     def _outline(self, file: Path) -> Outline:
         return self._gatherer.outline(file, self._language)
+
+
+def _is_readable(path: Path, is_of_kind: Callable[[Path], bool]) -> bool:
+    """A source can name any path. Unlike pathlib's tests, those of os.path never raise."""
+    return is_of_kind(path) and os.access(path, os.R_OK)

@@ -32,8 +32,8 @@ class Outline:
     """Those that another program may use even though this file has an entry."""
     implements: AbstractSet[str] = frozenset()
     """The headers that it includes: a program with one of them needs this file too."""
-    depth: int = 0
-    """How many folders up its imports are counted from."""
+    package: tuple[str, ...] = ()
+    """The folders that it should be in, below the one that its imports are counted from."""
 
 
 def by_patterns(entry: str, imports: str = "(?!)") -> Callable[[str], Outline]:
@@ -103,7 +103,7 @@ def of_java(text: str) -> Outline:
         wants=set(re.findall(r"\w+", code)),
         offers=set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code)),
         lends={each.name for each in types if each.is_public or each.has_main},
-        depth=len(java_package(code)),
+        package=tuple(java_package(code)),
     )
 
 

@@ -36,12 +36,15 @@ class Submissions:
 
 def find_programs(paths: Sequence[Path], sandboxed: bool = False) -> Submissions:
     """The programs in these files and folders. If `sandboxed`, none is given another's file."""
-    sorter = _Sorter()
+    sorter = _Sorter(sandboxed)
     found = [each for path in paths for each in sorter.in_path(path)]
     helpers = {file for each in found for file in sorter.needs(each)[1:]}
     found = [each for each in found if each.real not in helpers or sorter.has_entry(each.entry)]
-    entries = frozenset(each.real for each in found if sandboxed)
-    programs = [replace(sorter.program(each, entries), sandboxed=sandboxed) for each in found]
+    owned = [{each.real, *map(Path.resolve, each.files)} for each in found]
+    everyones = frozenset(file for files in owned for file in files if sandboxed)
+    programs = [
+        sorter.program(each, everyones - own) for each, own in zip(found, owned, strict=True)
+    ]
     taken = {Path(file.name).resolve() for program in programs for file in program.files}
     left = [file for file in sorter.seen if file.resolve() not in taken]
     return Submissions(programs, [file for file in left if file.name != "__init__.py"])
@@ -53,9 +56,9 @@ class _Submission:
 
     entry: Path
     folder: Path | None = None
-    """Its author's own, if it has one."""
+    """The one that it was found in, unless the user named the file."""
     files: Sequence[Path] = ()
-    """Everything in that folder."""
+    """Everything in that folder, if it is its author's own."""
 
     @property
     def real(self) -> Path:
@@ -64,6 +67,7 @@ class _Submission:
 
 @dataclass
 class _Sorter:
+    sandboxed: bool
     seen: list[Path] = field(default_factory=list)
     gatherer: Gatherer = field(default_factory=Gatherer)
 
@@ -76,8 +80,9 @@ class _Sorter:
         if whole and any((path / mark).exists() for mark in _MARKS_OF_A_PROJECT):
             return [whole]
         # Otherwise it may be a small class, and no submission must go unlisted.
-        if whole and len(self.needs(whole)) > 1:
-            rest = [file for file in files if file.resolve() not in self.needs(whole)]
+        needed = self.needs(whole) if whole else []
+        if whole and len(needed) > 1:
+            rest = [file for file in files if file.resolve() not in needed]
             if all(map(is_test, _sources(rest))):
                 others = [file for file in rest if not language_of(file.suffix)]
                 return [whole, *self._as_many(path, others)]
@@ -98,10 +103,12 @@ class _Sorter:
         spares = [file for file in own if file not in needed and file not in withheld]
         program = Program.from_files(each.entry, self._root(each), needed[1:], spares)
         has_several = len(_sources([*needed, *spares])) > 1
-        return replace(program, name=str(each.folder)) if each.folder and has_several else program
+        name = str(each.folder) if each.files and has_several else program.name
+        return replace(program, name=name, sandboxed=self.sandboxed)
 
     def _root(self, each: _Submission) -> Path:
-        if each.folder and each.real.is_relative_to(each.folder.resolve()):
+        is_fenced = each.files or self.sandboxed
+        if is_fenced and each.folder and each.real.is_relative_to(each.folder.resolve()):
             return each.folder.resolve()
         return self.gatherer.root_of(each.real)
 
@@ -116,7 +123,7 @@ class _Sorter:
         for path, inside in by_student.items():
             if inside == [path]:
                 if _may_be_a_program(path):
-                    yield _Submission(path)
+                    yield _Submission(path, folder)
             elif whole := self._as_one(path, inside):
                 yield whole
             else:

@@ -93,9 +93,11 @@ def test_for_a_sandbox_nobody_is_given_a_file_that_is_not_theirs(tree):
             "secret.h": "",
             "class/ann/main.c": includes + C_MAIN,
             "class/bo.c": C_MAIN,
-            "class/cy.c": '#include "bo.c"\n' + C_MAIN,
+            "class/cy.c": '#include "bo.c"\n#include "di/maze.h"\n' + C_MAIN,
+            "class/di/main.c": C_MAIN,
+            "class/di/maze.h": "",
         }
     )
     Path("class/ann/link.h").symlink_to("../../secret.h")
     found = find_programs([Path("class")], sandboxed=True).programs
-    assert [len(each.files + each.spares) for each in found] == [1, 1, 1]
+    assert [len(each.files + each.spares) for each in found] == [1, 1, 1, 2]
