@@ -139,7 +139,7 @@ _JAVA = Language(
 _PYTHON = Language(
     "Python",
     [".py"],
-    "{python} -m py_compile {sources}",
+    "{python} -I -m py_compile {sources}",
     "{python} -B {start}",
     outlines.of_python,
     "pass",
