@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -35,6 +36,11 @@ class Finished:
 
 def needs(tool):
     return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+
+
+def needs_module(name):
+    reason = f"{name} is not installed: pip install 'tempter[bridges]'"
+    return pytest.mark.skipif(not find_spec(name), reason=reason)
 
 
 def require_compiler(program):

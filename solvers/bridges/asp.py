@@ -24,6 +24,7 @@ Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", 
 class Clingo(TextEngine[Program]):
     """Solves a `Program`."""
 
+    suffix = ".lp"
     syntax = SYNTAX
     configuration: Annotated[Configuration, "One of clingo's ready-made searches"] = "auto"
 

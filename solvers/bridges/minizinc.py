@@ -34,6 +34,7 @@ _MOST_REPEATS = 2000  # Reading this many takes about as long as starting again.
 class MiniZinc(TextEngine[Instance]):
     """Solves an `Instance`."""
 
+    suffix = ".mzn"
     syntax = SYNTAX
     engine: Annotated[str, "The back end, from `minizinc --solvers`; else its default"] = ""
 

@@ -29,6 +29,8 @@ _ROOM = 256
 class Cpmpy(Engine[cpmpy.Model]):
     """Solves a CPMpy `Model`. A meaning is a Boolean expression, or `(variable, value)`."""
 
+    suffix = CpSat.suffix
+
     def first(
         self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics
     ) -> Facts | None:

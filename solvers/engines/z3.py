@@ -18,6 +18,8 @@ _LONGEST_WAIT = 2**31  # Milliseconds.
 class Z3(Engine[z3.Solver]):
     """Solves a `Solver` or an `Optimize`. A meaning is a formula, or `(term, value)`."""
 
+    suffix = ".smt2"
+
     def first(
         self, encoding: Encoding[z3.Solver], deadline: Deadline, stats: Statistics
     ) -> Facts | None:

@@ -8,7 +8,8 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, Maze, Status, TileSet
-from tempter.solvers import registry, run
+from tempter.solvers import registry
+from tempter.solvers.run import export
 from tests.support import (
     EXAMPLES,
     all_gone,
@@ -119,23 +120,23 @@ def test_limited_copies_are_given_or_declined(model):
 
 
 def test_the_export_runs_as_it_is(model, file):
-    exported = file(run.export(registry.find("maze", model("solve satisfy")), MAZE), "out.mzn")
+    exported = file(export(registry.find("maze", model("solve satisfy")), MAZE), "out.mzn")
     done = subprocess.run(["minizinc", "-a", exported], capture_output=True, text=True)
     assert done.stdout.count("path = ") == len(every_path(MAZE))
 
 
-def test_a_time_limit_is_not_a_no(model):
-    result = tempter.solve(MAZE, model(PIGEONS), time_limit=0.5)
-    assert (result.status, result.reason) == (Status.UNKNOWN, "the time limit of 0.5 s was reached")
-
-
-def test_the_back_end_does_not_outlive_a_killed_tempter(model, file):
-    with start("solve", "maze", file("1 2 1\nSD\n"), "--solver", model(PIGEONS)) as solving:
+@pytest.mark.parametrize("ending", ["time limit", "kill"])
+def test_the_back_end_outlives_neither_its_limit_nor_tempter(model, file, ending):
+    limit = ["--time-limit", 2 if ending == "time limit" else 60]
+    with start("solve", "maze", file("1 2 1\nSD\n"), "--solver", model(PIGEONS), *limit) as run:
         try:
-            wait_for(lambda: running("gecode", descendants(solving)))
-            children = descendants(solving)
+            wait_for(lambda: run.poll() is not None or running("gecode", descendants(run)))
+            children = descendants(run) if run.poll() is None else []
+            if ending == "time limit":
+                out, err = run.communicate()
+                assert out == "UNKNOWN\n" and "the time limit of 2 s was reached" in err
         finally:
-            solving.kill()
+            run.kill()
     assert all_gone(children)
 
 
