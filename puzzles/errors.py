@@ -25,6 +25,18 @@ class EndsEarly(BadFormat):
     """Output that stops before the answer is whole."""
 
 
+class WrongHole(InvalidSolution):
+    """A grid that has a tile where the hole is, as if it answered another case."""
+
+
+class Unfinished(InvalidSolution):
+    """A grid with cells that were never written. It may be a draft, printed on the way."""
+
+
+class Unclear(InvalidSolution):
+    """A grid that may picture a tiling, but whose labels do not tell the tiles apart."""
+
+
 def excerpt(text: str, length: int = 40) -> str:
     """Somebody's text, short and with control characters spelt out, for a message."""
     return repr(text[:length]) + ("..." if len(text) > length else "")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
-from tempter.puzzles.formats.base import AnyFormat, output_of
+from tempter.puzzles.errors import BadFormat, InvalidSolution, Unfinished, excerpt
+from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 
 
@@ -52,7 +52,7 @@ def judge_output(
 
     If the output is not `whole`, because its writer was stopped, it may end anywhere.
     """
-    output = output_of(text if whole else text[: text.rfind("\n") + 1])
+    output = format.output_lines(text if whole else text[: text.rfind("\n") + 1])
     read = format.read_answer
     for index, (case, expected) in enumerate(zip(cases, solvable, strict=True)):
         if not output and not whole:
@@ -60,10 +60,9 @@ def judge_output(
         try:
             answer = read(case, output)
         except InvalidSolution as fault:
-            unreadable = isinstance(fault, BadFormat)
-            if unreadable and not output and not whole:
+            if isinstance(fault, BadFormat | Unfinished) and not output and not whole:
                 return index, None
-            verdict = Verdict.BAD_FORMAT if unreadable else Verdict.WRONG_ANSWER
+            verdict = Verdict.BAD_FORMAT if isinstance(fault, BadFormat) else Verdict.WRONG_ANSWER
             return index, Mistake(verdict, str(fault), index, fault.cells, error=fault)
         if answer is not expected and (mistake := judge_answer(index, case, expected, answer)):
             return index, mistake

@@ -19,7 +19,7 @@ from tempter.checking.execution.submissions import find_programs
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.grading import Grader
-from tempter.checking.programs.report import Report
+from tempter.checking.programs.report import Remedy, Report, Statement
 from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
@@ -42,6 +42,11 @@ def _positive(text: str) -> float:
 @campaigns.cmd
 @options.format_name
 @campaigns.input_template
+@click.option(
+    "--feed",
+    metavar="HOW",
+    help="Where the input goes: stdin, arguments, file-argument, or a file's name.",
+)
 @options.tiles
 @click.option(
     "--budget",
@@ -113,6 +118,7 @@ class Request:
     commands: Sequence[str]
     format_name: str | None
     template: str | None
+    feed: str | None
     tiles: TileSet | None
     budget: float
     seed: int | None
@@ -147,9 +153,14 @@ class Request:
 
     def checker(self, seed: int) -> Checker[AnyPuzzle]:
         exam = find_kind(self.kind, self.tiles).exam(self.max_side)
-        candidates = exam.conventions(self.format_name, self.template)
-        limits = self.time_limit, self.memory_limit
-        return Checker(exam, candidates, seed, self.budget, *limits, self.sanitize)
+        return replace(
+            Checker.by_settings(exam, Statement(self.format_name, self.template, self.feed)),
+            seed=seed,
+            budget=self.budget,
+            seconds=self.time_limit,
+            megabytes=self.memory_limit,
+            sanitize=self.sanitize,
+        )
 
     def reports(self, programs: Sequence[Program], book: Gradebook) -> Iterator[Report]:
         seed = campaigns.chosen_seed(self.seed, self.journal)
@@ -159,7 +170,8 @@ class Request:
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
         campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs))
         grader = Grader(checker, campaign, self._identity(programs, seed), book.crashed)
-        checker.exam.batch(checker.exam.probes())  # Compiles the oracle once, not in each worker.
+        kind = checker.exam.kind
+        kind.solvable(kind.samples())  # Compiles the oracle once, not in each worker.
         if self.exhaustive:
             reports = self._exhaustively(grader, programs, self.exhaustive)
         else:
@@ -168,7 +180,8 @@ class Request:
             missed = self.tests and suites.warnings(checker, program, report, self.tests)
             if program.is_in_unknown_language:
                 report = replace(report, message=f"{report.message}: use --cmd")
-            yield _advised(replace(report, warnings=[*report.warnings, *(missed or [])]))
+            warned = replace(report, warnings=[*report.warnings, *(missed or [])])
+            yield _advised(warned, checker.candidates[0].name, len(checker.candidates) > 1)
 
     def _each(self, grader: Grader[AnyPuzzle], programs: Sequence[Program]) -> Iterator[Report]:
         cases = suites.reader(self.file) if self.file else None
@@ -195,6 +208,7 @@ class Request:
             self.kind,
             [program.name for program in programs],
             (self.format_name, self.template),
+            self.feed,
             self.tiles,
             (self.time_limit, self.memory_limit),
             self.exhaustive,
@@ -215,6 +229,7 @@ class Request:
             input=file,
             format=self.format_name,
             input_template=self.template,
+            feed=self.feed,
             **options.tile_options(self.tiles),
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
@@ -222,10 +237,22 @@ class Request:
         )
 
 
-def _advised(report: Report) -> Report:
+def _advised(report: Report, usual_format: str, takes_template: bool) -> Report:
     """The report, with the options that would help."""
-    if report.guessed:
-        doubt = "It is right in no format that we know: try --format or --input-template"
-        report = replace(report, message=f"{report.message}. {doubt}")
+    if report.remedy:
+        settings = "--input-template and --feed say" if takes_template else "--feed says"
+        law = f"--format (such as {usual_format}) holds it to a judge's format"
+        advice = (
+            f"{settings} how it takes its input; {law}"
+            if report.remedy is Remedy.CONVENTION
+            else law
+        )
+        report = replace(report, message=f"{report.message}. {advice}")
+    if stated := report.statement:
+        line = campaigns.command_line(
+            format=stated.format, input_template=stated.template, feed=stated.feed
+        )
+        if flags := line.partition(" ")[2]:
+            report = replace(report, convention=f"{report.convention}; to state it: {flags}")
     short = [f"{report.shortfall}: raise --budget"] if report.shortfall else []
     return replace(report, warnings=[*short, *report.warnings])

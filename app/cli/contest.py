@@ -18,12 +18,12 @@ from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.crosscheck.search import Search
-from tempter.checking.execution.built import NotBuilt
 from tempter.checking.execution.program import Program
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.as_solver import ProgramSolver
 from tempter.checking.programs.checker import Checker
+from tempter.checking.programs.report import Report, Statement
 from tempter.cli import campaigns, options
 from tempter.cli.console import note, progress
 from tempter.puzzles.errors import InputError, unknown_name
@@ -151,14 +151,14 @@ class Contest:
         if re.search(rb"\bEncoding\(|def declines\b", program.content):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
         exam = find_kind(self.kind, self.tiles).exam()
-        checker = Checker(exam, exam.conventions(self.format_name, self.template))
-        try:
-            subject, _, blank = checker.prepare(program)
-        except NotBuilt as failure:
-            raise InputError(f"{program.name}: {failure.verdict}: {failure}") from None
-        for remark in filter(None, [blank.convention, *blank.adjustments]):
+        entrant = Checker.by_settings(exam, Statement(self.format_name, self.template)).prepare(
+            program
+        )
+        if isinstance(entrant, Report):
+            raise InputError(f"{program.name}: {entrant.verdict}: {entrant.message}")
+        for remark in filter(None, [entrant.blank.convention, *entrant.blank.adjustments]):
             note(f"{program.name}: {remark}")
-        return ProgramSolver(program, subject.format)
+        return ProgramSolver(program, entrant.subject.convention)
 
     def _is_program(self, spec: str) -> bool:
         return spec not in registry.built_in(self.kind) and is_file(spec)

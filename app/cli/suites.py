@@ -76,7 +76,8 @@ def _read_in_any_format(
 ) -> tuple[AnyFormat, dict[Path, Sequence[AnyPuzzle]]]:
     """Several judges share an input layout, so a format that the answers fit comes first."""
     files, errors, readings = inputs(folder), [], []
-    for format in checker.candidates:
+    usual = [each for each in checker.candidates if not checker.exam.oddities(each)]
+    for format in usual or checker.candidates:
         try:
             tests = {file: reader(file)(format) for file in files}
         except InputError as error:

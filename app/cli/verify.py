@@ -60,6 +60,8 @@ def command(
 ) -> int:
     """Say whether OUTPUT is right for INPUT. Any valid tiling is right.
 
+    Without --format or --protocol, a tiling may be printed in lists, with bars, or with letters.
+
     \b
     testlib: INPUT OUTPUT ANSWER [REPORT]; exits 0 right, 1 wrong, 2 bad format, 3 fault.
     kattis: INPUT ANSWER FEEDBACK_DIR < OUTPUT; exits 42 right, 43 wrong.
@@ -83,6 +85,8 @@ def command(
 def _judge(source: dict[str, Any], call: Calling) -> tuple[int, Mistake | None]:
     with options.open_cases(file=call.files[0], **source) as (judge, stream):
         cases = list(stream)
+    if isinstance(call, Plain) and source["format_name"] is None:
+        judge = judge.freehand()
     if call.output_may_be_missing and call.output != "-" and not Path(call.output).exists():
         return len(cases), Mistake(Verdict.BAD_FORMAT, f"there is no output file {call.output}")
     try:

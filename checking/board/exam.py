@@ -1,36 +1,40 @@
 """The boards that a program is given, and the conventions that it may follow."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from tempter.checking.board import faults
+from tempter.checking.board import conventions, excuses, faults
 from tempter.checking.board.kind import Boards, HoledSquares
 from tempter.checking.programs.exam import Exam, Failure, Sitting
+from tempter.checking.programs.report import Statement
 from tempter.checking.programs.subjects import Batch
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.errors import BadFormat, InputError
-from tempter.puzzles.formats import find_format
+from tempter.puzzles.errors import BadFormat
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.formats.boards import BOARD_FORMATS, BoardFormat, Square
+from tempter.puzzles.formats.boards import Square, TileList
+from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.formats.labels import Labels
-from tempter.puzzles.tiles import L_TROMINO
+from tempter.puzzles.judging import judge_output
 
-# A program that reads line by line minds how the three numbers are laid out.
-_COMMON_TEMPLATES = [
-    layout.replace("SIZE", size)
-    for layout in (
-        "SIZE {row} {col}",
-        "SIZE\n{row} {col}",
-        "SIZE\n{row}\n{col}",
-        "{row} {col} SIZE",
-        "{row} {col}\nSIZE",
-        "{row}\n{col}\nSIZE",
-    )
-    for size in ("{side}", "{k}")
-]
 _CELLS_IN_A_BATCH = 100_000
+_LARGEST_OWN_SIDE = 16
+_MOST_HOLES_TO_GUESS = 64
+
+
+@dataclass(frozen=True)
+class OneSide(HoledSquares):
+    """The boards for a program whose side is fixed."""
+
+    side: int = 8
+
+    def random(self, rng: Random, max_side: int) -> Iterator[Board]:
+        while True:
+            yield self.square(self.side, (rng.randrange(self.side), rng.randrange(self.side)))
+
+    def count_layouts(self, height: int, width: int) -> int:
+        return height * width if height == width == self.side else 0
 
 
 @dataclass(frozen=True)
@@ -42,31 +46,61 @@ class BoardExam(Exam[Board]):
     tiers = (8, 32, 128)
 
     def conventions(self, name: str | None, template: str | None) -> list[AnyFormat]:
-        """A template replaces a format's input. The origin and the output stay the format's."""
-        tiles = self.kind.tiles
-        if name is None and tiles != L_TROMINO and not template:
-            name = "region"  # The only one whose boards suit other tiles.
-        if name:
-            named = find_format("board", name, tiles)
-            return [_with_template(named, template) if template else named]
-        known = [_lenient(each) for each in BOARD_FORMATS]
-        squares = [each for each in known if isinstance(each, Square)]
-        if template:
-            return [_with_template(each, template) for each in squares]
-        from_top = [each for each in squares if not each.from_bottom]
-        varied = [_with_template(each, layout) for layout in _COMMON_TEMPLATES for each in from_top]
-        return [*squares, *varied, *(each for each in known if each not in squares)]
+        return conventions.candidates(name, template, self.kind.tiles)
 
-    def probes(self) -> list[Board]:
-        """A hole on the diagonal shows the convention even if rows and columns are swapped."""
-        holes = (4, (1, 2)), (4, (2, 0)), (4, (0, 0)), (8, (2, 5))
-        return self.fitting([self.kind.square(side, hole) for side, hole in holes])
+    def samples(self, format: AnyFormat) -> list[Board]:
+        if isinstance(format, Square) and format.fixed_side:
+            return self.probes(format)
+        return super().samples(format)
+
+    def probes(self, format: AnyFormat) -> list[Board]:
+        if not isinstance(format, Square):
+            return self.samples(format)
+        return conventions.probes(format, self.side(format), self.kind.tiles)
+
+    def endings(self, format: AnyFormat) -> list[AnyFormat]:
+        return conventions.endings(format) if isinstance(format, Square) else []
+
+    def statements(self, format: AnyFormat) -> list[Statement]:
+        if isinstance(format, Square):
+            return conventions.statements(format)
+        return [Statement(format.name), Statement()]
+
+    def oddities(self, format: AnyFormat) -> list[str]:
+        return list(conventions.oddities(format)) if isinstance(format, Square) else []
+
+    def shown(self, format: AnyFormat, asked: Board, output: str) -> Board | None:
+        """Its hole is one that makes the tiling valid, or else the likeliest."""
+        if not isinstance(format, Square) or isinstance(format, TileList):
+            return None
+        holes = Freehand().bare_cells(asked, output)[:_MOST_HOLES_TO_GUESS]
+        boards = [self.kind.square(asked.height, hole) for hole in holes]
+        valid = (each for each in boards if judge_output(format, [each], [True], output)[0])
+        return next(valid, boards[0] if boards else None)
+
+    def each_size(self, format: AnyFormat) -> list[Board]:
+        sides = self._sides(format)
+        modest = [side for side in sides if 4 <= side <= _LARGEST_OWN_SIDE] or sides[-1:]
+        return [self.kind.square(side, (1, col)) for side in modest for col in (0, 1)]
+
+    def excuse(self, sitting: Sitting[Board], failure: Failure[Board]) -> str | None:
+        return excuses.excuse(sitting, failure)
 
     def kind_for(self, format: AnyFormat) -> Boards:
-        return HoledSquares(self.kind.tiles) if isinstance(format, Square) else self.kind
+        if not isinstance(format, Square):
+            return self.kind
+        return (
+            OneSide(self.kind.tiles, format.fixed_side)
+            if format.fixed_side
+            else HoledSquares(self.kind.tiles)
+        )
 
     def opening(self, format: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch[Board]]]:
         kind = self.kind_for(format)
+        if isinstance(kind, OneSide):
+            every = kind.every_case(kind.side, kind.side) if kind.side <= _LARGEST_OWN_SIDE else []
+            yield "every hole of its one side", self.batch(every)
+            return
         shapes = (
             [(2, 2), (4, 4)] if isinstance(format, Square) else [(2, 2), (2, 3), (3, 2), (3, 3)]
         )
@@ -87,7 +121,9 @@ class BoardExam(Exam[Board]):
         return self.batch(self._in_each_quadrant(self._sides(format)[-1], rng)[-1:])
 
     def _sides(self, format: AnyFormat) -> list[int]:
-        return [1 << k for k in range(1, self.side(format).bit_length())]
+        sides = [1 << k for k in range(1, self.side(format).bit_length())]
+        fixed = format.fixed_side if isinstance(format, Square) else 0
+        return [fixed] if fixed else sides
 
     def _in_each_quadrant(self, side: int, rng: Random) -> list[Board]:
         """The holes lie off the diagonal where there is room."""
@@ -115,21 +151,3 @@ class BoardExam(Exam[Board]):
         if [len(row) for row in parts] != [puzzle.width] * puzzle.height:
             raise BadFormat(f"a grid of labels has {puzzle.height} rows of {puzzle.width}")
         return Labels(lenient=True).tiling(puzzle, parts)
-
-
-def _lenient(format: BoardFormat) -> BoardFormat:
-    """Where no judge was named, any mark for the hole will do."""
-    return replace(format, labels=replace(format.labels, lenient=True))
-
-
-def _with_template(format: AnyFormat, template: str) -> AnyFormat:
-    template = template.replace("\\n", "\n").strip()
-    words = sorted(template.split())
-    if words not in (["{col}", "{row}", "{side}"], ["{col}", "{k}", "{row}"]):
-        raise InputError(
-            "an input template takes {row}, {col} and {side} or {k}, with spaces between"
-        )
-    if not isinstance(format, Square):
-        raise InputError(f"the {format.name} format is not three numbers, so it takes no template")
-    name = f"{format.name} with the input {template!r}, counted from {format.origin}"
-    return replace(format, name=name, template=template, repeats=False)

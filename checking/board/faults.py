@@ -1,10 +1,15 @@
 """Known faults of programs that tile a square with one hole."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 from tempter.checking.programs.exam import Failure, Sitting
 from tempter.checking.programs.subjects import Trial
 from tempter.puzzles.board import Board
+from tempter.puzzles.errors import InvalidSolution
+from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.grid import transposed
 from tempter.puzzles.judging import Verdict, judge_output
 
@@ -12,6 +17,11 @@ _SWAPPED = "rows and columns are swapped"
 _DOUBLED = "it takes 2k for 2^k"
 _RUN_TOGETHER = "labels run together once they fill their width"
 _FIXED_ARRAY = "an array of fixed size is too small"
+
+_QUARTERS = "top left", "top right", "bottom left", "bottom right"
+_LARGEST_SIDE_BY_QUARTER = 8
+_CENTRE = (1, 2), (2, 1), (2, 2)
+_ARRAY = re.compile(r"(?:\b(?:int|long|short|char|bool)\b[\w\s,=]*)\[(\w+)\]\s*\[(\w+)\]")
 
 _EXPOSED_BY: dict[str, Callable[[Board], bool]] = {
     _SWAPPED: lambda board: board.rows != transposed(board.rows),
@@ -34,26 +44,93 @@ def caught_by(boards: Sequence[Board]) -> dict[str, bool]:
 
 
 def likely_cause(sitting: Sitting[Board], failure: Failure[Board]) -> str | None:
-    """A known fault that the program behaves as if it had, if there is one."""
-    if len(failure.batch.cases) > 1:
+    """A known fault that further trials bear out, or else where its failures begin."""
+    if len(failure.batch) > 1:
         if failure.mistake.verdict is Verdict.BAD_FORMAT:
-            return "it reads one case only"
+            holds_one_grid = _is_right(sitting, failure.batch.cases[0], failure.trial)
+            return "it reads one case only" if holds_one_grid else None
         return "state is kept between cases: the last one is answered rightly when it is alone"
     side = failure.batch.cases[0].height
     trials = {board: sitting.trial([board]) for board in _probes(side)}
     if all(_is_right(sitting, b.with_rows(transposed(b.rows)), t) for b, t in trials.items()):
         return _SWAPPED
-    smaller = (sitting.trial([board]) for board in _probes(side // 2))
-    if side < 8 or any(t.mistake for t in smaller) or not all(t.mistake for t in trials.values()):
+    if not all(trial.mistake for trial in trials.values()):
+        return _by_quarter(sitting, side) if side <= _LARGEST_SIDE_BY_QUARTER else None
+    if side <= 4:
+        return _in_the_pattern(sitting)
+    smaller = list(filter(sitting.subject.format.asks, _probes(side // 2)))
+    if not smaller or any(sitting.trial([board]).mistake for board in smaller):
         return None
     limit = f"it is right up to side {side // 2} and wrong from {side}"
-    lines = [line.split() for line in failure.trial.output.splitlines()]
-    rows = [words for words in lines if words and words[0].lstrip("-").isdecimal()]
-    if len(rows) == 2 * (side.bit_length() - 1):
-        return f"{_DOUBLED}: {limit}"
-    if len(rows) == side and max(len(word) for words in rows for word in words) > len(str(side**2)):
-        return f"{_RUN_TOGETHER}: {limit}"
-    return f"{_FIXED_ARRAY}: {limit}" if side >= 16 else limit
+    fault = _of_size(sitting, failure.trial, side)
+    return f"{fault}: {limit}" if fault else limit
+
+
+def _of_size(sitting: Sitting[Board], trial: Trial, side: int) -> str | None:
+    """What breaks a program at this side, if its output or its source shows that."""
+    lines = [re.findall(r"\d+", line) for line in trial.output.splitlines()]
+    rows = [numbers for numbers in lines if len(numbers) > 2]
+    if len(rows) == 2 * (side.bit_length() - 1) == len(rows[-1]):
+        return _DOUBLED
+    if any(side // 2 <= length < side for length in _array_lengths(sitting.source)):
+        return _FIXED_ARRAY
+    widest = max((len(number) for numbers in rows for number in numbers), default=0)
+    if widest >= 2 * len(str(side * side // 3)) and not trial.signalled:
+        return _RUN_TOGETHER
+    return None
+
+
+def _array_lengths(source: str) -> Iterator[int]:
+    """The constant lengths of the two-dimensional arrays that a source declares."""
+    named = dict(re.findall(r"\b([A-Za-z_]\w*)(?:\s*=\s*|[ \t]+)(\d+)\b", source))
+    for declared in _ARRAY.findall(source):
+        lengths = (named.get(word, word) for word in declared)
+        yield from (int(length) for length in lengths if length.isdecimal())
+
+
+def _by_quarter(sitting: Sitting[Board], side: int) -> str | None:
+    """Whether the quarter that holds the hole decides if the answer is right."""
+    half, outcomes = side // 2, defaultdict(set)
+    for row, col in product(range(side), repeat=2):
+        if side <= 4 or (row + 3 * col) % 4 == 0:
+            trial = sitting.trial([Board.rectangle(side, side, [(row, col)])])
+            outcomes[_QUARTERS[2 * (row // half) + col // half]].add(trial.mistake is None)
+    right = [quarter for quarter in _QUARTERS if outcomes[quarter] == {True}]
+    wrong = [quarter for quarter in _QUARTERS if quarter not in right]
+    if not (right and wrong):
+        return None
+    if len(right) == 1:
+        place = (
+            f"right with the hole in the {right[0]} quarter, and fails with it in each other one"
+        )
+    else:
+        place = f"wrong only with the hole in the {' or '.join(wrong)} quarter"
+    return f"the case of a quarter is wrong: at side {side} it is {place}"
+
+
+def _in_the_pattern(sitting: Sitting[Board]) -> str | None:
+    """Faults of the recursion that show on a board of side 4, whose hole is in a corner."""
+    board, labels = Board.rectangle(4, 4, [(0, 0)]), Freehand()
+    if not sitting.subject.format.asks(board):
+        return None
+    grid = labels.grid(board, sitting.trial([board]).output)
+    if grid is None:
+        return None
+    centre = {grid[row][col] for row, col in _CENTRE}
+    around = {grid[row][col] for row, col in board.cells() if (row, col) not in _CENTRE}
+    if len(centre) == len(around) == 1 and centre != around:
+        return "the recursion stops too soon: it lays the centre tile, and none on the 2 x 2 boards"
+    mended = [list(row) for row in grid]
+    for row, col in _CENTRE:
+        mended[row][col] = "centre"
+    try:
+        board.verify(labels.tiling(board, mended))
+    except InvalidSolution:
+        return None
+    if len(centre) > 1:
+        how = "as when a shared counter moves on during the recursive calls"
+        return f"the centre tile's cells get different labels, {how}"
+    return "the centre tile is never written" if centre <= {0, -1} else None
 
 
 def _probes(side: int) -> list[Board]:

@@ -1,11 +1,12 @@
 """The mazes that a program is given. They come from the puzzle's structure, not from a bug list."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from tempter.checking.grids import random_shape
-from tempter.checking.maze import faults
+from tempter.checking.maze import causes, faults
 from tempter.checking.maze.cases import (
     JUDGE_STEPS,
     corner_to_corner,
@@ -38,6 +39,12 @@ class MazeExam(Exam[Maze]):
         if template:
             raise InputError("a maze has one input format, so it takes no input template")
         return [find_format("maze", name)]
+
+    def probes(self, format: AnyFormat) -> list[Maze]:
+        return self.fitting([*self.kind.samples(), Maze("SX/XD", 2), Maze("SD/..", 1)])
+
+    def mentions_an_answer(self, output: str) -> bool:
+        return bool(re.search(r"(yes|no)\W*$", output, re.IGNORECASE | re.MULTILINE))
 
     def opening(self, format: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch[Maze]]]:
         shapes = [shape for shape in _TINY_SHAPES if max(shape) <= self.side(format)]
@@ -79,7 +86,7 @@ class MazeExam(Exam[Maze]):
         return self.batch(cases)
 
     def likely_cause(self, sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-        return faults.likely_cause(sitting, failure)
+        return causes.likely_cause(sitting, failure)
 
     def faults_caught(self, files: Sequence[Sequence[Maze]]) -> dict[str, bool]:
         caught = faults.caught_by(files)

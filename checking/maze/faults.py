@@ -1,19 +1,17 @@
 """Known faults of maze programs, each as the answers that a program with it would give."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import permutations
+from itertools import accumulate, permutations, product
 from random import Random
 from typing import NamedTuple
 
 from tempter.checking.grids import distance, random_shape
 from tempter.checking.maze.cases import gaps, random_layout, telling_steps
 from tempter.checking.maze.oracle import Lengths, feasible_lengths
-from tempter.checking.programs.exam import Failure, Sitting
+from tempter.checking.programs.exam import Sitting
 from tempter.puzzles.grid import FLOOR, Cell
-from tempter.puzzles.judging import Verdict
 from tempter.puzzles.maze import DOOR, START, Maze
 from tempter.solvers.interface import Limits
 
@@ -45,9 +43,17 @@ class Backtracking:
     """The exercise's search, with a switch for each way to get it wrong."""
 
     moves: Sequence[Cell] = _MOVES
+    checks_parity: bool = True
     marks_start: bool = True
     unmarks: bool = True
+    stops_at_door: bool = True
+    stops_at_t: bool = True
     prunes: bool = False
+    """Whether it turns back where the door is out of reach."""
+    prunes_by_total: bool = False
+    """Whether the reach is T, and not the steps that are left."""
+    prunes_walls: bool = False
+    """Whether it prunes a cell before it looks at whether the cell can be entered."""
     prune_ends_all: bool = False
     swaps_sides: bool = False
     sees_stale: str = ""
@@ -58,9 +64,10 @@ class Backtracking:
         for row, col in maze.cells():
             if not self.swaps_sides or (row < maze.width and col < maze.height):
                 grid[row, col] = maze.rows[row][col]
-        state = _Walk(self, grid, {maze.start} if self.marks_start else set(), maze.door)
+        state = _Walk(self, grid, {maze.start} if self.marks_start else set(), maze)
         try:
-            return in_time(maze) and state.reaches_door(maze.start, maze.steps)
+            is_worth_it = in_time(maze) or not self.checks_parity
+            return is_worth_it and state.reaches_door(maze.start, maze.steps)
         except _Stop as stop:
             return stop.answer
 
@@ -75,28 +82,39 @@ class _Walk:
     search: Backtracking
     grid: dict[Cell, str]
     marked: set[Cell]
-    door: Cell
+    maze: Maze
     nodes: int = field(default=0, init=False)
 
     def reaches_door(self, cell: Cell, left: int) -> bool:
+        search = self.search
         self.nodes += 1
         if self.nodes > _MOST_NODES or len(self.marked) > 200:
             raise _Stop(None)
-        if self.search.prunes and distance(cell, self.door) > left:
-            if self.search.prune_ends_all:
-                raise _Stop(False)
+        if self._is_pruned(cell, left):
             return False
-        if left == 0 or cell == self.door:
-            return left == 0 and self.grid.get(cell) == DOOR
-        for down, across in self.search.moves:
+        if left == 0 and self.grid.get(cell) == DOOR:
+            return True
+        if (left == 0 and search.stops_at_t) or (cell == self.maze.door and search.stops_at_door):
+            return False
+        for down, across in search.moves:
             near = cell[0] + down, cell[1] + across
+            if search.prunes_walls:
+                self._is_pruned(near, left - 1)
             if near in self.grid and near not in self.marked:
-                self.marked.add(near)
+                if near != self.maze.door or search.stops_at_door:
+                    self.marked.add(near)
                 if self.reaches_door(near, left - 1):
                     return True
-                if self.search.unmarks:
-                    self.marked.remove(near)
+                if search.unmarks:
+                    self.marked.discard(near)
         return False
+
+    def _is_pruned(self, cell: Cell, left: int) -> bool:
+        reach = self.maze.steps if self.search.prunes_by_total else left
+        is_pruned = self.search.prunes and distance(cell, self.maze.door) > reach
+        if is_pruned and self.search.prune_ends_all:
+            raise _Stop(False)
+        return is_pruned
 
 
 def in_time(maze: Maze) -> bool:
@@ -113,7 +131,36 @@ def _in_any_order(*searches: Backtracking) -> list[Behaviour]:
     return [replace(search, moves=moves) for search in searches for moves in permutations(_MOVES)]
 
 
+def _summed(moves: Sequence[Cell]) -> list[Cell]:
+    """Where a loop goes that adds each offset onto the position that the last one left."""
+    return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1])))
+
+
+def _only(*moves: Cell) -> list[Behaviour]:
+    return [Backtracking(moves)]
+
+
+_UP, _LEFT, _RIGHT, _DOWN = _MOVES
+_ENDS_ALL = Backtracking(prunes=True, prune_ends_all=True)
+_BY_TOTAL = replace(_ENDS_ALL, prunes_by_total=True)
+_DIAGONAL = {tuple(_summed(moves)) for moves in permutations(_MOVES)}
+
+SUMMED_OFFSETS = "each offset is added onto the position that the last direction left"
+ALWAYS_NO = "it says NO to every case"
+TWO_DIRECTIONS = {
+    "it never moves up or left": _only(_RIGHT, _DOWN),
+    "it never moves up or right": _only(_LEFT, _DOWN),
+    "it never moves down or left": _only(_RIGHT, _UP),
+    "it never moves down or right": _only(_LEFT, _UP),
+}
+"""A loop that stops early gives these, and so do summed offsets when opposite moves are paired."""
+
 FAULTS: dict[str, Sequence[Behaviour]] = {
+    ALWAYS_NO: [lambda case: False],
+    "it says YES to every case": [lambda case: True],
+    "it only finds paths of one step, as when a recursive call's result is dropped": [
+        lambda case: case.solvable and case.maze.steps == 1
+    ],
     'it reads "exactly T" as "at most T"': [_long_enough],
     "it only finds the shortest path, as breadth-first search does": [
         lambda case: case.lengths[:1] == (case.maze.steps,)
@@ -129,16 +176,31 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
         lambda case: case.solvable or case.maze.steps in gaps(case.lengths)
     ],
     "the start is not marked as visited": [Backtracking(marks_start=False)],
-    "it never moves up or left": [Backtracking(moves=[(0, 1), (1, 0)])],
+    "it can step onto the door and go on from there": [Backtracking(stops_at_door=False)],
+    **TWO_DIRECTIONS,
+    SUMMED_OFFSETS: [
+        Backtracking(moves, checks_parity)
+        for moves in sorted(_DIAGONAL)
+        for checks_parity in (True, False)
+        if any(down and across for down, across in moves)
+    ],
     "one of the four directions is missing": [
         Backtracking(three) for three in permutations(_MOVES, 3)
     ],
     "a cell is not unmarked when the search backs out of it": _in_any_order(
         Backtracking(unmarks=False), Backtracking(unmarks=False, prunes=True)
     ),
-    "a prune ends the whole search instead of one branch": _in_any_order(
-        Backtracking(prunes=True, prune_ends_all=True)
+    "a prune ends the whole search instead of one branch": _in_any_order(_ENDS_ALL),
+    "the whole search ends at a cell that is more than T steps from the door": _in_any_order(
+        *(
+            replace(_BY_TOTAL, prunes_walls=prunes_walls, stops_at_t=stops_at_t)
+            for prunes_walls, stops_at_t in product((False, True), repeat=2)
+        )
     ),
+    "it counts one step too many or too few": [
+        lambda case: case.maze.steps + 1 in case.lengths,
+        lambda case: case.maze.steps - 1 in case.lengths,
+    ],
     "rows and columns are swapped in the bounds check": [Backtracking(swaps_sides=True)],
     "state is kept between cases: an earlier maze's door still counts": [
         Backtracking(sees_stale=DOOR)
@@ -156,34 +218,22 @@ _SOUND_PRUNES: Sequence[Callable[[Maze], bool]] = (
 )
 
 
-def likely_cause(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-    """A known fault that the program behaves as if it had, if there is one."""
-    if failure.mistake.verdict is Verdict.BAD_FORMAT:
-        return _format_fault(failure)
-    if failure.mistake.verdict is not Verdict.WRONG_ANSWER:
-        return None
+def matching_fault(sitting: Sitting[Maze]) -> str | None:
+    """The known fault whose answers to about a thousand small mazes are exactly the subject's."""
     cases = _as_cases(list(_probes()))
-    said = sitting.trial([case.maze for case in cases])
-    answers = [word == "YES" for word in said.output.split()]
+    answers = answers_to(sitting, [case.maze for case in cases])
     wrong = sum(answer != case.solvable for answer, case in zip(answers, cases, strict=False))
-    if len(answers) == len(cases) and wrong >= _ENOUGH_EVIDENCE:
-        for cause, variants in FAULTS.items():
-            if any(_matches(variant, cases, answers) for variant in variants):
-                return cause
-    if len(failure.batch.cases) > 1:
-        return "state is kept between cases: the last one is answered rightly when it is alone"
+    if len(answers) != len(cases) or wrong < _ENOUGH_EVIDENCE:
+        return None
+    for cause, variants in FAULTS.items():
+        if any(_matches(variant, cases, answers) for variant in variants):
+            return cause
     return None
 
 
-def _format_fault(failure: Failure[Maze]) -> str | None:
-    words = failure.trial.output.split()
-    if any(word.upper() in ("YES", "NO") and not word.isupper() for word in words):
-        return "YES and NO must be in capitals"
-    if re.search("(YES|NO) *(YES|NO)", failure.trial.output):
-        return "a line break is missing after an answer"
-    if len(failure.batch.cases) == 2 and words in (["YES"], ["NO"]):
-        return "it reads one case only"
-    return None
+def answers_to(sitting: Sitting[Maze], mazes: Sequence[Maze]) -> list[bool]:
+    """What the subject says in one run, right or wrong."""
+    return [word == "YES" for word in sitting.trial(mazes).output.split()]
 
 
 def _probes() -> Iterator[Maze]:

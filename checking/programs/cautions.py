@@ -10,6 +10,7 @@ from tempter.checking.execution.built import NotBuilt
 from tempter.checking.execution.program import Program, build
 from tempter.checking.kind import P
 from tempter.checking.programs.exam import Exam
+from tempter.checking.programs.feeding import Feed
 from tempter.checking.programs.subjects import ProgramSubject
 
 _SANITIZED_SECONDS = 2
@@ -23,7 +24,9 @@ _RETYPINGS: dict[str, Callable[[str], str]] = {
 
 def fragilities(subject: ProgramSubject[P], exam: Exam[P], seconds: float) -> Iterator[str]:
     """Warnings about inputs that the statement rules out, and that real files have anyway."""
-    samples = exam.batch(exam.samples()[::-1][: 2 if subject.format.repeats else 1])
+    if subject.convention.feed == Feed(as_arguments=True):
+        return
+    samples = exam.batch(exam.samples(subject.format)[::-1][: 2 if subject.format.repeats else 1])
     retypings = dict(_RETYPINGS)
     if ending := subject.format.terminator:
         retypings[f"the final {ending.strip()!r} is missing"] = lambda t: t.removesuffix(ending)

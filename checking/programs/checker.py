@@ -9,13 +9,17 @@ from typing import Generic
 from tempter.checking.execution.built import NotBuilt
 from tempter.checking.execution.languages import Leeway
 from tempter.checking.execution.program import Program, build
+from tempter.checking.execution.running import Command
 from tempter.checking.kind import P
 from tempter.checking.programs import cautions
-from tempter.checking.programs.conventions import find_convention
+from tempter.checking.programs.conventions import Basis, Fit, NoFit, find_convention
 from tempter.checking.programs.exam import Exam, Failure, Sitting
 from tempter.checking.programs.explaining import explained
+from tempter.checking.programs.feeding import STDIN, Convention, Feed, likely_feeds
+from tempter.checking.programs.fitting import with_fit, without_fit
 from tempter.checking.programs.locating import located
-from tempter.checking.programs.report import Report, Timing
+from tempter.checking.programs.own_cases import report_on_own_cases
+from tempter.checking.programs.report import Remedy, Report, Statement, Timing
 from tempter.checking.programs.search import run_through, search
 from tempter.checking.programs.shrinking import shrunk
 from tempter.checking.programs.subjects import Allowance, ProgramSubject
@@ -25,9 +29,21 @@ from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Verdict
 
 JUDGE_SECONDS = 1.0
+_LEAST_SIDE_OUT_OF_REACH = 16
+"""Smaller cases than this are too few to accept a program on."""
 
 Cases = Callable[[AnyFormat], Sequence[P]]
 """Particular cases to run, once the format is known."""
+
+
+@dataclass(frozen=True)
+class Entrant(Generic[P]):
+    """A program that is built and can be asked, with the report on it so far."""
+
+    subject: ProgramSubject[P]
+    allowance: Allowance
+    fit: Fit[P]
+    blank: Report
 
 
 @dataclass(frozen=True)
@@ -43,13 +59,25 @@ class Checker(Generic[P]):
     sanitize: bool = False
     timed: bool = True
     """Whether to spend further runs on finding the slowest of some given cases."""
+    feed: Feed | None = None
+    """How programs are fed, if the user says."""
+    fit: Fit[P] | None = None
+    """The convention, where the user names a format or it was found before."""
+
+    @classmethod
+    def by_settings(cls, exam: Exam[P], stated: Statement) -> "Checker[P]":
+        """A format that is named is the law. Whatever else is left open is found."""
+        candidates = exam.conventions(stated.format, stated.template)
+        feed = Feed.named(stated.feed) if stated.feed else None
+        fit = Fit[P](Convention(candidates[0], feed or STDIN)) if stated.format else None
+        return cls(exam, candidates, feed=feed, fit=fit)
 
     def check(self, program: Program, cases: Cases[P] | None = None, what: str = "") -> Report:
         """Search for a failure, or run just `cases`, which `what` describes."""
-        try:
-            subject, allowance, blank = self.prepare(program)
-        except NotBuilt as failure:
-            return Report(program.name, failure.verdict, str(failure))
+        entrant = self.prepare(program)
+        if isinstance(entrant, Report):
+            return entrant
+        subject, allowance, blank = entrant.subject, entrant.allowance, entrant.blank
         try:
             given = cases(subject.format) if cases else None
         except InputError as error:
@@ -57,9 +85,11 @@ class Checker(Generic[P]):
                 raise
             # The input may well suit the other programs, which follow other formats.
             message = f"not in its format: {error}"
-            return replace(blank, verdict=Verdict.UNSUPPORTED, message=message, guessed=False)
-        locate = partial(located, program, subject, allowance)
-        report = self.examine(Sitting(subject, self.exam, allowance), blank, given, what, locate)
+            return replace(blank, verdict=Verdict.UNSUPPORTED, message=message)
+        sitting = Sitting(subject, self.exam, allowance, _source(program))
+        report = self.examine(
+            sitting, blank, given, what, partial(located, program, subject, allowance)
+        )
         warnings = list(report.warnings)
         if cases is None and report.verdict is Verdict.ACCEPTED:
             warnings += cautions.fragilities(subject, self.exam, allowance.seconds)
@@ -67,15 +97,26 @@ class Checker(Generic[P]):
             warnings += cautions.sanitizer_findings(program, subject, self.exam, self.seed)
         return replace(report, warnings=warnings)
 
-    def prepare(self, program: Program) -> tuple[ProgramSubject[P], Allowance, Report]:
-        """The built program in its format, its limits, and a blank report. Raises NotBuilt."""
-        built = build(program)
+    def prepare(self, program: Program) -> Entrant[P] | Report:
+        """Build it and find its convention. If it cannot be given our cases, the whole report."""
+        try:
+            built = build(program)
+        except NotBuilt as failure:
+            return Report(program.name, failure.verdict, str(failure))
         allowance = self.allowance(built.leeway)
         command = built.within(allowance.megabytes)
-        fit = find_convention(command, self.exam, self.candidates, allowance.patience)
-        blank = Report(program.name, Verdict.ACCEPTED, "", fit.remark, built.adjustments)
-        blank = replace(blank, warnings=built.warnings, guessed=fit.guessed)
-        return ProgramSubject(command, fit.format), allowance, blank
+        blank = Report(program.name, Verdict.ACCEPTED, "", "", built.adjustments, built.warnings)
+        fit = self.fit or self._find_convention(program, command)
+        if isinstance(fit, NoFit):
+            return without_fit(blank, fit)
+        subject = ProgramSubject[P](command, fit.convention)
+        if fit.basis is Basis.OWN_CASES:
+            return report_on_own_cases(Sitting(subject, self.exam, allowance), blank)
+        return Entrant(subject, allowance, fit, with_fit(blank, fit, self.exam))
+
+    def _find_convention(self, program: Program, command: Command) -> Fit[P] | NoFit:
+        feeds = [self.feed] if self.feed else likely_feeds(file.content for file in program.files)
+        return find_convention(command, self.exam, self.candidates, feeds)
 
     def allowance(self, leeway: Leeway) -> Allowance:
         """The user's limits, or else the judge's with that leeway."""
@@ -111,4 +152,21 @@ class Checker(Generic[P]):
         if not report.slowest and len(failure.batch) == 1:
             typed = sitting.subject.format.write(failure.batch.cases)
             report = replace(report, slowest=Timing(failure.trial.seconds, typed))
-        return locate(failure, explained(sitting, failure, report))
+        excuse = sitting.exam.excuse(sitting, failure)
+        if excuse is None:
+            return locate(failure, explained(sitting, failure, report))
+        side = failure.batch.cases[-1].height
+        if cases is not None or side < _LEAST_SIDE_OUT_OF_REACH:
+            message = f"it cannot be judged at side {side}: {excuse}"
+            return replace(
+                report, verdict=Verdict.UNSUPPORTED, message=message, remedy=Remedy.FORMAT
+            )
+        smaller = replace(sitting, exam=replace(sitting.exam, max_side=side // 2))
+        report = self.examine(smaller, blank, locate=locate)
+        warning = f"it was checked only below side {side}, where {excuse}"
+        return replace(report, warnings=[*report.warnings, warning])
+
+
+def _source(program: Program) -> str:
+    texts = (file.content.decode(errors="replace") for file in program.files)
+    return "\n".join(texts) if program.language else ""

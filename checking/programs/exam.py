@@ -7,6 +7,7 @@ from random import Random
 from typing import Generic
 
 from tempter.checking.kind import Kind, P
+from tempter.checking.programs.report import Statement
 from tempter.checking.programs.subjects import Allowance, Batch, Subject, Trial
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
@@ -74,8 +75,8 @@ class Exam(ABC, Generic[P]):
     def understand(self, puzzle: P, returned: object) -> Solution | bool:
         """What a function returned, as a bare YES or NO, or as a solution."""
 
-    def samples(self) -> list[P]:
-        """The statement's cases."""
+    def samples(self, format: AnyFormat) -> list[P]:
+        """The statement's cases, or the nearest that the format can ask."""
         return self.fitting(self.kind.samples())
 
     def fitting(self, cases: Sequence[P]) -> list[P]:
@@ -84,9 +85,37 @@ class Exam(ABC, Generic[P]):
         kept = [case for case in cases if max(case.height, case.width) <= side]
         return kept or [case for case in self.kind.every_case(2, 2) if case.area == 3][:4]
 
-    def probes(self) -> list[P]:
-        """Cases that tell the conventions apart."""
-        return self.samples()
+    def probes(self, format: AnyFormat) -> list[P]:
+        """A few small cases that show whether a program follows this format, the smallest last."""
+        return self.samples(format)
+
+    def endings(self, format: AnyFormat) -> list[AnyFormat]:
+        """The format with each word after the case that may tell a looping program to stop."""
+        return []
+
+    def statements(self, format: AnyFormat) -> list[Statement]:
+        """The ways in which a user could state this format, the strictest first."""
+        return [Statement()]
+
+    def oddities(self, format: AnyFormat) -> list[str]:
+        """Warnings about a format that was found: what may be a slip, or limits the test."""
+        return []
+
+    def mentions_an_answer(self, output: str) -> bool:
+        """Whether an output that cannot be read is still clearly an attempt at an answer."""
+        return False
+
+    def shown(self, format: AnyFormat, asked: P, output: str) -> P | None:
+        """The case of the size of `asked` that an output seems to answer, if outputs show that."""
+        return None
+
+    def each_size(self, format: AnyFormat) -> list[P]:
+        """A few cases of each modest size, for a program that heeds only their size."""
+        return []
+
+    def excuse(self, sitting: "Sitting[P]", failure: Failure[P]) -> str | None:
+        """Why a failure shows only that we cannot read the program's answers at that size."""
+        return None
 
     def kind_for(self, format: AnyFormat) -> Kind[P]:
         """The cases that this judge may ask."""
@@ -108,6 +137,8 @@ class Sitting(Generic[P]):
     subject: Subject[P]
     exam: Exam[P]
     allowance: Allowance
+    source: str = ""
+    """The program's text, if we have it, to confirm a cause that its behaviour suggests."""
 
     def trial(self, cases: Sequence[P]) -> Trial:
         """One run on these cases, for as long as a lone case may take."""

@@ -15,6 +15,14 @@ _DIAGNOSABLE = Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT, Verdict.CRASH
 
 
 def explained(sitting: Sitting[P], failure: Failure[P], report: Report) -> Report:
+    """The report with the failure in it, and its likely cause if there is one."""
+    report = accused(sitting, failure, report)
+    if report.verdict not in _DIAGNOSABLE:
+        return report
+    return replace(report, likely_cause=sitting.exam.likely_cause(sitting, failure))
+
+
+def accused(sitting: Sitting[P], failure: Failure[P], report: Report) -> Report:
     """The report with the failure in it. Nobody is accused on the word of one solver."""
     verdict, message = failure.mistake.verdict, failure.mistake.message
     try:
@@ -23,10 +31,7 @@ def explained(sitting: Sitting[P], failure: Failure[P], report: Report) -> Repor
         if doubt.status is Status.ERROR:
             raise
         return replace(report, verdict=Verdict.UNSUPPORTED, message=f"{message}, but {doubt}")
-    cause = sitting.exam.likely_cause(sitting, failure) if verdict in _DIAGNOSABLE else None
-    return replace(
-        report, verdict=verdict, message=message, counterexample=example, likely_cause=cause
-    )
+    return replace(report, verdict=verdict, message=message, counterexample=example)
 
 
 def _counterexample(sitting: Sitting[P], failure: Failure[P]) -> Counterexample:

@@ -8,7 +8,6 @@ from typing import Generic
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.cases.sources import Exhaustive, Shard
-from tempter.checking.execution.built import NotBuilt
 from tempter.checking.execution.program import Program
 from tempter.checking.kind import P, Record
 from tempter.checking.programs.checker import Cases, Checker
@@ -53,13 +52,12 @@ class Grader(Generic[P]):
 
     def plan(self, program: Program, size: str) -> ExhaustivePlan[P] | Report:
         """The exhaustive run of one program, or the report on why it cannot be run."""
-        try:
-            subject, _, blank = self.checker.prepare(program)
-        except NotBuilt as failure:
-            return Report(program.name, failure.verdict, str(failure))
-        settled = replace(self.checker, candidates=[subject.format], timed=False)
-        source = Exhaustive.parse(settled.exam.kind_for(subject.format), size)
-        return ExhaustivePlan(program, settled, source, blank)
+        entrant = self.checker.prepare(program)
+        if isinstance(entrant, Report):
+            return entrant
+        settled = replace(self.checker, fit=entrant.fit, timed=False)
+        source = Exhaustive.parse(settled.exam.kind_for(entrant.subject.format), size)
+        return ExhaustivePlan(program, settled, source, entrant.blank)
 
     def exhaust(
         self, plan: ExhaustivePlan[P], number: int, progress: Callable[[int], None]

@@ -1,7 +1,7 @@
 """What checking one program found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 from tempter.checking.execution.crashes import CrashKind, CrashSite, Location
@@ -15,6 +15,23 @@ class Shortfall(StrEnum):
 
     SMALL_CASES = "the budget ran out before the small cases did"
     SLOW_BATCH = "the budget ran out inside a batch that was slow"
+
+
+class Remedy(StrEnum):
+    """What the user could settle, so that an unsupported program can be judged."""
+
+    CONVENTION = "convention"
+    FORMAT = "format"
+    """Hold it to a judge's format, in which its output is wrong."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The settings that state a convention, so that it need not be found."""
+
+    format: str | None = None
+    template: str | None = None
+    feed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,8 +106,8 @@ class Report:
     counterexample: Counterexample | None = None
     likely_cause: str | None = None
     shortfall: Shortfall | None = None
-    guessed: bool = False
-    """Whether it was right in no format."""
+    statement: Statement | None = None
+    remedy: Remedy | None = None
     site: CrashSite | None = None
     slowest: Timing | None = None
 
@@ -132,7 +149,8 @@ class Report:
             "counterexample": found and found.to_record(kind),
             "likely_cause": self.likely_cause,
             "shortfall": self.shortfall and self.shortfall.name,
-            "guessed": self.guessed,
+            "statement": self.statement and asdict(self.statement),
+            "remedy": self.remedy,
             "crash_kind": self.site and self.site.kind.name,
             "location": place and [place.file, place.line, place.source],
             "slowest": self.slowest and [self.slowest.seconds, self.slowest.input],
@@ -156,7 +174,8 @@ class Report:
             counterexample=found and Counterexample.from_record(found, kind),
             likely_cause=record["likely_cause"],
             shortfall=Shortfall[record["shortfall"]] if record.get("shortfall") else None,
-            guessed=record.get("guessed", False),
+            statement=Statement(**record["statement"]) if record.get("statement") else None,
+            remedy=Remedy(record["remedy"]) if record.get("remedy") else None,
             site=CrashSite(CrashKind[crash], place) if crash else None,
             slowest=Timing(*record["slowest"]) if record.get("slowest") else None,
         )

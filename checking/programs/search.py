@@ -94,7 +94,7 @@ class _Feeder(Generic[P]):
 
     def follow_plan(self, rng: Random, budget: float) -> None:
         exam, format = self._exam, self._subject.format
-        samples = exam.batch(exam.samples())
+        samples = exam.batch(exam.samples(format))
         clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
         self.feed("the samples", samples, Limits().start())
         for description, batch in exam.opening(format, rng):

@@ -8,6 +8,7 @@ from typing import Generic
 from tempter.checking.cases.shrink import shrink_sequence
 from tempter.checking.kind import P
 from tempter.checking.programs.exam import Failure, Sitting
+from tempter.puzzles.errors import Unclear
 from tempter.puzzles.judging import Mistake, Verdict
 from tempter.solvers.interface import Deadline, Limits
 
@@ -96,6 +97,8 @@ class _Reruns(Generic[P]):
             clearly = (trial.timed_out and not was_idle) or self._verdict is Verdict.TOO_MUCH_MEMORY
             mistake = self._allowance.exceeded(trial, len(cases)) if clearly else None
         if mistake is None or mistake.verdict is not self._verdict:
+            return False
+        if isinstance(mistake.error, Unclear) and not isinstance(self._best.mistake.error, Unclear):
             return False
         self._best = Failure(batch, mistake, trial)
         return True

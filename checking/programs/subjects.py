@@ -11,6 +11,7 @@ from tempter.checking.execution import running
 from tempter.checking.execution.crashes import overflowed_stack
 from tempter.checking.execution.running import Command, Run
 from tempter.checking.kind import P
+from tempter.checking.programs.feeding import Convention, Delivery
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Mistake, Verdict, judge_output
@@ -47,6 +48,7 @@ class Trial:
     errors: str = ""
     signalled: bool = False
     """Whether a signal that we did not send ended it."""
+    flooded: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,22 +89,35 @@ class Subject(Protocol[P]):
 
 @dataclass(frozen=True)
 class ProgramSubject(Generic[P]):
-    """A built program, and the format in which it is asked."""
+    """A built program, and the convention by which it is asked."""
 
     command: Command
-    format: AnyFormat
+    convention: Convention
     retype: Callable[[str], str] = str
     """Changes how the input is laid out."""
 
+    @property
+    def format(self) -> AnyFormat:
+        """How its cases and answers are written."""
+        return self.convention.format
+
+    def delivery(self, cases: Sequence[P]) -> Delivery:
+        """What a run on these cases is given."""
+        return self.convention.feed.deliver(self.retype(self.format.write(cases)))
+
     def run(self, cases: Sequence[P], seconds: float) -> Run:
         """Run it once, without judging what it prints."""
-        most_output = (1 << 16) + 32 * len(cases) * self.format.answer_size(cases)
-        text = self.retype(self.format.write(cases))
-        return running.run(self.command, text, seconds, most_output)
+        most = (1 << 16) + 32 * len(cases) * self.format.answer_size(cases)
+        text, arguments, files = self.delivery(cases)
+        return running.run(
+            self.command, text, seconds, most, arguments=arguments, files=dict(files)
+        )
 
     def trial(self, batch: Batch[P], seconds: float) -> Trial:
         """Run it once, and judge both its output and how it ended."""
         cases, done = batch.cases, self.run(batch.cases, seconds)
+        if self.convention.endless:
+            return self._by_its_answers(batch, done)
         whole = done.code == 0 and not done.flooded
         answered, mistake = judge_output(self.format, cases, batch.solvable, done.output, whole)
         starved = done.code != 0 and bool(_OUT_OF_MEMORY.search(done.errors))
@@ -117,7 +132,12 @@ class ProgramSubject(Generic[P]):
             megabytes = 0
         used = min(done.cpu_seconds, done.wall_seconds)
         trial = Trial(answered, mistake, done.output, stopped, used, megabytes, done.errors)
-        return replace(trial, signalled=done.code < 0 and not stopped)
+        return replace(trial, signalled=done.code < 0 and not stopped, flooded=done.flooded)
+
+    def _by_its_answers(self, batch: Batch[P], done: Run) -> Trial:
+        """What it does after them, and how long that takes, comes of our having no more to ask."""
+        answered, mistake = judge_output(self.format, batch.cases, batch.solvable, done.output)
+        return Trial(answered, mistake, done.output, timed_out=False, seconds=0.0)
 
 
 def _crash(done: Run, all_right: bool) -> Mistake:

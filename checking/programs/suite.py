@@ -25,7 +25,7 @@ def strong_suite(exam: Exam[P], format: AnyFormat, seed: int) -> dict[str, Seque
 
 
 def _groups(exam: Exam[P], format: AnyFormat, rng: Random) -> Iterator[tuple[str, Sequence[P]]]:
-    yield "sample", exam.samples()
+    yield "sample", exam.samples(format)
     for _, batch in exam.opening(format, rng):
         yield f"side-{max(case.height for case in batch.cases)}", _some(batch.cases, rng)
     for tier in exam.tiers[:2] if format.repeats else exam.tiers[:1]:

@@ -48,6 +48,14 @@ class Format(ABC, Generic[P, S]):
         """One solution in a list of them. It has no blank line, since that parts the cases."""
         return f"# solution {position}\n" + self.write_answer(puzzle, solution)
 
+    def output_lines(self, text: str) -> Output:
+        """An output, ready for `read_answer`."""
+        return output_of(text)
+
+    def freehand(self, from_program: bool = False) -> Self:
+        """The same input, with answers read however they are laid out, if there is a choice."""
+        return self
+
     def drop_farewell(self, output: Output) -> None:
         """Take off whatever may follow the last answer. By default nothing may."""
         return

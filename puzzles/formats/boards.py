@@ -1,23 +1,29 @@
 """The board as five judges write it."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
-from tempter.puzzles.errors import BadFormat, InputError
+from tempter.puzzles.errors import BadFormat, InputError, excerpt
 from tempter.puzzles.formats.base import Format, Output, read_rows
-from tempter.puzzles.formats.labels import Labels, after_prompt, drop_prompts, numbers
+from tempter.puzzles.formats.freehand import Freehand
+from tempter.puzzles.formats.labels import Labels, after_prompt, numbers, says_no
 from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.grid import MAX_SIDE, Cell, check_size
 from tempter.puzzles.tiles import L_TROMINO, TileSet
 
 _WORDS_IN_A_PROMPT = 16
+_MOST_DIGITS = 19
 _MAX_POWER = MAX_SIDE.bit_length() - 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class BoardFormat(Format[Board, Tiling]):
+    """What the board's formats share. The methods of `Format` are described there."""
+
     name: str = field()
     max_side: int = 128
     labels: Labels = field(default_factory=Labels)
@@ -25,7 +31,8 @@ class BoardFormat(Format[Board, Tiling]):
     """No judge's input names the tiles, so the format supplies them."""
 
     @abstractmethod
-    def read_case(self, lines: Lines) -> Board: ...
+    def read_case(self, lines: Lines) -> Board:
+        """Take one case off the lines."""
 
     def read(self, lines: Lines) -> Iterator[Board]:
         while lines.peek():
@@ -35,18 +42,21 @@ class BoardFormat(Format[Board, Tiling]):
         return "NO\n" if solution is None else self.labels.write(puzzle, solution)
 
     def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
-        self.labels.number_the_holes(puzzle, output)
-        drop_prompts(output, puzzle.width)
-        if output and output[0] == "NO":
-            output.popleft()
-            return False
-        return self.labels.read(puzzle, output)
+        return self.labels.read(puzzle, output, is_alone=not self.repeats)
+
+    def output_lines(self, text: str) -> Output:
+        return self.labels.output_lines(text)
+
+    def freehand(self, from_program: bool = False) -> Self:
+        """A program's other answers will show whether it counts from 0, or leaves a tile out."""
+        labels = Freehand(self.labels.hole, padded=self.labels.padded, from_program=from_program)
+        return replace(self, labels=labels)
 
     def answer_size(self, puzzles: Sequence[Board]) -> int:
         return max(puzzle.height * puzzle.width for puzzle in puzzles) + _WORDS_IN_A_PROMPT
 
     def drop_farewell(self, output: Output) -> None:
-        drop_prompts(output, MAX_SIDE)
+        self.labels.drop_farewell(output)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,13 +76,17 @@ class Square(BoardFormat):
     """A square with one hole, given by three numbers in the order of `template`."""
 
     template: str
-    """The input, with `{side}` or `{k}` (the side is 2^k), `{row}` and `{col}`."""
+    """The input, with `{side}` or `{k}` (the side is 2^k), `{row}`, `{col}` and fixed words."""
+    fixed_side: int = 0
+    """The only side, if the input does not give it."""
     origin: int = 0
     from_bottom: bool = False
     repeats: bool = False
 
     def asks(self, puzzle: Board) -> bool:
         side = puzzle.height
+        if self.fixed_side not in (0, side):
+            return False
         return side.bit_count() == 1 and puzzle.width == side > 1 and puzzle.area == side * side - 1
 
     def write_case(self, puzzle: Board) -> str:
@@ -82,6 +96,8 @@ class Square(BoardFormat):
         return self.template.format(side=side, k=side.bit_length() - 1, **values) + "\n"
 
     def read_case(self, lines: Lines) -> Board:
+        if not re.fullmatch(r"(\s*{\w+}){3}", self.template):
+            return self._read_words(lines)
         names = [word.strip("{}") for word in self.template.split()]
         wanted = f"'{' '.join(names).upper()}' (the {self.name} format; see --format)"
         on_first_line = len(self.template.splitlines()[0].split())
@@ -91,6 +107,24 @@ class Square(BoardFormat):
             values += more
         with lines.blaming(number):
             return self._board(**dict(zip(names, values, strict=True)))
+
+    def _read_words(self, lines: Lines) -> Board:
+        """A case in a template that is not just three numbers. Its fixed words may be left out."""
+        wanted = repr(self.template)
+        values = {"side": self.fixed_side, "row": self.origin, "col": self.origin}
+        number = 1
+        for layout in self.template.splitlines():
+            fields, line = template_words(layout), lines.peek()
+            if "{" not in layout and not (line and template_words(line.text) == fields):
+                continue
+            number, text = lines.take(wanted)
+            words = template_words(text)
+            given = {f.strip("{}"): w for f, w in zip(fields, words, strict=False) if "{" in f}
+            if len(words) != len(fields) or not all(w.isdecimal() for w in given.values()):
+                raise lines.error(number, f"expected {layout!r}, found {excerpt(text)}")
+            values |= {name: int(word[:_MOST_DIGITS]) for name, word in given.items()}
+        with lines.blaming(number):
+            return self._board(**values)
 
     def _board(self, row: int, col: int, side: int = 0, k: int | None = None) -> Board:
         if k is not None and not 0 <= k <= _MAX_POWER:
@@ -117,13 +151,14 @@ class TileList(Square):
         if self.tiles != L_TROMINO:
             raise InputError(f"the {self.name} format can only write L-trominoes: drop --tiles")
 
+    def freehand(self, from_program: bool = False) -> Self:
+        return self
+
     def write_answer(self, puzzle: Board, solution: Tiling | None) -> str:
         return "NO\n" if solution is None else "".join(map(_write_tile, solution))
 
     def read_answer(self, puzzle: Board, output: Output) -> Tiling | bool:
-        drop_prompts(output, 3)
-        if output and output[0] == "NO":
-            output.popleft()
+        if says_no(output, 3):
             return False
         if output and puzzle.area:
             output[0] = after_prompt(output[0], 3) or output[0]
@@ -131,6 +166,11 @@ class TileList(Square):
         return Tiling(
             _read_tile(*numbers(output, 3, f"tile {n} of {count}")) for n in range(1, count + 1)
         )
+
+
+def template_words(text: str) -> list[str]:
+    """The words of a template, or of an input that follows it."""
+    return text.replace(",", " ").split()
 
 
 def _write_tile(tile: Tile) -> str:

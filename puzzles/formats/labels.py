@@ -3,29 +3,46 @@
 import re
 from array import array
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.errors import BadFormat, InvalidSolution, excerpt
-from tempter.puzzles.formats.base import Output, next_line
-from tempter.puzzles.grid import Cell
+from tempter.puzzles.errors import BadFormat, Unfinished, WrongHole, excerpt
+from tempter.puzzles.formats.base import Output, next_line, output_of
+from tempter.puzzles.formats.patches import (
+    Label,
+    by_orientation,
+    can_cut,
+    is_reused,
+    patches_of,
+    refuse_merged,
+)
+from tempter.puzzles.grid import MAX_SIDE, Cell, around
+from tempter.puzzles.tiles import Shape, shape_of
+
+Grid = Sequence[Sequence[Label]]
 
 _NUMBER = re.compile(r"-?[0-9]{1,4000}")
-_SYMBOL = re.compile(r"(?<!\S)[#*@Xx](?!\S)")
-_LINES_OF_PROMPTS = 8
 _ALL_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
+_BLANKS: tuple[Label, ...] = (0, -1, ".", "_", "-", "?", "None", "null")
+"""What programs fill a board with before they lay tiles on it."""
 
 
 @dataclass(frozen=True)
 class Labels:
+    """Rows of numbers, as a judge wants them. Lines of text may come before and after."""
+
     hole: int = 0
     lenient: bool = False
-    """Whether a hole may show 0, -1, a symbol, or any number that no tile has."""
+    """Whether a hole may show any mark, and tiles that do not touch may share a label."""
     padded: bool = False
     """Whether each label is printed as `%-2d `."""
+    from_program: bool = True
+    """Whether other grids by its author will be seen, so that a doubtful one may be trusted."""
 
     def write(self, board: Board, tiling: Tiling) -> str:
+        """The grid, with the tiles numbered from 1."""
         grid = [array("i", [self.hole]) * board.width for _ in board.rows]
         for label, tile in enumerate(tiling, 1):
             for row, col in tile:
@@ -33,35 +50,91 @@ class Labels:
         pattern = "%-2d " * board.width if self.padded else " ".join(["%d"] * board.width)
         return "".join(pattern % tuple(row) + "\n" for row in grid)
 
-    def number_the_holes(self, board: Board, output: Output) -> None:
-        """Turn a symbol that stands for a hole into -1."""
-        for index in range(min(len(output), board.height + _LINES_OF_PROMPTS) * self.lenient):
-            output[index] = _SYMBOL.sub("-1", output[index])
+    def output_lines(self, text: str) -> Output:
+        """An output, ready for `read`."""
+        return output_of(text)
 
-    def read(self, board: Board, output: Output) -> Tiling:
+    def read(self, board: Board, output: Output, is_alone: bool) -> Tiling | bool:
+        """Take one grid, or NO, off the output. `is_alone` says that no other answer follows."""
+        if says_no(output, board.width):
+            return False
         _drop_prompt_on_row(board, output)
         grid = [numbers(output, board.width, f"row {row} of labels") for row in range(board.height)]
         return self.tiling(board, grid)
 
-    def tiling(self, board: Board, grid: list[list[int]]) -> Tiling:
-        tiles: dict[int, list[Cell]] = defaultdict(list)
+    def drop_farewell(self, output: Output) -> None:
+        """Take off the text that follows the last grid."""
+        drop_prompts(output, MAX_SIDE)
+
+    def tiling(self, board: Board, grid: Grid) -> Tiling:
+        """The tiles that the labels show, which are still to be verified."""
+        cells: dict[Label, list[Cell]] = defaultdict(list)
         for row, col in board.cells():
-            tiles[grid[row][col]].append((row, col))
-        for row, col in board.holes:
-            mark = grid[row][col]
-            if mark != self.hole and not (self.lenient and (mark in (0, -1) or mark not in tiles)):
-                wrong = f"shows {mark} instead of {self.hole}"
-                raise InvalidSolution(f"the hole {(row, col)} {wrong}", [(row, col)])
-            # The hole's mark on open cells says that they are bare, unless tiles count from 0.
-            if mark in tiles and not (self.lenient and sorted(tiles) == list(range(len(tiles)))):
-                raise InvalidSolution(
-                    f"no tile covers {tiles[mark][0]}: it shows {mark}, as the hole does",
-                    tiles[mark],
-                )
-        return Tiling(tiles[label] for label in sorted(tiles))
+            cells[grid[row][col]].append((row, col))
+        shapes = set(board.tiles.shapes)
+        patches = {label: patches_of(each, shapes) for label, each in cells.items() if self.lenient}
+        reuses = any(is_reused(patches[each], shapes) for each in patches if each not in _BLANKS)
+        marks = {hole: grid[hole[0]][hole[1]] for hole in board.holes}
+        for hole, mark in marks.items():
+            if not self._may_mark(hole, mark, cells.get(mark, []), reuses):
+                raise WrongHole(f"the hole {hole} shows {mark} instead of {self.hole}", [hole])
+        for blank in filter(cells.__contains__, _BLANKS):
+            is_mark = blank in marks.values()
+            if not self._is_a_label(blank, is_mark, cells, shapes, reuses):
+                shown = f"it shows {blank}" + (", as the hole does" if is_mark else "")
+                raise Unfinished(f"no tile covers {cells[blank][0]}: {shown}", cells[blank])
+        if not self.lenient:
+            return Tiling(cells[label] for label in sorted(cells))
+        trusts_names = self.from_program or all(isinstance(label, str) for label in cells)
+        if trusts_names and (oriented := by_orientation(cells, shapes)):
+            return oriented
+        refuse_merged(patches, shapes)
+        tiles = (
+            patches[label] if reuses else [cells[label]] for label in sorted(cells, key=_order)
+        )
+        return Tiling(tile for each in tiles for tile in each)
+
+    def _may_mark(self, hole: Cell, mark: Label, others: Sequence[Cell], reuses: bool) -> bool:
+        """Whether the hole may show this mark, which the open cells `others` show too."""
+        if not self.lenient:
+            return mark == self.hole
+        if mark in _BLANKS or not others:
+            return True
+        if mark in ("X", "x"):
+            return True  # A tile takes it too, once the letters have come that far.
+        return reuses and not set(around(hole)).intersection(others)
+
+    def _is_a_label(
+        self,
+        blank: Label,
+        is_mark: bool,
+        cells: Mapping[Label, list[Cell]],
+        shapes: set[Shape],
+        reuses: bool,
+    ) -> bool:
+        """Whether the cells that show a blank are tiles after all, as when tiles count from 0."""
+        if not self.lenient:
+            return not is_mark and shape_of(cells[blank]) in shapes
+        if isinstance(blank, str):
+            return len(blank) == 1 and {chr(ord(blank) - 1), chr(ord(blank) + 1)} <= cells.keys()
+        if reuses and blank == 0:
+            return all(can_cut(each, shapes) for each in patches_of(cells[blank], shapes))
+        in_turn = cells.keys() == set(range(len(cells))) if blank == 0 else -2 in cells
+        return in_turn and shape_of(cells[blank]) in shapes and (self.from_program or not is_mark)
+
+
+def _order(label: Label) -> tuple[bool, Label]:
+    return isinstance(label, str), label
+
+
+def says_no(output: Output, count: int) -> bool:
+    """Whether the next answer is NO, which is then taken. Any other begins with `count` numbers."""
+    drop_prompts(output, count)
+    return bool(output) and output[0] == "NO" and bool(output.popleft())
 
 
 def numbers(output: Output, count: int, wanted: str) -> list[int]:
+    """Take a line of `count` numbers. Raises BadFormat, which says what was `wanted`."""
     line = next_line(output, wanted)
     words = line.split()
     if len(words) != count or not all(map(_NUMBER.fullmatch, words)):

@@ -1,0 +1,84 @@
+"""Telling tiles apart where several share a label."""
+
+from collections.abc import Mapping, Sequence
+from math import gcd
+
+from tempter.puzzles.board import Tiling
+from tempter.puzzles.errors import Unclear
+from tempter.puzzles.grid import Cell, around
+from tempter.puzzles.tiles import Shape, shape_of
+
+Label = int | str
+Patch = list[Cell]
+"""Cells that show one label and are joined, in reading order."""
+
+_MOST_CELLS_TO_CUT = 48
+
+
+def patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
+    """The cells of one label, parted where they do not touch."""
+    if shape_of(cells) in shapes:
+        return [cells]
+    left, found = set(cells), []
+    for first in cells:
+        patch = [first] if first in left else []
+        left.discard(first)
+        for cell in patch:  # It grows as it is read.
+            joined = left.intersection(around(cell))
+            left -= joined
+            patch += joined
+        if patch:
+            found.append(sorted(patch))
+    return found
+
+
+def is_reused(patches: Sequence[Patch], shapes: set[Shape]) -> bool:
+    """Whether one label's patches are several, and each could be whole tiles."""
+    return len(patches) > 1 and all(can_cut(patch, shapes) for patch in patches)
+
+
+def by_orientation(cells: Mapping[Label, list[Cell]], shapes: set[Shape]) -> Tiling | None:
+    """The tiling, if each label names one way to turn a tile, as UL and LR do."""
+    if not 1 < len(cells) <= len(shapes):
+        return None
+    unused, tiles = set(shapes), []
+    for labelled in cells.values():
+        shape = next((each for each in unused if _copies(each, labelled)), None)
+        if shape is None:
+            return None
+        unused.remove(shape)
+        tiles += _copies(shape, labelled)
+    return Tiling(tiles)
+
+
+def _copies(shape: Shape, cells: Sequence[Cell]) -> list[set[Cell]]:
+    """The cells as unturned copies of the shape, or nothing. The first cell left begins each."""
+    left, tiles = set(cells), []
+    for first in filter(left.__contains__, cells):
+        tiles.append(_laid(shape, first))
+        if not tiles[-1] <= left:
+            return []
+        left -= tiles[-1]
+    return tiles
+
+
+def _laid(shape: Shape, first: Cell) -> set[Cell]:
+    top, left = first
+    return {(top + row, left + col - shape[0][1]) for row, col in shape}
+
+
+def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) -> None:
+    """Raises Unclear if all that is amiss could be tiles that touch and share a label."""
+    odd = [(label, p) for label in patches for p in patches[label] if shape_of(p) not in shapes]
+    if odd and len(patches) > 1 and all(can_cut(patch, shapes) for _, patch in odd):
+        label, patch = odd[0]
+        raise Unclear(f"tiles that touch share the label {label}, from {patch[0]} on", patch)
+
+
+def can_cut(patch: Sequence[Cell], shapes: set[Shape]) -> bool:
+    """Whether whole tiles make up the patch. A large one is judged by its area alone."""
+    if not patch or len(patch) > _MOST_CELLS_TO_CUT:
+        return len(patch) % gcd(*map(len, shapes)) == 0
+    tiles = (_laid(shape, patch[0]) for shape in shapes)
+    rests = ([cell for cell in patch if cell not in tile] for tile in tiles if tile.issubset(patch))
+    return any(can_cut(rest, shapes) for rest in rests)

@@ -1,0 +1,95 @@
+"""Faults planted in one right maze program, and the cause that each is given."""
+
+import pytest
+
+RIGHT = """
+import sys
+words = iter(sys.stdin.read().split())
+grid, seen, stop = {}, set(), False
+def search(row, col, left):
+    global stop
+    if (row, col) == door:
+        return left == 0
+    if left == 0:
+        return False
+    for down, across in (1, 0), (-1, 0), (0, 1), (0, -1):
+        r, c = row + down, col + across
+        is_free = grid.get((r, c), "X") != "X" and (r, c) not in seen
+        if 0 <= r < height and 0 <= c < width and is_free:
+            seen.add((r, c))
+            if search(r, c, left - 1):
+                return True
+            seen.discard((r, c))
+    return False
+while height := int(next(words)):
+    width, steps = int(next(words)), int(next(words))
+    cells = {(r, c): symbol for r in range(height) for c, symbol in enumerate(next(words))}
+    grid.update(cells)
+    start, door = (next(cell for cell in cells if cells[cell] == end) for end in "SD")
+    seen, stop = {start}, False
+    print("YES" if search(*start, steps) else "NO")
+"""
+SUMMED = "row += down; col += across; r, c = row, col"
+TOO_FAR = (
+    "stop = stop or abs(row - door[0]) + abs(col - door[1]) > steps\n    if left == 0 or stop:"
+)
+STALE_DOOR = 'if left == 1 and grid.get((r, c)) == "D": return True\n        if 0 <= r'
+
+PLANTED = {
+    "says NO to every case": ("return True", "pass"),
+    "prints prompts": ("    width, steps", "    print('Enter the maze:')\n    width, steps"),
+    "answers for one case": ("return left == 0", "left or print('YES'); return left == 0"),
+    "final 0 0 0": ('else "NO")\n', 'else "NO")\nprint("NO")\n'),
+    "more than T steps from the door": ("if left == 0:", TOO_FAR),
+    "door test comes before the bounds test": ("if 0 <= r", STALE_DOOR),
+    "bounds test is missing": ("0 <= r < height and 0 <= c < width and ", ""),
+    "each offset is added onto": ("r, c = row + down, col + across", SUMMED),
+    "never moves up or left: if its table is right": (
+        "(1, 0), (-1, 0), (0, 1), (0, -1)",
+        "(1, 0), (0, 1)",
+    ),
+    "marks are not cleared": ("seen, stop = {start}, False", "seen.add(start)"),
+    "a flag is not reset": (
+        'seen, stop = {start}, False\n    print("YES" if ',
+        'seen = {start}\n    print("YES" if (stop := stop or search(*start, steps)) or ',
+    ),
+    "one step too many or too few": ("search(*start, steps)", "search(*start, steps - 1)"),
+}
+
+
+@pytest.fixture
+def check(cli, file):
+    def checked(source, *words):
+        done = cli(
+            "check", "maze", file(source, "p.py"), "--seed", 1, "--time-limit", 20, *words, "--json"
+        )
+        return done.records[0]
+
+    return checked
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cause", PLANTED)
+def test_a_planted_fault_is_named(check, cause):
+    assert PLANTED[cause][0] in RIGHT
+    assert cause in check(RIGHT.replace(*PLANTED[cause]), "--budget", 30)["likely_cause"]
+
+
+def test_a_program_that_reads_a_named_file_is_given_one(check):
+    reads = RIGHT.replace("sys.stdin", "open('maze.txt')")
+    report = check(reads, "--budget", 0.2, "--max-side", 3)
+    assert report["verdict"] == "accepted" and report["format"].endswith("--feed maze.txt")
+    assert check(reads.replace("left == 0\n", "left >= 0\n"))["verdict"] == "wrong-answer"
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("print('NO')", "It reads nothing from standard input"),
+        ("size = int(input('Size? '))", "ValueError"),
+    ],
+)
+def test_a_program_with_other_input_is_accused_only_under_a_named_format(check, source, said):
+    report = check(source)
+    assert report["verdict"] == "unsupported" and said in report["message"]
+    assert check(source, "--format", "judge")["counterexample"]
