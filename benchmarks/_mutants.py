@@ -66,15 +66,15 @@ _CONDITIONS = {
 }
 _RULES = {
     "maze": [
-        "any(c[0] in (0, p.height - 1) and c[1] in (0, p.width - 1) for c in used)",
-        "any(len(p.neighbours(c)) == 4 for c in used)",
-        "any(c == (p.height // 2, p.width // 2) for c in used)",
-        "any(all(abs(c[0] - e[0]) + abs(c[1] - e[1]) > 2 for e in (p.start, p.door)) for c in used)",
+        "any(c[0] in (0, p.height - 1) and c[1] in (0, p.width - 1) for c in touched)",
+        "any(len(p.neighbours(c)) == 4 for c in touched)",
+        "any(c == (p.height // 2, p.width // 2) for c in touched)",
+        "any(all(abs(c[0] - e[0]) + abs(c[1] - e[1]) > 2 for e in (p.start, p.door)) for c in touched)",
     ],
     "board": [
-        "{p.width // 2 - 1, p.width // 2} <= {c[1] for c in used}",
-        "used[0][0] == 0 and used[1] == (0, used[0][1] + 1)",
-        "all(len(p.neighbours(c)) >= 3 for c in used)",
+        "{p.width // 2 - 1, p.width // 2} <= {c[1] for c in touched}",
+        "touched[0][0] == 0 and touched[1] == (0, touched[0][1] + 1)",
+        "all(len(p.neighbours(c)) >= 3 for c in touched)",
     ],
 }
 _CELLS_OF = {
@@ -162,7 +162,7 @@ def _rules(source: str, kind: str) -> Iterator[tuple[str, str, range]]:
             f"    p = {kind}\n",
             f"    if {condition}:\n",
             f"        for fact, term in {meanings}.items():\n",
-            f"            used = {_CELLS_OF[decoder]}\n",
+            f"            touched = {_CELLS_OF[decoder]}\n",
             f"            if {rule}: {_FORBID[problem].format('term')}\n",
         ]
         yield "rule", "".join([*lines[:end], *added, *lines[end:]]), range(end + 2, end + 6)

@@ -51,9 +51,9 @@ class BoardBreeder(Breeder[Board, Tiling]):
 
     def mutated(self, rng: Random, puzzle: Board) -> Candidate[Board, Tiling]:
         walls = Walls.of(puzzle)
-        for _ in range(rng.choice((1, 1, 2, 3))):
+        for _ in range(rng.choice((0, 1, 1, 2, 3))):
             walls = walls.varied(rng)
-        board = _board(walls, puzzle.tiles)
+        board = _board(walls.as_symmetric_as(rng, puzzle), puzzle.tiles)
         if rng.random() < 0.2:
             board = board.with_rows(rng.choice(list(symmetries(board.rows))))
         return rng.choice((_filled, _as_it_is, _as_it_is))(rng, board)

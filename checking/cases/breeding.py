@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Generic, Self, TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle, Cell
-from tempter.puzzles.symmetry import Symmetry
+from tempter.puzzles.symmetry import Symmetry, own_symmetries
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
@@ -38,7 +38,7 @@ class Breeder(ABC, Generic[P, S]):
 
     @abstractmethod
     def narrowed(self, candidate: Candidate[P, S]) -> Iterator[Candidate[P, S]]:
-        """Cases with less floor, which keep the solution and leave it fewer rivals."""
+        """Cases like this solvable one, in which a solution has fewer rivals. Boldest first."""
 
     def remarks(self, failing: P | None) -> list[str]:
         """What a report should say about these cases, or about the one that failed."""
@@ -94,16 +94,23 @@ class Walls:
 
     def some_symmetry(self, rng: Random) -> Symmetry:
         """A turn or flip that takes the rectangle to itself, and moves something."""
-        while True:
-            flips = [rng.random() < 0.5 for _ in range(3)]
-            flips[2] &= self.height == self.width
-            if any(flips):
-                return Symmetry(self.height, self.width, *flips)
+        mirrors = [(True, False, False), (False, True, False)]
+        diagonals = [(False, False, True), (False, False, True), (True, True, True)]
+        square = [*diagonals, (True, False, True)] if self.height == self.width else []
+        flips = rng.choice([*mirrors, *mirrors, (True, True, False), *square])
+        return Symmetry(self.height, self.width, *flips)
 
     def made_symmetric(self, rng: Random, symmetry: Symmetry) -> Self:
         """Symmetric, or now and then one cell short of it."""
         cells = {image for cell in self.cells for image in orbit(cell, symmetry)}
-        return self.holding(cells ^ {rng.choice(self.everywhere)} if rng.random() < 0.3 else cells)
+        return self.holding(cells ^ {rng.choice(self.everywhere)} if rng.random() < 0.2 else cells)
+
+    def as_symmetric_as(self, rng: Random, puzzle: AnyPuzzle) -> Self:
+        """With a symmetry that the puzzle has, if it has one and this rectangle's shape."""
+        symmetries = own_symmetries(puzzle)[1:]
+        if symmetries and (self.height, self.width) == (puzzle.height, puzzle.width):
+            return self.made_symmetric(rng, rng.choice(symmetries))
+        return self
 
     def varied(self, rng: Random) -> Self:
         """With a cell changed, a wall moved, or a row or column more or less at the far end."""

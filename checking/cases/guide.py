@@ -23,7 +23,7 @@ _MUTANTS = 0
 _HEAD_START = 0.1
 """The seconds by which each side waits for the one below it, so that blunt faults show small."""
 _CASES_KEPT = 24
-_ROOMY_AREA = 12
+_BEST_AREA = 14
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Guide(Generic[P, S]):
         self._breeder, self._rng, self._max_side = breeder, rng, max_side
         large = {round(max_side * share) for share in (0.5, 0.75, 1)}
         sides = sorted({*range(2, min(max_side, 8) + 1), *(side for side in large if side > 8)})
-        weights = {side: min(side - 1.5, 4) if side <= 6 else 2 for side in sides}
+        weights = {side: min(side - 1.5, 4) if side <= 6 else 1.5 for side in sides}
         self._shares = {side: 0.5 * weights[side] / sum(weights.values()) for side in sides}
         self._shares[_MUTANTS] = 0.5
         # Each sort's clock runs faster the smaller its share is, and the earliest goes next.
@@ -67,6 +67,10 @@ class Guide(Generic[P, S]):
             reach.cases.append(puzzle)
             reach.frequency += 1 if solvable else 0.1
 
+    def pursue(self, puzzle: P) -> None:
+        """This case came close to showing a fault, so its like stay the rarest of all."""
+        self._reached[self].cases.append(puzzle)
+
     def charge(self, seconds: float) -> None:
         """The last case that was given out took this long."""
         self._clocks[self._turn] += seconds / self._shares[self._turn]
@@ -76,5 +80,5 @@ class Guide(Generic[P, S]):
         by_frequency = {reach.frequency: reach for reach in self._reached.values()}
         rank = int(self._rng.expovariate(0.5)) % len(by_frequency)
         cases = by_frequency[sorted(by_frequency)[rank]].cases
-        # A tiny case is quick, but it leaves a fault little room.
-        return max(self._rng.choices(cases, k=2), key=lambda case: min(case.area, _ROOMY_AREA))
+        # A tiny case leaves a fault little room, and a large one is slow.
+        return min(self._rng.choices(cases, k=3), key=lambda case: abs(case.area - _BEST_AREA))

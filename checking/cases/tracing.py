@@ -8,7 +8,8 @@ do not, and its mutants have a fair chance of getting past `b`. The idea is AFL'
 import dis
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator, Set
+from collections import Counter
+from collections.abc import Callable, Mapping, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,8 +23,9 @@ from tempter.solvers.interface import Deadline
 from tempter.solvers.lineage import Lineage, lineage_of
 
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
-_INSTRUCTIONS_TO_FOLLOW = 4000
-"""For each function in one run. After them its lines are enough, and far cheaper to follow."""
+_VISITS_TO_FOLLOW = 100
+"""How often in one run a line is followed instruction by instruction, which is slow."""
+_LINES_BETWEEN_LOOKS_AT_THE_CLOCK = 1000
 
 Hook = Callable[[FrameType, str, object], "Hook | None"]
 
@@ -85,47 +87,63 @@ def hooked(hook: Hook) -> Iterator[None]:
 
 
 class Tracer:
-    """A hook that fills a `Trace`, and raises Stopped in the user's code at the deadline."""
+    """Its `hook` fills a `Trace`, and raises Stopped in the user's code at the deadline."""
 
     def __init__(self, home: str, deadline: Deadline) -> None:
         self.trace = Trace()
         self._home, self._deadline = home, deadline
-        # By identity, since code is slow to hash. Holding the code keeps its identity its own.
-        self._hooks: dict[int, tuple[CodeType, Hook | None]] = {}
+        # By the code's identity, since it is slow to hash. The list keeps each identity its own.
+        self._hooks: dict[int, Hook | None] = {}
+        self._codes: list[CodeType] = []
 
-    def __call__(self, frame: FrameType, event: str, argument: object) -> Hook | None:
+    def hook(self, frame: FrameType, event: str, _: object) -> Hook | None:
+        """Called as any function begins, a library's too, so the usual way through is short."""
+        try:
+            return self._hooks[id(frame.f_code)]
+        except KeyError:
+            return self._meet(frame)
+
+    def _meet(self, frame: FrameType) -> Hook | None:
         code, module = frame.f_code, str(frame.f_globals.get("__name__"))
-        if code.co_name == "<module>":
-            return None
-        if id(code) not in self._hooks:
+        hook: Hook | None = None
+        if code.co_name != "<module>":  # To import something is not to use it.
             self.trace.lineage |= lineage_of(module)
-            follower = self._follower(code) if is_users(frame, self._home) else None
-            self._hooks[id(code)] = code, follower
-        if module == run.__name__:
-            # A solver that is called by name may run in another process, out of our sight.
-            called = frame.f_locals.get("solver")
-            if isinstance(called, BaseSolver) and Ability.DELEGATE not in called.abilities:
-                self.trace.lineage |= called.lineage
-        _, follower = self._hooks[id(code)]
-        return follower and follower(frame, event, argument)
+            hook = self._follower(code) if is_users(frame, self._home) else None
+        self._codes.append(code)
+        self._hooks[id(code)] = self._note_solver if module == run.__name__ else hook
+        return self._hooks[id(code)]
+
+    def _note_solver(self, frame: FrameType, event: str, _: object) -> None:
+        """A solver that is called by name may run in another process, out of our sight."""
+        called = frame.f_locals.get("solver")
+        if isinstance(called, BaseSolver) and Ability.DELEGATE not in called.abilities:
+            self.trace.lineage |= called.lineage
 
     def _follower(self, code: CodeType) -> Hook:
-        function, length = Line(code.co_filename, code.co_firstlineno), len(code.co_code)
-        self.trace.blocks.add(Block(function, length, 0))
-        unseen, numbers, steps = set(_block_starts(code)), set[int](), 0
+        file, trace = code.co_filename, self.trace
+        function, length = Line(file, code.co_firstlineno), len(code.co_code)
+        trace.blocks.add(Block(function, length, 0))
+        unseen = dict(_block_starts(code))
+        waiting, visits, lines_run = Counter(unseen.values()), Counter[int](), 0
 
         def follow(frame: FrameType, event: str, _: object) -> Hook:
-            nonlocal steps
-            steps += 1
+            nonlocal lines_run
             if frame.f_lasti in unseen:
-                unseen.remove(frame.f_lasti)
-                self.trace.blocks.add(Block(function, length, frame.f_lasti))
-            if event == "line" and frame.f_lineno not in numbers:
-                numbers.add(frame.f_lineno)
-                self.trace.lines.add(Line(code.co_filename, frame.f_lineno))
-            if event == "call" or not steps % 1000:
-                frame.f_trace_opcodes = bool(unseen) and steps < _INSTRUCTIONS_TO_FOLLOW
-                if not steps % 1000 and self._deadline.remaining < 0:
+                waiting[unseen.pop(frame.f_lasti)] -= 1
+                trace.blocks.add(Block(function, length, frame.f_lasti))
+                if not unseen and code.co_name.startswith("<"):
+                    self._hooks[id(code)] = None  # A comprehension has no more to show.
+            if event == "line":
+                number = frame.f_lineno
+                visits[number] += 1
+                if visits[number] == 1:
+                    trace.lines.add(Line(file, number))
+                frame.f_trace_opcodes = waiting[number] > 0 and visits[number] < _VISITS_TO_FOLLOW
+                lines_run += 1
+                if (
+                    not lines_run % _LINES_BETWEEN_LOOKS_AT_THE_CLOCK
+                    and self._deadline.remaining < 0
+                ):
                     raise Stopped
             return follow
 
@@ -133,11 +151,10 @@ class Tracer:
 
 
 @lru_cache(maxsize=1024)
-def _block_starts(code: CodeType) -> frozenset[int]:
-    """The offsets to which a jump goes, or at which the code goes on if it is not taken."""
-    instructions = pairwise(dis.get_instructions(code))
-    return frozenset(
-        later.offset
-        for earlier, later in instructions
+def _block_starts(code: CodeType) -> Mapping[int, int | None]:
+    """Each offset to which a jump goes, or at which the code goes on instead, with its line."""
+    return {
+        later.offset: later.positions and later.positions.lineno
+        for earlier, later in pairwise(dis.get_instructions(code))
         if later.is_jump_target or earlier.opcode in dis.hasjrel
-    )
+    }

@@ -62,7 +62,7 @@ class Observed(BaseSolver[AnyPuzzle, Solution]):
         deadline = limits.start()
         tracer = Tracer(self.subject.home, deadline)
         try:
-            with hooked(tracer) if self.subject.home else nullcontext():
+            with hooked(tracer.hook) if self.subject.home else nullcontext():
                 seen = self._answer(puzzle, limits, deadline)
         except (Stopped, Undecided) as end:
             failure = end if isinstance(end, Undecided) else out_of_time(limits.seconds)

@@ -62,6 +62,8 @@ class Crosscheck:
             return
         if not self.ok:
             yield "No disagreement, but not every case was answered by every solver."
+        elif self.lost:
+            yield "No answer was wrong, but a model refuses a valid solution."
         elif self.shared:
             yield (
                 f"No disagreement, but on {self.shared:,} of these cases the solvers that answered "
@@ -91,4 +93,4 @@ class Crosscheck:
         return "".join(parts)
 
 
-LOSS = "Its answers were right, but it loses solutions, which is a fault unless that is meant:"
+LOSS = "Lost solution, a fault unless it is meant:"

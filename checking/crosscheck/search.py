@@ -8,6 +8,7 @@ rivals die one by one, and if the last of them does, the model says a NO that is
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from tempter.checking.cases.breeding import AnyCandidate, Candidate
@@ -28,8 +29,10 @@ _LEAST_SECONDS_FOR_A_CASE = 0.5
 _LEAST_SECONDS_TO_SHRINK = 2.0
 _SECONDS_FOR_A_TINY_CASE = 10.0
 _CELLS_OF_A_TINY_CASE = 9
+_NARROWINGS_TO_TRY = 24
 _MOST_AREA_TO_LIST = 20
-_MOST_AREA_TO_ALWAYS_SOLVE = 25
+_SHARE_FOR_SOLVING = 0.4
+"""Of a model's time. Solving shows what is too loose; pinning, far cheaper, what is too tight."""
 _REPEATS_THAT_END_A_SEARCH = 5000
 
 
@@ -70,7 +73,8 @@ class _Searcher:
         self._court = Court(replace(panel.only(subjects), witness=None), kind, search.here)
         self._rng, self._tally = Random(search.seed), Tally()
         self._tried: set[AnyCandidate] = set()
-        self._lost: list[Disagreement] = []
+        self._loss: _Found | None = None
+        self._can_pin, self._seconds_solving = False, 0.0
         self._breeder = kind.breeder(self._results if search.varies_rules else None)
         self._guide = Guide(self._breeder, self._rng, search.max_side)
         # Libraries are loaded, and compiled on their first use, before the clock starts.
@@ -78,14 +82,18 @@ class _Searcher:
         self._clock = Limits(search.budget).start()
 
     def report(self, progress: Callable[[float], None]) -> Crosscheck:
-        tally, found, is_stuck = self._tally, [], False
+        tally, is_stuck = self._tally, False
+        found: list[_Found] = []
+        lost: list[Disagreement] = []
         try:
             self._spend_the_budget(progress)
+            lost = self._reduced_loss()
         except _Found as end:
             found.append(end)
         except _Stuck:
             is_stuck = True
-        notes = [*kinship(self._search.panel), f"The search took {self._clock.elapsed:.1f} s."]
+        seconds = min(self._clock.elapsed, self._search.budget)
+        notes = [*kinship(self._search.panel), f"The search took {seconds:.1f} s."]
         notes += self._breeder.remarks(found[0].disagreement.puzzle if found else None)
         return Crosscheck(
             cases=tally.answers.total() + len(found),
@@ -98,7 +106,7 @@ class _Searcher:
             solvers=tally.solvers,
             shared=tally.shared,
             uncovered=never_run(tally.ran),
-            lost=() if found else self._lost,
+            lost=lost,
             notes=notes if found else [*notes, *tally.extent()],
         )
 
@@ -106,8 +114,10 @@ class _Searcher:
         clock, repeats, on_refusals = self._clock, 0, 0.0
         while clock.remaining > 0 and repeats < _REPEATS_THAT_END_A_SEARCH:
             began = clock.elapsed
-            hearing = self._try(self._court.with_a_solution(self._guide.next()))
+            solves = not self._can_pin or self._seconds_solving < _SHARE_FOR_SOLVING * began
+            hearing = self._try(self._guide.next(), solves)
             self._guide.charge(clock.elapsed - began)
+            self._seconds_solving += clock.elapsed - began if solves else 0
             repeats = 0 if hearing else repeats + 1
             if hearing and hearing.refusers and on_refusals < 1 + clock.elapsed / 3:
                 began = clock.elapsed
@@ -115,38 +125,46 @@ class _Searcher:
                 on_refusals += clock.elapsed - began
             progress(min(clock.elapsed, self._search.budget))
 
-    def _try(self, candidate: AnyCandidate) -> Hearing | None:
-        """Raises _Found if a solver is wrong. A case that was tried before is not heard again."""
-        if candidate in self._tried or self._clock.remaining <= 0:
+    def _try(self, candidate: AnyCandidate, solves: bool = False) -> Hearing | None:
+        """Hear a case, unless that would show nothing new. Raises _Found if a solver is wrong."""
+        if self._clock.remaining <= 0:
+            return None
+        candidate = self._court.with_a_solution(candidate)
+        if candidate in self._tried or not (solves or candidate.solution is not None):
             return None
         self._tried.add(candidate)
-        puzzle, court = candidate.puzzle, self._court
-        is_tiny = puzzle.height * puzzle.width <= _CELLS_OF_A_TINY_CASE
-        limits = self._at_most(_SECONDS_FOR_A_TINY_CASE) if is_tiny else self._for_a_case()
-        thorough = puzzle.area <= _MOST_AREA_TO_ALWAYS_SOLVE or self._rng.random() < 0.3
-        hearing = court.hear(candidate, limits, thorough)
-        found = court.disagreement(hearing)
-        self._tally.add(hearing, is_disputed=found is not None)
-        if found:
-            raise _Found(found, court.trial_of(found))
-        if is_tiny and any(isinstance(each.cause, OutOfTime) for each in hearing.observations):
-            raise _Stuck
+        puzzle, hearing = candidate.puzzle, self._hear(candidate, solves)
         blocks = (block for each in hearing.observations for block in each.trace.blocks)
-        self._guide.learn(puzzle, [*blocks, bool(hearing.refusers)], bool(hearing.answer))
-        asks_more = self._search.panel.question != "answers"
+        self._guide.learn(puzzle, [*blocks, hearing.answer], bool(hearing.answer))
+        self._can_pin |= any(each.admits for each in hearing.observations)
+        if hearing.refusers:
+            self._guide.pursue(puzzle)
+        asks_more = solves and self._search.panel.question != "answers"
         if asks_more and hearing.answer and puzzle.area <= _MOST_AREA_TO_LIST:
             self._compare_lists(puzzle)
         return hearing
 
+    def _hear(self, candidate: AnyCandidate, solves: bool) -> Hearing:
+        is_tiny = candidate.puzzle.height * candidate.puzzle.width <= _CELLS_OF_A_TINY_CASE
+        limits = self._at_most(_SECONDS_FOR_A_TINY_CASE) if is_tiny else self._for_a_case()
+        hearing = self._court.hear(candidate, limits, solves)
+        found = self._court.disagreement(hearing)
+        self._tally.add(hearing, is_disputed=found is not None)
+        if found:
+            raise _Found(found, self._court.trial_of(found))
+        if is_tiny and any(isinstance(each.cause, OutOfTime) for each in hearing.observations):
+            raise _Stuck
+        return hearing
+
     def _follow_refusal(self, candidate: AnyCandidate, refuser: str) -> None:
-        """Take floor away while the refusal lasts. If no answer goes wrong, note the loss."""
-        hearings = map(self._try, self._breeder.narrowed(candidate))
+        """Take rivals away while the refusal lasts. If no answer goes wrong, note the loss."""
+        hearings = map(self._try, islice(self._breeder.narrowed(candidate), _NARROWINGS_TO_TRY))
         narrower = next((each for each in hearings if each and refuser in each.refusers), None)
         if narrower:
             self._follow_refusal(narrower.candidate, refuser)
         elif self._search.panel.question != "answers":
             self._compare_lists(candidate.puzzle)
-        elif not self._lost:
+        elif not self._loss:
             self._note_loss(candidate.puzzle, refuser)
 
     def _compare_lists(self, puzzle: AnyPuzzle) -> None:
@@ -162,10 +180,15 @@ class _Searcher:
         for found in panel.disagreements(replace(panel, limits=self._for_a_case()).ask(puzzle)):
             if found.fault is not Fault.MISSED_SOLUTION:
                 raise _Found(found, panel)
-            self._lost.append(self._reduced(found, panel))
-            smallest = Candidate(self._lost[0].puzzle, self._lost[0].solution)
-            self._try(smallest)
-            self._follow_refusal(smallest, refuser)
+            self._loss = _Found(found, panel)
+
+    def _reduced_loss(self) -> list[Disagreement]:
+        """On the smallest case that shows the loss, the last rival may be gone too."""
+        if not self._loss:
+            return []
+        smallest = self._reduced(self._loss.disagreement, self._loss.panel)
+        self._hear(Candidate(smallest.puzzle, smallest.solution), solves=True)
+        return [smallest]
 
     def _reduced(self, found: Disagreement, panel: Panel) -> Disagreement:
         seconds = max(self._search.budget / 4, _LEAST_SECONDS_TO_SHRINK)

@@ -134,7 +134,7 @@ class Inquiry:
     def _traced(self, work: Callable[[], T]) -> tuple[T | None, set[Line]]:
         """What the work returns, or None if it fails, and the user's lines that it ran."""
         tracer = Tracer(self.suspect.home, _ONE_RUN.start())
-        with suppress(Exception, Stopped), hooked(tracer):
+        with suppress(Exception, Stopped), hooked(tracer.hook):
             return work(), tracer.trace.lines
         return None, tracer.trace.lines
 

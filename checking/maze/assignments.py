@@ -1,7 +1,7 @@
 """A maze model's facts, read as positions or as moves."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import pairwise
 from numbers import Integral
 
@@ -24,16 +24,14 @@ class MazeTranslator(Translator[Maze, Path]):
     """Each method is described in `Translator`."""
 
     def translate(self, puzzle: Maze, solution: Path, model: AnyEncoding) -> Translation | None:
-        path = puzzle.as_solution(solution)
-        guesses = [
-            Translation.of(reading, _pieces(path, reading.values()))
-            for reading in _readings(puzzle, model.meanings)
-        ]
-        for guess in guesses:
+        incomplete = []
+        for reading in _readings(puzzle, model.meanings):
+            guess = Translation.of(reading, _pieces(solution, reading.values()))
             true = [fact for fact, holds in guess.pins.items() if holds]
-            if not guess.missing and decoded(puzzle, true, model) == path:
+            if guess.missing:
+                incomplete.append(guess)
+            elif decoded(puzzle, true, model) == tuple(solution):
                 return guess
-        incomplete = (guess for guess in guesses if guess.missing)
         return min(incomplete, key=lambda guess: len(guess.missing), default=None)
 
     def draw(self, puzzle: Maze, facts: Facts, model: AnyEncoding) -> Picture | None:
@@ -66,8 +64,11 @@ def _drawn(maze: Maze, pieces: Iterable[At | Move]) -> Picture:
     return Picture(maze.rows, labels, dict.fromkeys([*labels, maze.start, maze.door], 0), links)
 
 
-def _readings(maze: Maze, facts: Iterable[Hashable]) -> Iterator[Reading]:
+def _readings(maze: Maze, facts: Collection[Hashable]) -> Iterator[Reading]:
     """The facts under each spelling that makes sense of them, and gives no two one meaning."""
+    ours: Reading = {fact: fact for fact in facts if isinstance(fact, At | Move)}
+    if len({type(fact) for fact in ours}) == 1:
+        yield ours
     numbers = {fact: _numbers(fact) for fact in facts}
     for spelling in _SPELLINGS:
         spelt = {fact: each for fact, each in numbers.items() if len(each) == len(spelling)}

@@ -25,7 +25,7 @@ class MazeBreeder(Breeder[Maze, Path]):
     def fresh(self, rng: Random, side: int) -> Candidate[Maze, Path]:
         walls = Walls.random(rng, side)
         start, door = _ends(rng, walls)
-        if rng.random() < 0.35:
+        if rng.random() < 0.4:
             symmetry = walls.some_symmetry(rng)
             fixed = [cell for cell in walls.everywhere if symmetry.of_cell(cell) == cell]
             if len(fixed) >= 2 and rng.random() < 0.75:
@@ -33,19 +33,20 @@ class MazeBreeder(Breeder[Maze, Path]):
             elif start not in fixed:
                 door = symmetry.of_cell(start)
             if rng.random() < 0.75:  # Otherwise only the ends are symmetric.
-                walls = walls.made_symmetric(rng, symmetry)
-        return _with_steps(rng, _maze(walls, start, door))
+                return _with_steps(
+                    rng, _maze(walls.made_symmetric(rng, symmetry), start, door), 0.1
+                )
+        return _with_steps(rng, _maze(walls, start, door), 0.5)
 
     def mutated(self, rng: Random, puzzle: Maze) -> Candidate[Maze, Path]:
-        maze = puzzle
-        for _ in range(rng.choice((1, 1, 2, 3))):
-            maze = rng.choice((_walls_varied, _walls_varied, _end_moved, _end_moved, _turned))(
-                rng, maze
-            )
-        if rng.random() < 0.75:
-            return _with_steps(rng, maze)
-        spare = puzzle.area - puzzle.steps
-        steps = rng.choice((puzzle.steps, maze.area - spare))
+        """Whatever made the case rare may lie in its walls, its ends, its symmetry or its T."""
+        maze, edits = puzzle, rng.choice((0, 0, 1, 1, 1, 2, 3))
+        for edit in rng.choices((_walls_varied, _end_moved, _turned), (3, 3, 1), k=edits):
+            maze = edit(rng, maze)
+        maze = _maze(Walls.of(maze).as_symmetric_as(rng, puzzle), maze.start, maze.door)
+        if not edits or rng.random() < 0.7:
+            return _with_steps(rng, maze, 0.3 if edits else 0)
+        steps = rng.choice((puzzle.steps, puzzle.steps + maze.area - puzzle.area))
         return Candidate(Maze(maze.rows, min(max(steps, 1), cases.most_steps(maze))))
 
     def narrowed(self, candidate: Candidate[Maze, Path]) -> Iterator[Candidate[Maze, Path]]:
@@ -56,8 +57,14 @@ class MazeBreeder(Breeder[Maze, Path]):
             images = {image for each in own_symmetries(maze) for image in orbit(cell, each)}
             return sorted(images.intersection(spare))
 
-        for cells in portions(spare, mirrors):
-            yield Candidate(maze.with_rows(painted(maze.rows, cells, WALL)), path)
+        walled = (painted(maze.rows, cells, WALL) for cells in portions(spare, mirrors))
+        narrower = (Candidate(maze.with_rows(rows), path) for rows in walled)
+        yield next(narrower)
+        # Where walls would switch the faulty rule off, an extreme T leaves few paths too.
+        if maze.height * maze.width <= _MOST_CELLS_FOR_LENGTHS:
+            (lengths,) = oracle.feasible_lengths([maze])
+            yield from (Candidate(Maze(maze.rows, steps)) for steps in (lengths[-1], lengths[0]))
+        yield from narrower
 
 
 def _maze(walls: Walls, start: Cell, door: Cell) -> Maze:
@@ -100,8 +107,11 @@ def _turned(rng: Random, maze: Maze) -> Maze:
     return turned.reversed() if rng.random() < 0.5 else turned
 
 
-def _with_steps(rng: Random, maze: Maze) -> Candidate[Maze, Path]:
-    """Choose T: next to where the answer changes, or the length of a random path."""
+def _with_steps(rng: Random, maze: Maze, forcing: float) -> Candidate[Maze, Path]:
+    """Choose T: next to where the answer changes, or the length of a random path.
+
+    `forcing` is the chance that floor beside that path is then walled off.
+    """
     if maze.height * maze.width <= _MOST_CELLS_FOR_LENGTHS and rng.random() < 0.5:
         (lengths,) = oracle.feasible_lengths([maze])
         yes, no = cases.telling_steps(maze, lengths, rng)
@@ -111,7 +121,7 @@ def _with_steps(rng: Random, maze: Maze) -> Candidate[Maze, Path]:
     if not path or rng.random() < 0.1:
         steps = max(len(path) - 1, distance(maze.start, maze.door)) + rng.choice((0, 1, 2, 2))
         return Candidate(Maze(maze.rows, steps))
-    share = rng.choice((0, 0, 0.5, 1))
+    share = rng.choice((0.5, 1, 1)) if rng.random() < forcing else 0
     walled = [cell for cell in maze.cells() if cell not in path and rng.random() < share]
     return Candidate(Maze(painted(maze.rows, walled, WALL), len(path) - 1), tuple(path))
 
