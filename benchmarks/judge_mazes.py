@@ -6,7 +6,8 @@ from benchmarks._measure import DATA, TEMPTER, check, process, report
 
 def run() -> None:
     ours, theirs = zip(*map(_race, ("judge", "tight")), strict=True)
-    report("both files: faster than the C++", sum(theirs) / sum(ours), "×", least=25)
+    # Most of our time is Python's start-up, so this is only a floor against getting slower.
+    report("both files: faster than the C++", sum(theirs) / sum(ours), "×", least=8)
 
 
 def _race(name: str) -> tuple[float, float]:

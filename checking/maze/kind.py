@@ -24,7 +24,13 @@ class Mazes(Kind[Maze]):
 
     name = Maze.kind
     default_side = cases.JUDGE_SIDE
-    witnesses: ClassVar = {"backtrack": 0.5, "sat": 10, "cpsat-circuit": 60, "frontier": 60}
+    witnesses: ClassVar = {
+        "backtrack": 0.5,
+        "sat": 10,
+        "mip": 10,
+        "cpsat-circuit": 60,
+        "frontier": 60,
+    }
     partners = "backtrack", "sat", "sat-lazy"
     referees = "bitboard", "backtrack", "sat-lazy"
     search_side = 8

@@ -8,7 +8,9 @@ from tempter.solvers.lineage import Lineage
 Lengths = tuple[int, ...]
 """Every T that has a path, in rising order."""
 
-LINEAGE = frozenset({Lineage.BITBOARD, Lineage.SWEEP, Lineage.PASSAGES})
+LINEAGE = frozenset(
+    {Lineage.BITBOARD, Lineage.SWEEP, Lineage.PASSAGES, Lineage.SEPARATORS, Lineage.STRETCHING}
+)
 _MOST_CELLS = 49
 
 

@@ -1,10 +1,10 @@
 """The bitboard search, compiled, for answering very many small mazes at once."""
 
-import operator
+import struct
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,7 @@ from tempter.puzzles.grid import Rows
 from tempter.puzzles.maze import Maze
 from tempter.solvers.compiling import compiled, helper
 from tempter.solvers.direct import bitboard
-from tempter.solvers.interface import Limits
-
-if TYPE_CHECKING:
-    from tempter.solvers.direct.frontier_maze import MazeFrontier
+from tempter.solvers.interface import Limits, Undecided
 
 Lengths = int
 """A set of lengths: bit T stands for T steps."""
@@ -29,6 +26,9 @@ _GAVE_UP = -1
 _MAZES_AT_ONCE = 8192
 # Compiled code cannot see Ctrl-C, so it comes back after about a tenth of a second.
 _MOST_NODES = 2_000_000
+_SEEN_BITS = 10
+_SCATTER = 0x2545F4914F6CDD1D
+"""Any odd number with well mixed bits would do."""
 _WIDEST_FOR_A_SWEEP = 12
 _START, _DOOR, _WALL, _END_OF_ROW, _END_OF_MAZE = b"SDX/\n"
 
@@ -41,9 +41,10 @@ def decide(mazes: Iterable[Maze]) -> list[bool]:
     """
     answers: list[bool] = []
     for chunk in _chunks(mazes):
-        steps = np.fromiter([maze.steps for maze in chunk], np.int64, len(chunk))
-        wanted = np.where(steps < _BITS, 1 << steps % _BITS, 0)
-        found = _search_runs([maze.rows for maze in chunk], wanted)
+        layouts, firsts, steps = _runs(chunk)
+        wanted = 1 << np.minimum(steps, _BITS) & _EVERY_LENGTH
+        found = _search_all(layouts, np.bitwise_or.reduceat(wanted, firsts))
+        found = found.repeat(np.diff(firsts, append=len(chunk)))
         feasible = found & wanted != 0
         for index in np.flatnonzero(found == _GAVE_UP):
             feasible[index] = _has_path(chunk[index])
@@ -59,7 +60,9 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
     """
     answers: list[tuple[int, ...]] = []
     for chunk in _chunks(mazes):
-        found = _search_all([maze.rows for maze in chunk], np.full(len(chunk), _EVERY_LENGTH))
+        layouts, firsts, _ = _runs(chunk)
+        found = _search_all(layouts, np.full(len(layouts), _EVERY_LENGTH))
+        found = found.repeat(np.diff(firsts, append=len(chunk)))
         answers += [
             _lengths_without_the_batch(maze) if lengths == _GAVE_UP else _listed(lengths)
             for maze, lengths in zip(chunk, found.tolist(), strict=True)
@@ -70,11 +73,30 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
 def _chunks(mazes: Iterable[Maze]) -> Iterator[list[Maze]]:
     rest = each_of("mazes", "a list of mazes", mazes)
     while chunk := list(islice(rest, _MAZES_AT_ONCE)):
-        for kind in set(map(type, chunk)):  # Quicker than asking of each maze.
-            if not issubclass(kind, Maze):
-                stray = next(each for each in chunk if type(each) is kind)
-                raise wrong_argument("each of the mazes", "a Maze", stray)
         yield chunk
+
+
+def _runs(mazes: list[Maze]) -> tuple[list[Rows], Words, Words]:
+    """Bulk work asks about one layout for many T in a row, and one search answers them all.
+
+    Gives the layout of each such run, the place where each begins, and the T of every maze.
+    """
+    layouts, firsts, steps, last = [], [], list[int](), None
+    try:
+        for maze in mazes:
+            if maze.rows is not last:
+                last = maze.rows
+                layouts.append(last)
+                firsts.append(len(steps))
+            steps.append(maze.steps)
+    except AttributeError:  # To ask each for its type would add a tenth to the time.
+        raise wrong_argument("each of the mazes", "a Maze", maze) from None
+    return layouts, _words(firsts), _words(steps)
+
+
+def _words(numbers: list[int]) -> Words:
+    """Three times as quick as `np.array`."""
+    return np.frombuffer(struct.pack(f"{len(numbers)}q", *numbers), np.int64)
 
 
 @lru_cache(maxsize=4096)
@@ -84,28 +106,33 @@ def _listed(lengths: Lengths) -> tuple[int, ...]:
 
 def _has_path(maze: Maze) -> bool:
     """For a maze that is too large, or too hard, for the compiled search."""
-    return (_sweep_for(maze) or bitboard.Bitboard()).solve(maze, Limits()).solution is not None
+    from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
+
+    if _is_narrow(maze):
+        return MazeFrontier().solve(maze, Limits()).solution is not None
+
+    from tempter.solvers.direct.separator import Separator
+
+    with suppress(Undecided):
+        return Separator().solve(maze, Limits()).solution is not None
+    return bitboard.Bitboard().solve(maze, Limits()).solution is not None
 
 
 def _lengths_without_the_batch(maze: Maze) -> tuple[int, ...]:
-    if sweep := _sweep_for(maze):
-        return tuple(sweep.count_by_length(maze, Limits(), lambda share: None))
+    from tempter.solvers.direct import frontier_maze
+
+    if _is_narrow(maze):
+        return tuple(frontier_maze.MazeFrontier().count_by_length(maze, Limits(), lambda _: None))
+
+    from tempter.solvers.direct import separator
+
+    with suppress(Undecided):
+        return tuple(separator.every_length(maze, Limits().start()))
     return tuple([steps for steps in range(maze.area) if _has_path(Maze(maze.rows, steps))])
 
 
-def _sweep_for(maze: Maze) -> "MazeFrontier | None":
-    from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
-
-    return MazeFrontier() if min(maze.height, maze.width) <= _WIDEST_FOR_A_SWEEP else None
-
-
-def _search_runs(layouts: list[Rows], wanted: Words) -> Words:
-    """Bulk work asks about one layout for many T in a row, and one search answers them all."""
-    is_first = np.frombuffer(bytes(map(operator.is_not, layouts, [None, *layouts])), np.bool_)
-    firsts = np.flatnonzero(is_first)
-    distinct = [layouts[first] for first in firsts.tolist()]
-    found = _search_all(distinct, np.bitwise_or.reduceat(wanted, firsts))
-    return np.repeat(found, np.diff(firsts, append=len(layouts)))
+def _is_narrow(maze: Maze) -> bool:
+    return min(maze.height, maze.width) <= _WIDEST_FOR_A_SWEEP
 
 
 def _search_all(layouts: list[Rows], wanted: Words) -> Words:
@@ -152,6 +179,27 @@ def _parse(text: NDArray[np.uint8]) -> tuple[int, int, int, int, int]:
 
 
 @helper
+def _beside(cell: int, stride: int) -> int:
+    return cell << 1 | cell >> 1 | cell << stride | cell >> stride
+
+
+@helper
+def _hemmed_in(cells: int, free: int, stride: int) -> int:
+    """Those with one way on at most. A path that takes them first wastes the fewest cells."""
+    left, right, up, down = free << 1, free >> 1, free << stride, free >> stride
+    return cells & ~(left & right | up & down | (left | right) & (up | down))
+
+
+@helper
+def _is_new(seen: Words, free: int, head: int, moment: int) -> bool:
+    """Whether the position is not the last that came to its slot. One seen before adds nothing."""
+    slot = (free ^ head * 3) * _SCATTER >> 64 - _SEEN_BITS & len(seen) - 1
+    is_old: bool = seen[slot, 0] == free and seen[slot, 1] == head and seen[slot, 2] == moment
+    seen[slot, 0], seen[slot, 1], seen[slot, 2] = free, head, moment
+    return not is_old
+
+
+@helper
 def _longest(free: int, head: int, door_colour: int) -> int:
     """A bound on the steps left: they alternate in colour, and end on the door's."""
     like, unlike = _size(free & door_colour), _size(free & ~door_colour)
@@ -159,27 +207,39 @@ def _longest(free: int, head: int, door_colour: int) -> int:
 
 
 @helper
-def _search(text: NDArray[np.uint8], wanted: Lengths, trail: Words) -> tuple[Lengths, int]:
-    """The wanted lengths that have a path, and the nodes searched."""
+def _search(
+    text: NDArray[np.uint8], wanted: Lengths, trail: Words, seen: Words, number: int
+) -> tuple[Lengths, int]:
+    """The wanted lengths that have a path, and the nodes searched.
+
+    The maze's `number` tells its positions from those that other mazes left in `seen`.
+    """
     free, head, door, door_colour, stride = _parse(text)
     missing = wanted & (0x5555555555555555 if head & door_colour else 0x2AAAAAAAAAAAAAAA)
-    found = depth = 0
+    found = depth = steps = 0
     for nodes in range(_MOST_NODES):
         free = _without_dead_ends(free ^ head, head | door, stride)
-        free, distance = _flood(free, door, head, stride)
-        moves = reach = 0
+        moves = reach = distance = 0
+        has_room = missing & (2 << steps + _longest(free, head, door_colour)) - 1
+        if has_room and _is_new(seen, free, head, number * _BITS + steps):
+            free, distance = _flood(free, door, head, stride)
         if distance:
             # The shortest way home is a path too, so its length comes for nothing.
-            found |= 1 << depth + distance
+            found |= 1 << steps + distance
             missing &= ~found
-            reach = (2 << depth + _longest(free, head, door_colour)) - (1 << depth + distance)
-            moves = (head << 1 | head >> 1 | head << stride | head >> stride) & free & ~door
-        trail[depth, 0], trail[depth, 1], trail[depth, 2] = free, moves, reach
+            reach = (2 << steps + _longest(free, head, door_colour)) - (1 << steps + distance)
+            moves = _beside(head, stride) & free
+            while _size(moves) == 1 and moves != door:  # A forced step changes none of that.
+                free, steps = free ^ moves, steps + 1
+                moves = _beside(moves, stride) & free
+        trail[depth, 0], trail[depth, 1] = free, moves & ~door
+        trail[depth, 2], trail[depth, 3] = reach, steps
         while not (trail[depth, 1] and trail[depth, 2] & missing):
             depth -= 1
             if depth < 0:
                 return found & wanted, nodes
-        free, moves = trail[depth, 0], trail[depth, 1]
+        free, moves, steps = trail[depth, 0], trail[depth, 1], trail[depth, 3] + 1
+        moves = _hemmed_in(moves, free, stride) or moves
         head = moves & -moves
         trail[depth, 1] ^= head
         depth += 1
@@ -189,11 +249,16 @@ def _search(text: NDArray[np.uint8], wanted: Lengths, trail: Words) -> tuple[Len
 @compiled("(u1[::1], i8[::1], i8[::1], i8[::1])")
 def _search_some(text: NDArray[np.uint8], bounds: Words, wanted: Words, found: Words) -> int:
     """Fill `found` from the front until the nodes run out, and say how far that was."""
-    trail = np.empty((_BITS, 3), np.int64)
+    trail = np.empty((_BITS, 4), np.int64)
+    seen = np.empty((1 << _SEEN_BITS, 3), np.int64)
+    for slot in range(len(seen)):
+        seen[slot, 1] = 0  # No position is without a head.
     done = spent = 0
     while done < len(wanted) and spent < _MOST_NODES:
         layout = text[bounds[done] + 1 : bounds[done + 1]]
         fits = len(layout) <= _BITS
-        found[done], nodes = _search(layout, wanted[done], trail) if fits else (_GAVE_UP, 0)
+        found[done], nodes = (
+            _search(layout, wanted[done], trail, seen, done) if fits else (_GAVE_UP, 0)
+        )
         done, spent = done + 1, spent + nodes
     return done
