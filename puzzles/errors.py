@@ -1,5 +1,6 @@
 """What can be wrong with a puzzle or a solution."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -59,7 +60,8 @@ def trying_to(verb: str, path: str | PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot {verb} {path}: {error.strerror or error}") from None
+        cause = "it is closed" if error.errno == errno.EBADF else error.strerror or error
+        raise InputError(f"cannot {verb} {path}: {cause}") from None
 
 
 def plain(text: str) -> str:

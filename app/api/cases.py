@@ -20,6 +20,7 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet, as_tile_set
+from tempter.reading import open_lines
 
 File = str | PathLike[str]
 Tiles = TileSet | str | None
@@ -38,7 +39,7 @@ def read(kind: str, file: File, *, format: str | None = None, tiles: Tiles = Non
     if not isinstance(file, str | PathLike):
         raise wrong_argument("file", "a path", file)
     tile_set = None if tiles is None else as_tile_set(tiles)
-    with formats.open_lines(Path(file), lambda note: warn(note, stacklevel=2)) as lines:
+    with open_lines(Path(file), lambda note: warn(note, stacklevel=2)) as lines:
         yield from formats.read_cases(lines, kind, format, tile_set)[1]
 
 

@@ -13,6 +13,7 @@ from tempter.puzzles import formats
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, TileSet
+from tempter.reading import find_tiles, open_lines
 from tempter.solvers.interface import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -78,7 +79,7 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 def _chosen_tiles(
     context: click.Context, _option: click.Parameter, name: str | None
 ) -> TileSet | None:
-    named = formats.find_tiles(name, note) if name else None
+    named = find_tiles(name, note) if name else None
     copies = context.meta.get(_COPIES)
     return named if copies is None else (named or L_TROMINO).at_most(copies)
 
@@ -123,5 +124,5 @@ def open_cases(
     formats.find_format(kind, format_name, tiles)  # Refuse a bad option before waiting for input.
     if file in (None, "-") and sys.stdin.isatty():
         note("type or paste the cases, and end with Ctrl-D")
-    with formats.open_lines(file or "-", note) as lines:
+    with open_lines(file or "-", note) as lines:
         yield formats.read_cases(lines, kind, format_name, tiles)

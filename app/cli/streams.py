@@ -4,13 +4,12 @@ Results that cannot be written are an error. Notes that cannot be written are dr
 neither the results nor the exit code.
 """
 
-import errno
 import io
 import os
 import sys
 from typing import TYPE_CHECKING, TextIO
 
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import trying_to
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -41,8 +40,8 @@ class _Results(io.FileIO):
             _discard(_RESULTS)  # Python flushes on the way out, and would fail again.
             if isinstance(error, BrokenPipeError):
                 raise
-            cause = "it is closed" if error.errno == errno.EBADF else error.strerror
-            raise InputError(f"cannot write to standard output: {cause}") from None
+            with trying_to("write to", "standard output"):
+                raise
 
 
 class _Notes(io.FileIO):

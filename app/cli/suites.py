@@ -9,10 +9,11 @@ from tempter.checking.programs.checker import Cases, Checker
 from tempter.checking.programs.report import Report
 from tempter.cli.console import Exit, note, say, write, write_json
 from tempter.puzzles.errors import InputError
-from tempter.puzzles.formats import lines_of, open_bytes, read_text
+from tempter.puzzles.formats import lines_of, read_cases_in
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict, judge_output
+from tempter.reading import read_text
 from tempter.reports.table import Table
 
 
@@ -58,15 +59,12 @@ def inputs(folder: Path) -> list[Path]:
 
 
 def reader(file: Path) -> Cases[AnyPuzzle]:
-    """It carries the file's bytes, for a worker to read once it knows the program's format."""
-    with open_bytes(file) as stream:
-        return partial(_read, str(file), stream.read())
+    """It carries the file's text, for a worker to read once it knows the program's format."""
+    return partial(_read, str(file), read_text(file))
 
 
-def _read(name: str, content: bytes, format: AnyFormat) -> list[AnyPuzzle]:
-    lines = lines_of(content, name, note)
-    lines.skip_titles()
-    if not (cases := list(format.read(lines))):
+def _read(name: str, text: str, format: AnyFormat) -> list[AnyPuzzle]:
+    if not (cases := list(read_cases_in(format, lines_of(text, name, note)))):
         raise InputError(f"{name} has no cases")
     return cases
 

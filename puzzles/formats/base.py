@@ -13,6 +13,8 @@ from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
 
+_AS_CELLS = str.maketrans("#", WALL, ",;")
+
 Output = deque[str]
 """The lines of an output that are still to be read: stripped, and none blank."""
 
@@ -28,6 +30,16 @@ class Format(ABC, Generic[P, S]):
     """Whether the judge gives a program several cases in one run."""
     max_side: int
     """The largest side that the judge asks about."""
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether a case's own lines could pass for titles or labels, so that none is skipped."""
+        return False
+
+    @property
+    def opens_with_one_number(self) -> bool:
+        """Whether a case's first line looks like one that gives the number of cases."""
+        return False
 
     @abstractmethod
     def read(self, lines: Lines) -> Iterator[P]:
@@ -98,7 +110,7 @@ def read_rows(lines: Lines, header: int, height: int, width: int, symbols: str) 
     rows = []
     for index in range(1, height + 1):
         number, text = lines.take(f"row {index} of {height}")
-        row = "".join(text.split()).upper().replace("#", WALL)
+        row = "".join(text.split()).upper().translate(_AS_CELLS)
         try:
             check_row(row, width, symbols)
         except InputError as error:

@@ -9,6 +9,7 @@ from typing import Self
 from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
 from tempter.puzzles.errors import BadFormat, InputError, excerpt
 from tempter.puzzles.formats.base import Format, Output, read_rows
+from tempter.puzzles.formats.framing import is_at_case
 from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.formats.labels import Labels, after_prompt, numbers, says_no
 from tempter.puzzles.formats.lines import Lines
@@ -35,7 +36,7 @@ class BoardFormat(Format[Board, Tiling]):
         """Take one case off the lines."""
 
     def read(self, lines: Lines) -> Iterator[Board]:
-        while lines.peek():
+        while lines.peek() if self.is_verbatim else is_at_case(lines):
             yield self.read_case(lines)
 
     def write_answer(self, puzzle: Board, solution: Tiling | None) -> str:
@@ -65,7 +66,11 @@ class Region(BoardFormat):
 
     def read_case(self, lines: Lines) -> Board:
         header, (height, width) = lines.numbers("a header 'ROWS COLUMNS'", 2)
-        return Board(read_rows(lines, header, height, width, SYMBOLS), self.tiles)
+        first_row = lines.peek()
+        board = Board(read_rows(lines, header, height, width, SYMBOLS), self.tiles)
+        if first_row and "#" in first_row.text and not board.area:
+            lines.note(header, "this board has no open cell: # is a hole, and . a cell to cover")
+        return board
 
     def write_case(self, puzzle: Board) -> str:
         return f"{puzzle.height} {puzzle.width}\n" + "\n".join(puzzle.rows) + "\n"
@@ -83,6 +88,14 @@ class Square(BoardFormat):
     from_bottom: bool = False
     repeats: bool = False
 
+    @property
+    def opens_with_one_number(self) -> bool:
+        return len(self.template.splitlines()[0].split()) == 1
+
+    @property
+    def is_verbatim(self) -> bool:
+        return not re.fullmatch(r"\s*{\w+}\s+{\w+}[ \t]+{\w+}\s*", self.template)
+
     def asks(self, puzzle: Board) -> bool:
         side = puzzle.height
         if self.fixed_side not in (0, side):
@@ -96,7 +109,7 @@ class Square(BoardFormat):
         return self.template.format(side=side, k=side.bit_length() - 1, **values) + "\n"
 
     def read_case(self, lines: Lines) -> Board:
-        if not re.fullmatch(r"(\s*{\w+}){3}", self.template):
+        if self.is_verbatim:
             return self._read_words(lines)
         names = [word.strip("{}") for word in self.template.split()]
         wanted = f"'{' '.join(names).upper()}' (the {self.name} format; see --format)"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tempter.puzzles.errors import BadFormat, excerpt
 from tempter.puzzles.formats.base import Format, Output, next_line, read_rows
+from tempter.puzzles.formats.framing import is_at_case
 from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.maze import SYMBOLS, Maze, Path
 
@@ -14,7 +15,7 @@ class MazeFormat(Format[Maze, Path]):
     max_side = 6
 
     def read(self, lines: Lines) -> Iterator[Maze]:
-        while lines.peek():
+        while is_at_case(lines):
             header, (height, width, steps) = lines.numbers("a header 'ROWS COLUMNS T'", 3)
             if height == width == steps == 0:
                 # A terminal or an open pipe would keep us waiting for a line that never comes.

@@ -95,7 +95,7 @@ def test_a_solvers_wrong_no_is_an_error_and_gets_no_certificate(puzzle, tmp_path
 
 
 def test_a_proof_that_runs_out_of_time_is_not_a_no(tmp_path):
-    maze = next(formats.read_cases(formats.lines_of(HARD.encode()), "maze")[1])
+    maze = next(formats.read_cases(formats.lines_of(HARD), "maze")[1])
     [result] = prove_all([maze], tmp_path, seconds=0.2)
     assert (result.answer, result.reason) == ("UNKNOWN", "the time limit of 0.2 s was reached")
     assert names(tmp_path) == ["index.json"]

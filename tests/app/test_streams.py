@@ -22,6 +22,7 @@ def in_shell(line):
         ("solve maze maze.in >&-", "cannot write to standard output: it is closed"),
         ("--help >&-", "cannot write to standard output: it is closed"),
         ("solve maze maze.in >/dev/full", "cannot write to standard output: No space left"),
+        ("solve maze <&-", "cannot read <stdin>: it is closed"),
         ("solvers backtrack >/dev/full", "cannot write to standard output: No space left"),
     ],
 )

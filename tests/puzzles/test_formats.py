@@ -12,6 +12,7 @@ from tempter.puzzles.formats.base import output_of
 from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.judging import judge_output
+from tempter.reading import decoded
 from tests.support import EXAMPLES, PUZZLES, boards, every_tiling
 
 CLEAN = (EXAMPLES / "maze.in").read_text()
@@ -19,9 +20,12 @@ SAMPLES = [Maze("S.X./..X./..XD/....", 5), Maze("S.X./..X./...D", 5)]
 SQUARE_FORMATS = ["seed", "luogu", "baekjoon", "textbook"]
 
 
+def text_of(data):
+    return "".join(decoded([data])) if isinstance(data, bytes) else data
+
+
 def read(data, kind="maze", name=None, tiles=None, notify=lambda note: None):
-    data = data if isinstance(data, bytes) else data.encode()
-    return list(read_cases(lines_of(data, "f.in", notify), kind, name, tiles)[1])
+    return list(read_cases(lines_of(text_of(data), "f.in", notify), kind, name, tiles)[1])
 
 
 SAVED = {
@@ -37,6 +41,7 @@ SAVED = {
     "lower case": CLEAN.lower(),
     "hash walls": CLEAN.replace("X", "#"),
     "spaced cells": re.sub(r"([SDX.])", r"\1 ", CLEAN),
+    "spreadsheet": re.sub(r"([SDX.\d]) ?", r'"\1",', CLEAN).replace("\n", ",\n"),
     "ellipsis": CLEAN.replace("...", "…"),
     "titles": "Sample Input 1\n======\n" + CLEAN,
     "no end": CLEAN.removesuffix("\n0 0 0\n"),
@@ -57,7 +62,7 @@ def test_what_is_skipped_is_noted():
 
 
 @pytest.mark.parametrize(
-    "line", ["O 1 4", "0 1", "0,1,4", "row=0 col=1 side=4", "Case: 0 1 4", "k=2"]
+    "line", ["O 1 4", "0 1", "0,1 4", "row=0 col=1 side=4", "Case: 0 1 4", "k=2"]
 )
 def test_a_mistyped_case_is_never_taken_for_a_title(line):
     with pytest.raises(InputError, match=r"f\.in:"):
@@ -160,7 +165,7 @@ def test_cells_that_show_the_holes_mark_are_bare(lenient):
     ],
 )
 def test_shapes_are_read_however_they_are_drawn(text):
-    assert read_tiles(lines_of(text.encode())) == TileSet.drawn("###/.#.", "##")
+    assert read_tiles(lines_of(text)) == TileSet.drawn("###/.#.", "##")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +174,7 @@ def test_shapes_are_read_however_they_are_drawn(text):
 )
 def test_a_doubtful_shape_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_tiles(lines_of(text.encode()))
+        read_tiles(lines_of(text))
 
 
 SCRAPS = st.lists(
@@ -189,7 +194,7 @@ def test_any_input_gives_legal_cases_or_a_clear_error(kind, name, data):
     else:
         assert all(case.kind == kind for case in cases)
     with suppress(InputError):
-        assert read_tiles(lines_of(data)).shapes
+        assert read_tiles(lines_of(text_of(data))).shapes
 
 
 @pytest.mark.parametrize(("kind", "name"), EVERY_FORMAT)

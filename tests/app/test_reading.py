@@ -1,0 +1,146 @@
+"""An ordinary file, however it was saved or typed, gives the clean file's cases."""
+
+import re
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tempter import Board, InputError, Maze
+from tempter.puzzles.formats import lines_of, read_cases, read_cases_in
+from tempter.puzzles.formats.boards import Square
+from tempter.puzzles.formats.lines import Lines
+from tempter.reading import decoded, open_lines, read_text
+from tests.support import EXAMPLES, start
+
+CLEAN = (EXAMPLES / "maze.in").read_text()
+SAMPLES = [Maze("S.X./..X./..XD/....", 5), Maze("S.X./..X./...D", 5)]
+SQUARE, REGION = Board.rectangle(4, 4, [(0, 1)]), Board(".../...")
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+TITLES = {
+    "gbk": ["样例输入", "样例输入1", "例1", "1号样例", "【输入】", "棋盘覆盖问题", "测试 2"],
+    "shift_jis": ["入力例", "入力例 1", "例1", "迷路\u3000その\uff11", "テストケース2"],
+    "euc_jp": ["入力例 1", "サンプル"],
+    "big5": ["範例輸入", "測試1"],
+    "euc_kr": ["예제 입력 1"],
+    "utf-8": ["例1", "1. 样例"],
+}
+
+
+def read(*blocks, kind="maze", name=None):
+    """The cases, and the notes on the way."""
+    notes = []
+    data = (block if isinstance(block, bytes) else block.encode() for block in blocks)
+    lines = Lines(decoded(data), "f.in", notes.append, is_file=True)
+    return list(read_cases(lines, kind, name)[1]), notes
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_every_encoding_gives_the_clean_cases(encoding, line_end):
+    for text in CLEAN, CLEAN.replace("...", "…"), CLEAN.replace(" ", "\xa0"):
+        assert read(text.replace("\n", line_end).encode(encoding)) == (SAMPLES, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be"])
+@given(size=st.integers(1, 40))
+def test_a_pipe_may_cut_the_text_anywhere(encoding, size):
+    data = CLEAN.replace("...", "…").replace("\n", "\r\n").encode(encoding)
+    blocks = (data[at : at + size] for at in range(9, len(data), size))
+    assert read(data[:9], *blocks) == (SAMPLES, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_long_file_is_read_in_little_memory_up_to_a_late_ellipsis(file, encoding):
+    text = "1 2 1\nSD" + (" " * 1000 + "\n") * 2000 + "1 5 4\nS…D\n"
+    path = file(text.encode(encoding))
+    read("1 5 4\nS…D\n")  # Loads the library.
+    tracemalloc.start()
+    with open_lines(path, print) as lines:
+        cases = list(read_cases(lines, "maze")[1])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert cases == [Maze("SD", 1), Maze("S...D", 4)] and peak < len(text) / 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_pipe_in_any_encoding_is_answered_as_it_arrives(encoding):
+    with start("solve", "maze") as run:
+        run.stdin.buffer.write("2\nCase 1:\n1 5 4\nS…D\n".encode(encoding))
+        run.stdin.flush()
+        assert run.stdout.readline() == "YES\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"), [(name, title) for name in TITLES for title in TITLES[name]]
+)
+def test_a_title_in_a_legacy_encoding_is_skipped(encoding, title):
+    for end in "\n", " \n":  # Of an even length, the bytes could be UTF-16.
+        assert read(f"{title}{end}{CLEAN}".encode(encoding))[0] == SAMPLES
+        assert read(f"{title}{end}0 1 4\n".encode(encoding), kind="board")[0] == [SQUARE]
+
+
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_an_output_is_read_in_any_encoding(file, encoding):
+    assert read_text(file("NO\nYES\n".encode(encoding))) == "NO\nYES\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "case", "puzzle"),
+    [
+        ("maze", None, "1 2 1\nSD\n", Maze("SD", 1)),
+        ("board", None, "0 1 4\n", SQUARE),
+        ("board", None, "2 3\n...\n...\n", REGION),
+        ("board", "luogu", "2\n1 2\n", SQUARE),
+    ],
+)
+def test_counts_labels_and_commas_change_no_case(kind, name, case, puzzle):
+    labelled = f"Case 1:\n{case}Case #2\n{case}"
+    commas = [case.replace(" ", comma) * 2 for comma in (",", ", ", ";")]
+    for text in case * 2, labelled, *commas:
+        for opening in "", "2\n", "Input\n2\n\n":
+            cases, notes = read(opening + text, kind=kind, name=name)
+            assert cases == [puzzle, puzzle] and all("skipped the title" in note for note in notes)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_wrong_count_is_noted_and_every_case_is_read(count):
+    note = f"f.in:1: the number of cases is given as {count}, but the input has 2"
+    assert read(f"{count}\n{CLEAN}") == (SAMPLES, [note])
+
+
+@pytest.mark.parametrize("stray", ["..X", "S?X", "YES", "row 0 side 4", "Case 2: 1 2 1", "7"])
+def test_only_a_label_is_skipped_between_cases(stray):
+    with pytest.raises(InputError, match=r"f\.in:3: expected a header"):
+        read(f"1 2 1\nSD\n{stray}\n1 2 1\nSD\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "f.in:1: this is a MovingAI map"),
+        ("Dear reader,\nthere is no maze here.\n", "no line from 'Dear reader' on is a case's"),
+        ("1 2 1\nSD\n1 2 1\nS\0D\n\n", "f.in:4: this is binary data"),
+        ("1 2 1²\nSD\n", "expected a header"),
+        ("1 2 1,000\nSD\n", "expected a header"),
+    ],
+)
+def test_a_file_of_another_sort_gets_its_real_cause(text, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read(text)
+
+
+def test_a_region_drawn_as_tiles_are_is_noted():
+    cases, [note] = read("2 3\n###\n###\n2 3\n#..\n...\n", kind="board")
+    assert cases == [Board("XXX/XXX"), Board("X../...")]
+    assert note.startswith("f.in:1: ") and "# is a hole" in note
+
+
+@pytest.mark.parametrize(
+    "template", ["{side}\n{row}\n{col}", "1\n{k}\n{row} {col}", "size {side}\nhole {row} {col}"]
+)
+def test_a_templates_own_lines_are_no_count_title_or_label(template):
+    judge, notes = Square(name="mine", template=template), []
+    lines = lines_of(judge.write([SQUARE, SQUARE]), notify=notes.append)
+    assert list(read_cases_in(judge, lines)) == [SQUARE, SQUARE] and not notes
