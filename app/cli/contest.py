@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 import click
 
 from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode, is_file, named_files
+from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene, default_side
@@ -24,11 +24,10 @@ from tempter.checking.kinds import find_kind
 from tempter.checking.programs.as_solver import ProgramSolver
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.report import Report, Statement
-from tempter.cli import campaigns, options
+from tempter.cli import campaigns, generating, options
 from tempter.cli.console import note, progress
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
-from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
@@ -46,17 +45,7 @@ arguments = options.together(
     ),
     campaigns.cmd,
     campaigns.input_template,
-    click.option("--random", type=options.number, metavar="N", help="Generate N cases."),
-    options.seed,
-    campaigns.max_side,
-    campaigns.exhaustive,
-    click.option(
-        "--family",
-        "series",
-        metavar="NAME",
-        help="Cases that grow: open, tight or gaps (maze); deficient or mutilated (board).",
-    ),
-    click.option("--sizes", metavar="LIST", help="The family's sides, as 4-8 or 4,8,16."),
+    generating.arguments,
     options.time_limit(DEFAULT_LIMITS.seconds),
     campaigns.jobs,
     campaigns.cluster,
@@ -81,8 +70,8 @@ class Contest:
     seed: int | None
     max_side: int | None
     exhaustive: str | None
-    series: str | None
-    sizes: str | None
+    family: str | None
+    sizes: Sequence[int] | None
     limits: Limits
     jobs: int | None
     cluster: str | None
@@ -94,7 +83,7 @@ class Contest:
 
     def search(self, budget: float) -> Crosscheck:
         """Look for a disagreement for this many seconds."""
-        if any((self.file, self.random, self.exhaustive, self.series, self.sizes)):
+        if any((self.file, self.random, self.exhaustive, self.family, self.sizes)):
             raise InputError(
                 "--budget makes its own cases: give no FILE, --random, --exhaustive or --family"
             )
@@ -116,12 +105,12 @@ class Contest:
         )
 
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
-        family, panel = self._convened(as_given=measure)
-        source = self._source(family, panel)
+        kind, panel = self._convened(as_given=measure)
+        source = self._source(kind, panel)
         known_as = self._identity(source, measure) if self.journal else {}
         campaign = Campaign(self.jobs or 1, self.cluster, self.journal, self._code(panel))
         with progress("Solving", source.total, "cases") as advance:
-            report = Crosschecker(panel, family, source, measure).run(campaign, known_as, advance)
+            report = Crosschecker(panel, kind, source, measure).run(campaign, known_as, advance)
         return report, source
 
     def _identity(self, source: Source, measure: bool) -> identity.Identity:
@@ -155,7 +144,9 @@ class Contest:
             program
         )
         if isinstance(entrant, Report):
-            raise InputError(f"{program.name}: {entrant.verdict}: {entrant.message}")
+            hint = f". If it holds a model, name that, as in {program.name}:NAME"
+            cause = f"{entrant.message}{hint}" if b"tempter" in program.content else entrant.message
+            raise InputError(f"{program.name}: {entrant.verdict}: {cause}")
         for remark in filter(None, [entrant.blank.convention, *entrant.blank.adjustments]):
             note(f"{program.name}: {remark}")
         return ProgramSolver(program, entrant.subject.convention)
@@ -163,22 +154,23 @@ class Contest:
     def _is_program(self, spec: str) -> bool:
         return spec not in registry.built_in(self.kind) and is_file(spec)
 
-    def _source(self, family: AnyKind, panel: Panel) -> Source:
-        if sum(map(bool, (self.file, self.random, self.exhaustive, self.series))) > 1:
+    def _source(self, kind: AnyKind, panel: Panel) -> Source:
+        if sum(map(bool, (self.file, self.random, self.exhaustive, self.family))) > 1:
             raise InputError("give only one of FILE, --random, --exhaustive and --family")
-        if self.sizes and not self.series:
+        if self.sizes and not self.family:
             raise InputError("--sizes only means something with --family")
         if self.exhaustive:
             ours = all(self._is_ours(solver.name) for solver in panel.solvers)
-            source = Exhaustive.parse(family, self.exhaustive, skip_symmetric=ours)
+            source = Exhaustive.parse(kind, self.exhaustive, skip_symmetric=ours)
             note(f"running {source.describe()}" + ", less symmetric copies" * ours)
             return source
         if self.random:
-            side = self.max_side or default_side(family, self.question)
-            family.check_side(side)
-            return Generated(family, self.random, self._announced_seed(), side, panel.accepts)
-        if self.series:
-            return Listed(self._series_cases(family, self.series), size=1)
+            side = self.max_side or default_side(kind, self.question)
+            kind.check_side(side)
+            return Generated(kind, self.random, self._announced_seed(), side, panel.accepts)
+        if self.family:
+            sides, seed = self.sizes or DEFAULT_SIDES, self._announced_seed()
+            return Listed(list(family_cases(kind, self.family, sides, seed)), size=1)
         with options.open_cases(self.kind, self.file, self.format_name, self.tiles) as (_, cases):
             if not (listed := list(cases)):
                 raise InputError("the input has no cases")
@@ -192,21 +184,3 @@ class Contest:
         seed = campaigns.chosen_seed(self.seed, self.journal)
         campaigns.announce(seed)
         return seed
-
-    def _series_cases(self, family: AnyKind, name: str) -> list[AnyPuzzle]:
-        if name not in family.families():
-            raise unknown_name(f"{self.kind} family", name, family.families())
-        seed, make = self._announced_seed(), family.families()[name]
-        sides = _parse_sizes(self.sizes or "4-8")
-        return [case for side in sides for case in make(side, Random(f"{seed}/{side}"))]
-
-
-def _parse_sizes(text: str) -> list[int]:
-    sides: list[int] = []
-    for part in text.split(","):
-        low, _, high = (word.strip() for word in part.partition("-"))
-        are_numbers = low.isdecimal() and (high or low).isdecimal()
-        if not (are_numbers and 2 <= int(low) <= int(high or low) <= MAX_SIDE):
-            raise InputError(f"--sizes takes sides from 2 to 2048, as 4-8 or 4,8,16, not {text!r}")
-        sides += range(int(low), int(high or low) + 1)
-    return sides
