@@ -31,7 +31,11 @@ _BARE = -1
 _HOLE = -2
 _LEAST_WEIGHT = 3
 _NOISE = 2
-"""At most this much is added to the cost of a move at random, which breaks ties and near ties."""
+"""Up to this is added to the cost of a move at random, which breaks ties and near ties."""
+_NOISE_BY_GAIN = 0.5
+"""The noise grows with the weights, or a small board could repeat the same few moves for ever."""
+_MEMORY = 3000
+"""After so many moves with no progress, the weights that cells have gained are forgotten."""
 _PATIENCE = 200_000
 """The most moves for one cell that falls due. A few are usual."""
 
@@ -65,7 +69,7 @@ class Shover:
         self._state = _initial_state(layout)
 
     def shove(self) -> int | None:
-        """Cover every cell. If that makes no progress, give the cell that was bare most often."""
+        """Cover every cell. If that makes no progress, give the cell most often bare of late."""
         state = self._state
         if _shove(state, _PATIENCE, np.random.default_rng(0)):
             return None
@@ -170,13 +174,16 @@ def _shove(state: _State, patience: int, random: np.random.Generator) -> bool:
             if state.pose[cell] != _BARE:
                 continue
             state.gained[cell] += 1
-            best, least = _BARE, np.inf
+            best, least, noise = _BARE, np.inf, _NOISE + _NOISE_BY_GAIN * state.gained[cell]
             for pose in range(len(state.size)):
-                cost = _cost(state, cell, pose, now) + _NOISE * random.random()
+                cost = _cost(state, cell, pose, now) + noise * random.random()
                 if cost < least:
                     best, least = pose, cost
             if best == _BARE or moves == patience:
                 return False
             gaps = _lay_by_force(state, cell, best, now, gaps)
             moves += 1
+            if moves % _MEMORY == 0:
+                for each in state.order:
+                    state.gained[each] = 0
     return True
