@@ -5,7 +5,10 @@ import tempfile
 
 from benchmarks._measure import check, process, report
 
-LOAD = "from tempter.solvers.direct import batch, frontier_board, frontier_maze"
+LOAD = """
+from tempter.solvers.direct import batch, frontier_board, frontier_maze, shoving
+from tempter.solvers.engines import compiled_x
+"""
 
 
 def run() -> None:

@@ -10,7 +10,6 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -18,12 +17,11 @@ from random import Random
 import tempter
 from benchmarks._measure import report, timed
 from benchmarks._mutants import RIGHT_MODELS, Mutant, mutants
-from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated
 from tempter.checking.crosscheck.convening import convene
 from tempter.checking.crosscheck.findings import Fault
 from tempter.checking.kinds import find_kind
-from tempter.solvers import registry, run as running, worker
+from tempter.solvers import registry
 
 SECONDS = 10
 EXHAUSTIVE = {"maze": [(2, 2), (2, 3), (3, 2)], "board": [(2, 3), (3, 3), (3, 4), (4, 3)]}

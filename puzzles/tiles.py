@@ -14,7 +14,7 @@ from tempter.puzzles.grid import Cell, around, as_rows
 
 Shape = tuple[Cell, ...]
 """Cells in reading order, pushed against row 0 and column 0."""
-Copies = int | Sequence[int | None] | None
+Copies = int | list[int | None] | tuple[int | None, ...] | None
 """How many there are of each piece: one number for all, or one for each. None is no limit."""
 
 DEFAULT_TILES = "l-tromino"
@@ -105,7 +105,7 @@ class TileSet:
     ) -> "TileSet":
         """Pieces given by their cells. One that is given twice has the copies of both."""
         outlines = list(each_of("pieces", "a list of lists of cells", pieces))
-        counts = copies if isinstance(copies, Sequence) else [copies] * len(outlines)
+        counts = copies if isinstance(copies, list | tuple) else [copies] * len(outlines)
         labels = [""] * len(outlines) if names is None else names
         for what, given in ("copies", counts), ("names", labels):
             if len(given) != len(outlines):

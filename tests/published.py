@@ -208,3 +208,14 @@ TROMINO_TILINGS = {
     (8, 5): 0, (8, 6): 5271923,
 }  # fmt: skip
 """By (rows, columns): tilings by L and straight trominoes together. https://oeis.org/A233320"""
+
+PENTOMINO_TILINGS = {
+    (3, 20): (8, 2),
+    (4, 15): (1472, 368),
+    (5, 12): (4040, 1010),
+    (6, 10): (9356, 2339),
+}
+"""By rectangle: tilings by the twelve pentominoes, once each, and their classes under symmetry."""
+PENTOMINO_TILINGS_OF_8X8_LESS_ITS_CENTRE = 520, 65
+QUEENS = {4: 2, 6: 4, 8: 92, 10: 724, 12: 14200}
+"""By side: ways to place that many queens, none attacking another. https://oeis.org/A000170"""

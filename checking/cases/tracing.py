@@ -9,7 +9,7 @@ import dis
 import sys
 import sysconfig
 from collections import Counter
-from collections.abc import Callable, Mapping, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache

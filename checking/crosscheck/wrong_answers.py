@@ -16,8 +16,8 @@ from typing import TypeVar
 from tempter.checking.assignments import AnyTranslator, decoded
 from tempter.checking.cases.tracing import Line, Stopped, Tracer, hooked
 from tempter.checking.crosscheck.blame import WatchedModel, refusing_lines
-from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
 from tempter.checking.crosscheck.experiments import experiments
+from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
 from tempter.models.encoding import Encoding
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution

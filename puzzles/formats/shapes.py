@@ -115,7 +115,12 @@ def _piece(lines: Lines, entry: _Entry, default_copies: int | None) -> Piece:
                 raise InputError(f"{excerpt(text)} has no drawing below it: {_HOW_TO_DRAW}")
         if not _counted(text) and re.search(r"\b\d+\b", name):
             lines.note(number, f"took {excerpt(text)} as a name: a count is written as in x2")
-    with lines.blaming((entry.labels or entry.rows)[0].number):
+    first = (entry.labels or entry.rows)[0]
+    if default_copies and not _counted(first.text):
+        lines.note(
+            first.number, "this piece has no count, so it is one copy: write x any for no limit"
+        )
+    with lines.blaming(first.number):
         return Piece.of(_cells([text for _, text in entry.rows]), copies, name)
 
 

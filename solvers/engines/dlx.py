@@ -106,9 +106,8 @@ class Search:
     """
 
     def __init__(self, cover: ExactCover) -> None:
-        is_loaded = f"{__package__}.compiled_x" in sys.modules
         self._cover = cover
-        self._search = _compiled(cover) if is_loaded else AlgorithmX(cover)
+        self._search = _compiled(cover) if _is_compiled_code_loaded() else AlgorithmX(cover)
 
     @property
     def nodes(self) -> int:
@@ -138,6 +137,10 @@ class Search:
     def _change_over(self, deadline: Deadline) -> None:
         deadline.check()
         self._search = _compiled(self._cover)
+
+
+def _is_compiled_code_loaded() -> bool:
+    return f"{__package__}.compiled_x" in sys.modules
 
 
 def _briefly(deadline: Deadline) -> Deadline:

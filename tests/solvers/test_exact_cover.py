@@ -1,0 +1,150 @@
+"""The plain and the compiled Algorithm X, against each other, brute force and published counts."""
+
+import subprocess
+import sys
+import time
+from collections import Counter
+from itertools import combinations, islice
+from random import Random
+
+import pytest
+
+import tempter
+from tempter import Board, InputError, Limits, Undecided
+from tempter.models import Encoding, ExactCover
+from tempter.models.board import placements
+from tempter.solvers import clock, worker
+from tempter.solvers.engines import dlx
+from tempter.solvers.engines.algorithm_x import AlgorithmX
+from tempter.solvers.engines.compiled_x import CompiledX
+from tempter.solvers.interface import Deadline
+from tests.covers import queens
+from tests.published import QUEENS
+
+both = pytest.mark.parametrize("search", [AlgorithmX, CompiledX])
+
+
+def forever():
+    return Limits().start()
+
+
+def random_cover(random, options):
+    primary, secondary = range(random.randint(1, 6)), "abc"
+    chosen = [
+        random.sample(primary, random.randint(1, min(3, len(primary))))
+        + random.sample(secondary, random.randint(0, 2))
+        for _ in range(options)
+    ]
+    return ExactCover(primary, chosen, secondary, {"b": 2, "c": 3})
+
+
+def brute_force(cover):
+    def is_solution(chosen):
+        held = Counter(item for index in chosen for item in cover.options[index])
+        fits = all(held[item] <= cover.capacities.get(item, 1) for item in cover.secondary)
+        return fits and all(held[item] == 1 for item in cover.primary)
+
+    indices = range(len(cover.options))
+    subsets = (each for size in range(7) for each in combinations(indices, size))
+    return sorted(filter(is_solution, subsets))
+
+
+@both
+def test_random_covers_have_brute_forces_solutions(search):
+    random, total = Random(1), 0
+    for cover in (random_cover(random, random.randint(0, 9)) for _ in range(80)):
+        expected = brute_force(cover)
+        assert sorted(tuple(sorted(each)) for each in search(cover).covers(forever())) == expected
+        assert search(cover).count(forever()) == len(expected)
+        total += len(expected)
+    assert total > 100
+
+
+@pytest.mark.parametrize("options", [63, 64, 65, 128, 200])
+def test_the_two_agree_node_for_node_across_words(options):
+    random = Random(options)
+    for cover in (random_cover(random, options) for _ in range(4)):
+        plain, compiled = AlgorithmX(cover), CompiledX(cover)
+        first = [list(islice(each.covers(forever()), 300)) for each in (plain, compiled)]
+        assert first[0] == first[1] != []
+        assert plain.nodes == compiled.nodes
+
+
+@both
+def test_nothing_to_cover_has_one_solution_and_a_bare_item_has_none(search):
+    assert list(search(ExactCover([], [])).covers(forever())) == [[]]
+    assert search(ExactCover("AB", ["A"])).count(forever()) == 0
+
+
+@pytest.mark.parametrize(("search", "side"), [(AlgorithmX, 8), (CompiledX, 8), (CompiledX, 12)])
+def test_the_queens(search, side):
+    assert search(queens(side)).count(forever()) == QUEENS[side]
+
+
+@both
+def test_a_deadline_stops_a_count(search):
+    with pytest.raises(Undecided, match="time limit"):
+        search(queens(20)).count(Deadline(0.02))
+
+
+def test_changing_to_compiled_code_loses_and_repeats_no_solution(monkeypatch):
+    class AfterSomeNodes(Deadline):
+        left = 400
+
+        def check(self):
+            self.left -= 1
+            Deadline(self.left).check()
+
+    monkeypatch.setattr(dlx, "_briefly", lambda _: AfterSomeNodes(1))
+    monkeypatch.setattr(dlx, "_is_compiled_code_loaded", lambda: False)
+    expected = list(AlgorithmX(queens(8)).covers(forever()))
+    search = dlx.Search(queens(8))
+    found = [(options, type(search._search)) for options in search.covers(forever())]
+    assert [options for options, _ in found] == expected
+    assert (found[0][1], found[-1][1]) == (AlgorithmX, CompiledX)
+    assert dlx.Search(queens(8)).count(forever()) == QUEENS[8]
+
+
+def test_a_small_cover_does_not_load_numba():
+    script = (
+        "import sys, tempter; from tempter.solvers import registry; "
+        "registry.find('board', 'dlx').solve(tempter.Board('X./..'), tempter.Limits()); "
+        "sys.exit('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_does():
+    def task(emit):
+        deadline = Deadline(0.3)
+        with clock.stopped():
+            time.sleep(0.7)
+        emit(deadline.elapsed < 0.7)
+        time.sleep(600)
+
+    messages = worker.stream(task, 0.3)
+    assert next(messages) is True
+    with pytest.raises(Undecided, match="time limit"):
+        next(messages)
+
+
+def test_helper_options_change_no_count():
+    def encode(board):
+        plain = placements.encode(board)
+        items, options = plain.problem.primary, plain.problem.options
+        cover = ExactCover([*items, "spare"], [*options, ["spare"], ["spare"]])
+        return Encoding(cover, plain.meanings, plain.decode)
+
+    board = Board.rectangle(2, 3)
+    assert tempter.count(board, encode) == dlx.Dlx().count(encode(board), forever()) == 2
+
+
+def test_a_capacity_is_exported_as_a_range():
+    cover = ExactCover("A", ["Abc"], "bc", {"c": 2})
+    assert dlx.Dlx().export(Encoding(cover, {}, None)).endswith("i0 0:2|i2 | i1\ni0 i1 i2\n")
+
+
+@pytest.mark.parametrize(("capacities", "cause"), [({"A": 2}, "secondary"), ({"b": 0}, "from 1")])
+def test_a_bad_capacity_is_refused(capacities, cause):
+    with pytest.raises(InputError, match=cause):
+        ExactCover("A", ["Ab"], "b", capacities)
