@@ -30,6 +30,8 @@ def likely_cause(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
     if len(failure.batch) == 1:
         return _in_searching(sitting)
     *earlier, last = failure.batch.cases
+    if _count(failure.trial.output) != len(failure.batch):
+        return None  # It has lost its place in the input, so the answers are not to these cases.
     if sitting.trial([last]).mistake:
         return _in_searching(sitting)
     cause = _in_what_is_kept(sitting, earlier, last, failure.batch.solvable[-1])
@@ -57,9 +59,12 @@ def _in_printing(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
 def _in_how_many(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
     """It prints only answers, but perhaps not one for each case."""
     cases = failure.batch.cases
-    if _count(failure.trial.output) == len(cases) or failure.trial.flooded:
+    if _count(failure.trial.output) == len(cases):
         return None
-    counts = {case: _count(sitting.trial([case]).output) for case in (*cases, _TINY_YES, _TINY_NO)}
+    alone = {case: sitting.trial([case]) for case in (*cases, _TINY_YES, _TINY_NO)}
+    if any(alone[case].flooded for case in cases):
+        return "it repeats an answer for ever: look for a way round its loop that reads no new case"
+    counts = {case: _count(trial.output) for case, trial in alone.items()}
     if set(counts.values()) == {2} and _count(sitting.trial([_TINY_NO] * 2).output) == 3:
         return "it answers the final 0 0 0 as if that were a case"
     if (most := max(counts[case] for case in cases)) > 1:
