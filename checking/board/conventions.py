@@ -13,12 +13,12 @@ from tempter.puzzles.tiles import L_TROMINO, TileSet
 
 # The likeliest first. A program that reads line by line minds where the lines break.
 _LAYOUTS = (
-    "SIZE\nA\nB",
-    "SIZE\nA B",
     "SIZE A B",
-    "A\nB\nSIZE",
-    "A B\nSIZE",
+    "SIZE\nA B",
+    "SIZE\nA\nB",
     "A B SIZE",
+    "A B\nSIZE",
+    "A\nB\nSIZE",
     "A B",
     "A\nB",
     "1\nSIZE\nA B",  # After the number of cases, or the first choice of a menu.

@@ -1,4 +1,4 @@
-// Wrong: rows and columns are swapped.
+// Wrong in the seed format: rows and columns are swapped.
 #include <stdio.h>
 
 static int label[128][128], tiles;
