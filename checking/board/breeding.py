@@ -1,5 +1,6 @@
 """Boards for a guided search. Most are built from tiles, and the sparse ones have few tilings."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -9,7 +10,7 @@ from tempter.checking.cases.breeding import Breeder, Candidate, Walls, portions
 from tempter.puzzles.board import Board, Tile, Tiling
 from tempter.puzzles.grid import WALL, Cell, painted, symmetries
 from tempter.puzzles.symmetry import own_symmetries
-from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, TileSet, named_tiles
+from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, Piece, TileSet, named_tiles, shape_of
 from tempter.solvers.interface import AnyResult
 
 _MOST_CELLS_OF_ANY_AREA = 25
@@ -102,14 +103,19 @@ def _as_it_is(rng: Random, board: Board) -> Candidate[Board, Tiling]:
 
 
 def _filled(rng: Random, board: Board) -> Candidate[Board, Tiling]:
-    """Tiles are dropped where they fit, and the floor that stays bare becomes holes."""
+    """Tiles are dropped where they fit, while copies last. What stays bare becomes holes."""
     bare, tiles = set(board.cells()), []
     skipped = rng.choice((0, 0, 0.1, 0.4))
+    piece_of, laid = board.tiles.piece_by_shape(), Counter[Piece]()
     for first in board.cells():
         fitting = [tile for tile in tiles_from(first, board.tiles) if bare.issuperset(tile)]
+        if board.tiles.is_limited:
+            pieces = [(tile, piece_of[shape_of(tile)]) for tile in fitting]
+            fitting = [tile for tile, piece in pieces if laid[piece] != piece.copies]
         if fitting and rng.random() >= skipped:
             tiles.append(rng.choice(fitting))
             bare.difference_update(tiles[-1])
+            laid[piece_of[shape_of(tiles[-1])]] += 1
     return Candidate(board.with_rows(painted(board.rows, bare, WALL)), Tiling(tiles))
 
 

@@ -26,7 +26,7 @@ def find_format(kind: str, name: str | None = None, tiles: TileSet | None = None
         raise unknown_name(f"{kind} format", name, known)
     found = known[name or FORMATS[kind][0].name]
     if tiles and not hasattr(found, "tiles"):
-        raise InputError(f"a {kind} has no tiles: drop --tiles")
+        raise InputError(f"a {kind} has no tiles to choose or to limit")
     chosen: AnyFormat = replace(found, tiles=tiles) if tiles else found
     return chosen
 

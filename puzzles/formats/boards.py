@@ -162,7 +162,7 @@ class TileList(Square):
 
     def __post_init__(self) -> None:
         if self.tiles != L_TROMINO:
-            raise InputError(f"the {self.name} format can only write L-trominoes: drop --tiles")
+            raise InputError(f"the {self.name} format can only write L-trominoes, with no limit")
 
     def freehand(self, from_program: bool = False) -> Self:
         return self

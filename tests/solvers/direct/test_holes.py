@@ -1,4 +1,4 @@
-"""Boards with many holes: `matching`, the obstacles, shoving, and the order in which `auto` asks."""
+"""Boards with many holes: `matching`, the obstacles, shoving, and the order of `auto`."""
 
 from random import Random
 
