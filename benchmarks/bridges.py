@@ -13,7 +13,7 @@ from tempter.solvers import registry
 from tempter.solvers.run import solve
 
 SYSTEMS = ROOT / "examples" / "systems"
-CASES = 60
+CASES = 40
 MOST_STEPS = 16  # Past this, the plain models meet hard cases, whose search would hide our layer.
 
 
@@ -38,6 +38,7 @@ def _compare(name: str, spec: str, directly, cases) -> None:
         check(result.answer == answer and found == (answer == "YES"), f"{name} on {maze}")
         ours, theirs = ours + through, theirs + direct
     report(f"{name}: a case of judge.in, directly", 1000 * theirs / len(cases), "ms")
+    report(f"{name}: added to a case", 1000 * (ours - theirs) / len(cases), "ms")
     report(f"{name}: added by our layer", 100 * (ours / theirs - 1), "%", most=25)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from ortools.math_opt.python import mathopt
 from ortools.math_opt.python.mathopt import Model, Variable
@@ -26,7 +27,8 @@ def moved(expression: mathopt.LinearTypes, model: Model) -> mathopt.LinearExpres
 class Meaning:
     """A fact is true when a sum equals a value, or else when it differs from that value."""
 
-    sum: mathopt.LinearExpression
+    term: Variable | mathopt.LinearExpression
+    """Most are one variable, and to make a sum of each would add a quarter to a small solve."""
     value: int
     when_equal: bool
 
@@ -35,9 +37,14 @@ class Meaning:
         cls, term: mathopt.LinearTypes | tuple[mathopt.LinearTypes, int], model: Model
     ) -> "Meaning":
         """From a value of `Encoding.meanings`, for a copy of the encoding's model."""
-        if isinstance(term, tuple):
-            return cls(moved(term[0], model), term[1], when_equal=True)
-        return cls(moved(term, model), 0, when_equal=False)
+        own, value = term if isinstance(term, tuple) else (term, 0)
+        copied = model.get_variable(own.id) if isinstance(own, Variable) else moved(own, model)
+        return cls(copied, value, when_equal=isinstance(term, tuple))
+
+    @cached_property
+    def sum(self) -> mathopt.LinearExpression:
+        """The term, with its weights and its offset."""
+        return mathopt.LinearExpression(self.term)
 
     def __str__(self) -> str:
         terms = [f"{weight:+g} v{variable.id}" for variable, weight in self.sum.terms.items()]
@@ -46,7 +53,8 @@ class Meaning:
 
     def holds(self, fact: Hashable, values: Values) -> bool:
         """Whether the fact is true in a solution."""
-        total: float = self.sum.evaluate(values)
+        term = self.term
+        total: float = values[term] if isinstance(term, Variable) else term.evaluate(values)
         if abs(total - round(total)) > HAIR:
             raise Undecided(f"{fact} has the value {total:g}, not a whole number", Status.ERROR)
         return (round(total) == self.value) == self.when_equal
