@@ -9,6 +9,7 @@ from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.cases.sources import Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import Solvers, convene, default_side
+from tempter.checking.crosscheck.engines import search_engines, trials_for
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.functions import is_encoder, search_function
 from tempter.checking.crosscheck.report import Crosscheck
@@ -60,6 +61,8 @@ def crosscheck(
     side = _side(max_side)
     if budget is not None:
         check_seconds("budget", budget)
+        if trials := trials_for(panel, kind):
+            return search_engines(trials, kind, budget, seed, side)
         return Search(panel, kind, budget, seed, side or kind.search_side, tiles is None).run()
     side = side or default_side(kind, panel.question)
     kind.check_side(side)

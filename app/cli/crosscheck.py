@@ -7,7 +7,7 @@ import click
 from tempter.checking.cases.sources import Exhaustive, Source
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.report import LOSS, Crosscheck
-from tempter.cli import contest, disagreements, outputs
+from tempter.cli import contest, disagreements, formulas, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError
 from tempter.reports.table import Table
@@ -38,6 +38,7 @@ def command(budget: float | None, solutions: bool, counts: bool, **given: Any) -
     \b
     Examples:
       tempter crosscheck maze --budget 10 --solver examples/own_model.py:encode
+      tempter crosscheck maze --budget 30 --solver sat:engine=./my_sat_solver
       tempter crosscheck maze --random 200 --seed 1
       tempter crosscheck board examples/regions.in --solver dlx --solver sat --solutions
       tempter crosscheck maze --exhaustive 3x3 --solver sat --jobs 2 --journal run.db
@@ -47,16 +48,26 @@ def command(budget: float | None, solutions: bool, counts: bool, **given: Any) -
     lists = solutions or given["up_to_symmetry"]
     question: Question = "counts" if counts else "solutions" if lists else "answers"
     match = contest.Contest(question=question, **given)
-    report, source = (match.search(budget), None) if budget else match.run()
+    report, source = _run(match, budget)
     if not match.as_json:
         print_summary(report, source)
     found = [disagreements.present(match, each, match.as_json) for each in report.disagreements]
+    found += [formulas.present(match, each, match.as_json) for each in report.formulas]
     lost = [disagreements.present(match, each, match.as_json, LOSS) for each in report.lost]
     if match.as_json:
         totals = {name: vars(report)[name] for name in _TOTALS}
         lists_of = {"solvers": _table(report).rows, "disagreements": found, "lost": lost}
+        lists_of["hardness"] = report.hardness
         write_json(totals | lists_of | {"uncovered": [each._asdict() for each in report.uncovered]})
     return disagreements.exit_code(report)
+
+
+def _run(match: contest.Contest, budget: float | None) -> tuple[Crosscheck, Source | None]:
+    if budget:
+        return match.search(budget), None
+    if match.file and match.file.lower().endswith(".cnf"):
+        return match.on_formula(match.file), None
+    return match.run()
 
 
 def print_summary(report: Crosscheck, source: Source | None) -> None:
@@ -64,6 +75,9 @@ def print_summary(report: Crosscheck, source: Source | None) -> None:
     from tempter.reports.terminal import print_table
 
     print_table(_table(report))
+    if report.hardness:
+        say()
+        print_table(Table(report.hardness))
     say(f"\n{report.summary}")
     if isinstance(source, Exhaustive) and not report.crashes:
         skipped = source.total - report.cases

@@ -3,9 +3,11 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from tempter.checking.crosscheck.engines import formula_behind
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.cli import findings, options
+from tempter.checking.formulas.asking import Outcome
+from tempter.cli import findings, formulas, options
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
 from tempter.cli.contest import DEFAULT_LIMITS, Contest
@@ -40,7 +42,9 @@ def present(
             export = command_line("export", match.kind, file, solver=suspect, **_tiles(found))
             say(f"Its formula: {export}")
     saved = {"input": text, "file": file and str(file), "replay": replay}
-    return {"suspects": found.suspects, "message": found.message, **saved, **_evidence(found)}
+    failure = formula_behind(found, match.limits)
+    evidence = {**_evidence(found), "formula": failure and formulas.present(match, failure, quiet)}
+    return {"suspects": found.suspects, "message": found.message, **saved, **evidence}
 
 
 def _evidence(found: Disagreement) -> dict[str, object]:
@@ -61,6 +65,8 @@ def exit_code(report: Crosscheck) -> Exit:
     for crash in report.crashes:
         note(crash)
     codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
+    outcomes = [each.reply.outcome for each in report.formulas]
+    codes += [Exit.FAULT if each is Outcome.CRASH else Exit.WRONG for each in outcomes]
     codes += [Exit.FAULT] * bool(report.crashes) + [Exit.INCONCLUSIVE] * bool(report.unknown)
     return Exit.worst(codes)
 

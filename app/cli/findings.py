@@ -15,9 +15,13 @@ from tempter.writing import write_file
 _EXPLAINING = Limits(3)
 
 
-def keep(folder: Path, kind: str, text: str) -> Path | None:
+def keep(folder: Path, kind: str, text: str, suffix: str = ".in") -> Path | None:
     """Save a failing input under a name of its own, so that none overwrites another."""
-    file = folder / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.in"
+    return save(folder / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:8]}{suffix}", text)
+
+
+def save(file: Path, text: str) -> Path | None:
+    """A finding is still worth showing if it cannot be saved, so that gives only a note."""
     try:
         write_file(file, text)
     except InputError as error:

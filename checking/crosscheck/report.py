@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tempter.checking.cases.coverage import source_of
 from tempter.checking.cases.tracing import Line
 from tempter.checking.crosscheck.findings import Disagreement
+from tempter.checking.formulas.asking import Failure
 from tempter.checking.kind import Record
 from tempter.puzzles.drawing import as_html
 
@@ -38,6 +39,10 @@ class Crosscheck:
     """After a guided search, a solution that a model refuses, though its answers were right."""
     notes: Sequence[str] = ()
     """Who was added to the solvers and why, and how far a guided search went."""
+    hardness: Sequence[Record] = ()
+    """After testing a SAT program, how many formulas of each hardness it was sent."""
+    formulas: Sequence[Failure] = ()
+    """After testing a SAT program, a reduced formula on which it fails."""
 
     @property
     def ok(self) -> bool:
@@ -80,7 +85,7 @@ class Crosscheck:
 
     def __str__(self) -> str:
         lost = (f"{LOSS}\n{each}" for each in self.lost)
-        found = map(str, self.disagreements)
+        found = map(str, [*self.disagreements, *self.formulas])
         return "\n".join([self.summary, *self.conclusions(), *self.crashes, *found, *lost])
 
     def __repr__(self) -> str:
@@ -89,6 +94,7 @@ class Crosscheck:
     def _repr_html_(self) -> str:
         parts = [as_html("\n".join([self.summary, *self.conclusions(), *self.crashes]))]
         parts += (each._repr_html_() for each in self.disagreements)
+        parts += (as_html(str(each)) for each in self.formulas)
         parts += (as_html(LOSS) + each._repr_html_() for each in self.lost)
         return "".join(parts)
 

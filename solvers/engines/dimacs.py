@@ -4,6 +4,7 @@ The SAT competitions' way to answer is `s SATISFIABLE` and `v` lines, or `s UNSA
 MiniSat and its descendants print the bare word, and write the model to a second file.
 """
 
+import os
 import re
 import signal
 import subprocess
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tempter.puzzles.errors import excerpt
-from tempter.solvers.interface import GaveInvalid, Status, Undecided
+from tempter.solvers.interface import GaveInvalid, OutOfTime, Status, Undecided, out_of_time
 
 Clause = Sequence[int]
 
@@ -60,19 +61,17 @@ class SatProgram:
     wants_model_file: bool = False
     """Not tried at first, since other solvers take a second file for a proof, or refuse it."""
 
-    def solve(self, clauses: Sequence[Clause]) -> set[int] | None:
+    def solve(self, clauses: Sequence[Clause], seconds: float | None = None) -> set[int] | None:
         """The true variables of a checked model, or None if it says that there is none."""
         with tempfile.TemporaryDirectory() as folder:
             formula, model = Path(folder, "formula.cnf"), Path(folder, "model.txt")
             formula.write_text(as_dimacs(clauses))
-            literals = self._ask(formula, model)
+            literals = self._ask(formula, model, seconds)
         return None if literals is None else self._checked(literals, clauses)
 
-    def _ask(self, formula: Path, model: Path) -> set[int] | None:
+    def _ask(self, formula: Path, model: Path, seconds: float | None) -> set[int] | None:
         files = [formula, model] if self.wants_model_file else [formula]
-        done = subprocess.run(
-            [*self.command, *files], capture_output=True, text=True, errors="replace"
-        )
+        done = _run([*self.command, *map(str, files)], formula, seconds)
         if not self._says_satisfiable(done):
             return None
         written = model.read_text(errors="replace") if model.exists() else ""
@@ -80,7 +79,9 @@ class SatProgram:
             return literals
         self.wants_model_file = True
         try:
-            return self._ask(formula, model) or set()
+            return self._ask(formula, model, seconds) or set()
+        except OutOfTime:
+            raise
         except Undecided:
             return set()
 
@@ -112,6 +113,30 @@ class SatProgram:
                 cause = f"{name} printed a model that breaks the clause {shown}"
                 raise GaveInvalid(cause, Status.ERROR)
         return true
+
+
+def _run(
+    command: Sequence[str], formula: Path, seconds: float | None
+) -> "subprocess.CompletedProcess[str]":
+    """The formula is on standard input too, for a solver that reads only that."""
+    with (
+        formula.open() as given,
+        subprocess.Popen(
+            command,
+            stdin=given,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            process_group=0 if seconds else None,  # A script's children must end with it.
+        ) as process,
+    ):
+        try:
+            out, err = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise out_of_time(seconds) from None
+    return subprocess.CompletedProcess(command, process.returncode, out, err)
 
 
 def _model_in(text: str) -> set[int]:

@@ -1,0 +1,1 @@
+"""Testing a SAT solver, on formulas that need search."""
