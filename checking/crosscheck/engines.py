@@ -16,6 +16,8 @@ from tempter.solvers import registry
 from tempter.solvers.interface import Limits, Status
 from tempter.solvers.model_solver import ModelSolver
 
+_CLAUSES_OF_A_TINY_FORMULA = 50
+
 
 def trials_for(panel: Panel, kind: AnyKind) -> list[Trial]:
     """One for each of the user's engines, if the user has brought nothing else to test."""
@@ -41,14 +43,14 @@ def search_engines(
         found[trial.solver] = trial.search(
             kind, share, seed, max_side, lambda seconds: progress(len(found) * share + seconds)
         )
-    return _report(found)
+    return _report(found, _is_too_hard)
 
 
 def check_formula(trials: Sequence[Trial], formula: Formula) -> Crosscheck:
     """Give each this one formula, and reduce it for any that fails."""
     if not trials:
         raise InputError("a formula is for a SAT program of yours, as in sat:engine=./mine")
-    return _report({trial.solver: trial.on_formula(formula) for trial in trials})
+    return _report({trial.solver: trial.on_formula(formula) for trial in trials}, lambda sent: False)
 
 
 def formula_behind(found: Disagreement, limits: Limits) -> Failure | None:
@@ -63,12 +65,16 @@ def formula_behind(found: Disagreement, limits: Limits) -> Failure | None:
     return trial.on_formula(tuple(map(tuple, encoding.problem.clauses))).failure
 
 
-def _report(found: Mapping[str, Findings]) -> Crosscheck:
+def _is_too_hard(sent: Round) -> bool:
+    """A search rises until the solver is out of its depth. Only a tiny formula must be answered."""
+    return sent.clauses > _CLAUSES_OF_A_TINY_FORMULA
+
+
+def _report(found: Mapping[str, Findings], is_excused: Callable[[Round], bool]) -> Crosscheck:
     rounds = [each for findings in found.values() for each in findings.rounds]
     failures = [findings.failure for findings in found.values() if findings.failure]
     totals = Counter(map(_status, rounds))
-    stuck = [each for findings in found.values() if findings.is_stuck for each in findings.rounds]
-    unknown = sum(each.outcome is Outcome.UNANSWERED for each in stuck)
+    unknown = sum(each.outcome is Outcome.UNANSWERED and not is_excused(each) for each in rounds)
     return Crosscheck(
         cases=len(rounds),
         distinct=len({each.digest for each in rounds}),
@@ -103,7 +109,7 @@ def _notes(rounds: Sequence[Round], too_hard: int) -> Iterator[str]:
             f"{REFERENCE} needs, and the hardest that was answered had {max(answered):,}."
         )
     if too_hard:
-        yield f"{too_hard:,} of the harder ones got no answer within a limit, which is no fault."
+        yield f"{too_hard:,} of the larger ones got no answer within a limit, which is no fault."
 
 
 def _by_hardness(solver: str, rounds: Sequence[Round]) -> Iterator[Record]:

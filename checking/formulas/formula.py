@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pysat.solvers import Solver
 
 from tempter.puzzles.errors import InputError, excerpt
-from tempter.solvers.engines.dimacs import largest_variable, satisfies
+from tempter.solvers.engines.dimacs import first_broken, largest_variable
 from tempter.solvers.interface import Deadline
 
 Formula = tuple[tuple[int, ...], ...]
@@ -51,7 +51,7 @@ def solve(formula: Formula, deadline: Deadline, most_conflicts: float = math.inf
         if not satisfiable:
             return Solved(formula, None, conflicts)
         model = frozenset(literal for literal in solver.get_model() if literal > 0)
-    if not all(satisfies(model, clause) for clause in formula):
+    if first_broken(model, formula) is not None:
         raise AssertionError(f"{REFERENCE}'s own model breaks a clause")
     return Solved(formula, model, conflicts)
 

@@ -1,11 +1,15 @@
-"""Formulas that need search, made from the puzzles.
+"""Formulas that need search: encoded puzzles, and random ones.
 
 Most encoded puzzles are decided by propagation alone, and test only a solver's parser. So we draw
 many, each in an encoding chosen at random, and keep those on which the reference meets conflicts.
 Each is then disguised, so that neither its order nor its signs lead a solver to the answer.
+
+A puzzle's formula is large for its hardness. Random clauses of three literals are the opposite, at
+the density where half of such formulas have a model (Mitchell, Selman and Levesque, 1992).
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from random import Random
 
 from tempter.checking.formulas.formula import Formula, Solved, solve
@@ -20,45 +24,102 @@ from tempter.solvers.options import Option, options_of
 
 SIDES = range(3, 11)
 
-_DRAWS_FOR_ONE = 8
+_DRAWS_FOR_ONE = 6
+_DISGUISES = 2
+_CLAUSES_FOR_A_VARIABLE = 4.26
 _SHARE_JOINED = 0.5
 _SHARE_UNTIDY = 0.2
-_SPREADS = 1, 1, 1, 1, 2, 4
+_SHARE_SPREAD = 0.2
+_MOST_VARIABLES = 70_000
+"""Just past what 16 bits can number."""
 
 
-def formulas(kind: AnyKind, side: int, rng: Random, deadline: Deadline) -> Iterator[Solved]:
-    """Until the deadline, from puzzles up to this side: satisfiable and unsatisfiable in turn."""
-    enough, too_many = 3 ** (side - 3), 250 * 2 ** (side - 3)
-    hardest: dict[bool, Solved] = {}  # Of those not yet sent, by whether they are satisfiable.
-    wanted, draws = True, 0
-    for solved in _drawn(kind, side, rng, deadline, too_many):
-        satisfiable, draws = solved.model is not None, draws + 1
-        if solved.conflicts >= hardest.get(satisfiable, solved).conflicts:
-            hardest[satisfiable] = solved
-        best = hardest.get(wanted)
-        if draws >= _DRAWS_FOR_ONE or (best and best.conflicts >= enough):
-            if best:
-                yield hardest.pop(wanted)
-            wanted, draws = not wanted, 0
+@dataclass(frozen=True)
+class Maker:
+    """Makes formulas until a deadline. Their size and hardness grow with the side."""
 
+    kind: AnyKind
+    side: int
+    rng: Random
+    deadline: Deadline
 
-def _drawn(
-    kind: AnyKind, side: int, rng: Random, deadline: Deadline, too_many: int
-) -> Iterator[Solved]:
-    """A puzzle with a solution is seldom hard, so some are joined to a hard one without."""
-    easy: Formula | None = None
-    for puzzle in _puzzles(kind, side, rng):
-        if deadline.remaining <= 0:
-            return
-        encoded = _encoded(puzzle, rng, most_variables=20 * side**3)
-        if not (encoded and (solved := solve(disguised(encoded, rng), deadline, too_many))):
-            continue
-        yield solved
-        if solved.model is not None:
-            easy = encoded
-        elif easy and solved.conflicts and rng.random() < _SHARE_JOINED:
-            joined = disguised(either(easy, encoded), rng)
-            yield from filter(None, [solve(joined, deadline, too_many)])
+    def from_puzzles(self) -> Iterator[Solved]:
+        """Of puzzles up to this side, satisfiable and unsatisfiable ones in turn."""
+        for hard in self._hard_ones():
+            for _ in range(_DISGUISES):
+                yield from self._solved(disguised(hard, self.rng, self._numbers(hard)))
+
+    def at_random(self) -> Iterator[Solved]:
+        """Random clauses, over two variables for each cell of a square of this side."""
+        variables, rng = range(1, 2 * self.side**2 + 1), self.rng
+        while self.deadline.remaining > 0:
+            formula = tuple(
+                tuple(rng.choice((v, -v)) for v in rng.sample(variables, 3))
+                for _ in range(round(_CLAUSES_FOR_A_VARIABLE * len(variables)))
+            )
+            yield from self._solved(disguised(formula, rng, self._numbers(formula)))
+
+    def _hard_ones(self) -> Iterator[Formula]:
+        """The first that is hard enough for this side, or else the hardest of a few."""
+        hardest: dict[bool, Solved] = {}  # Of those not yet sent, by whether they are satisfiable.
+        wanted, draws = True, 0
+        for solved in self._drawn():
+            satisfiable, draws = solved.model is not None, draws + 1
+            if solved.conflicts >= hardest.get(satisfiable, solved).conflicts:
+                hardest[satisfiable] = solved
+            best = hardest.get(wanted)
+            if draws >= _DRAWS_FOR_ONE or (best and best.conflicts >= 3 ** (self.side - 3)):
+                if best:
+                    yield hardest.pop(wanted).formula
+                wanted, draws = not wanted, 0
+
+    def _drawn(self) -> Iterator[Solved]:
+        """A puzzle with a solution is seldom hard, so some are joined to a hard one without."""
+        easy: Formula | None = None
+        for formula in filter(None, map(self._encoded, self._puzzles())):
+            for solved in self._solved(formula):
+                yield solved
+                if solved.model is not None:
+                    easy = min(easy or formula, formula, key=len)
+                elif easy and solved.conflicts and self.rng.random() < _SHARE_JOINED:
+                    # Disguised at once, or the reference would always try the same half first.
+                    yield from self._solved(disguised(either(easy, formula), self.rng))
+                    easy = None
+
+    def _puzzles(self) -> Iterator[AnyPuzzle]:
+        """The families sit at the boundary between YES and NO, where search is needed."""
+        scattered, families = self.kind.random(self.rng, self.side), self.kind.families()
+        while self.deadline.remaining > 0:
+            batch = [case for make in families.values() for case in make(self.side, self.rng)]
+            batch += [next(scattered) for _ in range(len(batch) // 2)]
+            self.rng.shuffle(batch)
+            yield from (puzzle for puzzle in batch if self.deadline.remaining > 0)
+
+    def _encoded(self, puzzle: AnyPuzzle) -> Formula | None:
+        """In any of our encodings. None if that is too large, or has an empty clause."""
+        entries = registry.built_in(puzzle.kind).values()
+        clausal = [entry for entry in entries if entry.engine == f"{Sat.__module__}:Sat"]
+        encode = self.rng.choice(clausal).makers()[0]
+        options = {option.name: self._any_value(option) for option in options_of(encode)}
+        if estimated_variables(encode, puzzle, options) > 10 * self.side**3:
+            return None
+        formula = tuple(map(tuple, encode(puzzle, **options).problem.clauses))
+        return formula if all(formula) else None
+
+    def _any_value(self, option: Option) -> object:
+        if isinstance(option.default, bool):
+            return self.rng.random() < 0.5
+        return self.rng.choice(option.choices or [option.default])
+
+    def _solved(self, formula: Formula) -> Iterator[Solved]:
+        """Nothing, if it is too hard for this side."""
+        if solved := solve(formula, self.deadline, most_conflicts=30 * 2**self.side):
+            yield solved
+
+    def _numbers(self, formula: Formula) -> int:
+        """Large variable numbers cost little to test, since most of them can be left unused."""
+        spread = 2 ** (self.side - 3) if self.rng.random() < _SHARE_SPREAD else 1
+        return min(spread * largest_variable(formula), _MOST_VARIABLES)
 
 
 def either(first: Formula, second: Formula) -> Formula:
@@ -71,47 +132,27 @@ def either(first: Formula, second: Formula) -> Formula:
     return (*((*each, switch) for each in first), *((*each, -switch) for each in second))
 
 
-def disguised(formula: Formula, rng: Random) -> Formula:
-    """The same problem, with its variables renamed, their signs flipped, and all shuffled.
+def disguised(formula: Formula, rng: Random, numbers: int = 0) -> Formula:
+    """The same problem, with variables renamed among these `numbers`, signs flipped, all shuffled.
 
-    Some also get what is legal but rare: unused variables, repeats, and clauses that always hold.
+    Some also get what is legal but rare: repeated literals and clauses, and tautologies.
     """
     count = largest_variable(formula)
-    names = rng.sample(range(1, count * rng.choice(_SPREADS) + 1), count)
-    signed = [0, *(name * rng.choice((1, -1)) for name in names)]
-    clauses = [[signed[v] if v > 0 else -signed[-v] for v in clause] for clause in formula]
-    if rng.random() < _SHARE_UNTIDY:
-        for clause in rng.sample(clauses, len(clauses) // 20):
-            clauses += [clause.copy(), [*clause, -clause[0]]]
-            clause.append(rng.choice(clause))
-    for clause in clauses:
-        rng.shuffle(clause)
+    names: dict[int, int] = {}
+    for variable, name in enumerate(rng.sample(range(1, max(count, numbers) + 1), count), 1):
+        names[variable] = rng.choice((name, -name))
+        names[-variable] = -names[variable]
+    ranks = {literal: rng.random() for literal in names}
+    clauses = _untidy(formula, rng) if rng.random() < _SHARE_UNTIDY else list(formula)
     rng.shuffle(clauses)
-    return tuple(map(tuple, clauses))
+    ordered = (sorted(clause, key=ranks.__getitem__) for clause in clauses)
+    return tuple(tuple(map(names.__getitem__, clause)) for clause in ordered)
 
 
-def _puzzles(kind: AnyKind, side: int, rng: Random) -> Iterator[AnyPuzzle]:
-    """The families sit at the boundary between YES and NO, where search is needed."""
-    scattered = kind.random(rng, side)
-    while True:
-        batch = [case for make in kind.families().values() for case in make(side, rng)]
-        batch += [next(scattered) for _ in range(len(batch) // 2)]
-        yield from rng.sample(batch, len(batch))
-
-
-def _encoded(puzzle: AnyPuzzle, rng: Random, most_variables: int) -> Formula | None:
-    """In any of our encodings. None if that is too large, or has an empty clause."""
-    entries = registry.built_in(puzzle.kind).values()
-    entry = rng.choice([each for each in entries if each.engine == f"{Sat.__module__}:Sat"])
-    encode = entry.makers()[0]
-    options = {option.name: _any_value(option, rng) for option in options_of(encode)}
-    if estimated_variables(encode, puzzle, options) > most_variables:
-        return None
-    formula = tuple(map(tuple, encode(puzzle, **options).problem.clauses))
-    return formula if all(formula) else None
-
-
-def _any_value(option: Option, rng: Random) -> object:
-    if isinstance(option.default, bool):
-        return rng.random() < 0.5
-    return rng.choice(option.choices or [option.default])
+def _untidy(formula: Formula, rng: Random) -> list[tuple[int, ...]]:
+    few = len(formula) // 20
+    clauses = [*formula, *rng.sample(formula, few)]
+    clauses += ((*clause, -rng.choice(clause)) for clause in rng.sample(formula, few))
+    for place in rng.sample(range(len(formula)), few):
+        clauses[place] += (rng.choice(clauses[place]),)
+    return clauses

@@ -1,8 +1,9 @@
 """Putting somebody's SAT solver on trial, for a budget of time.
 
-Formulas come in levels, by the side of their puzzles. A level opens once the solver has answered a
-few of the one below, and the open levels share the time equally. So a slow solver is tested on what
-it can do, a fast one meets hard formulas, and small ones, which reduce best, never stop coming.
+Formulas come from ladders, whose levels are harder and harder. A level opens once the solver has
+answered a few formulas of the one below, and the open levels share the time equally. So a slow
+solver is tested on what it can do, a fast one meets hard formulas, and small ones, which reduce
+best, never stop coming.
 
 All of it runs in a worker, so that nothing that the solver starts can outlive us.
 """
@@ -13,9 +14,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from tempter.checking.formulas import making
 from tempter.checking.formulas.asking import Failure, Outcome, Reply, ask
 from tempter.checking.formulas.formula import Formula, Solved, solve
+from tempter.checking.formulas.making import SIDES, Maker
 from tempter.checking.formulas.reducing import reduced
 from tempter.checking.kind import AnyKind
 from tempter.puzzles.errors import InputError
@@ -54,8 +55,6 @@ class Findings:
 
     rounds: Sequence[Round]
     failure: Failure | None
-    is_stuck: bool
-    """Whether it left even a small formula unanswered, for which hardness is no excuse."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Trial:
         progress: Callable[[float], None],
     ) -> Findings:
         """Send it formulas of rising hardness until the budget is spent, or it fails."""
-        sides = [side for side in making.SIDES if side <= max(max_side or side, making.SIDES[0])]
+        sides = [side for side in SIDES if side <= (max_side or side)] or SIDES[:1]
         return worker.call(partial(self._search, kind, budget, seed, sides), None, progress)
 
     def on_formula(self, formula: Formula) -> Findings:
@@ -94,25 +93,25 @@ class Trial:
             reply = ask(self.program, solved, self.limits.seconds)
         else:  # With no answer of our own, there is nothing to hold the program's against.
             reply = Reply(Solved(formula, None, 0), Outcome.UNANSWERED, "", 0.0)
-        return Findings([_round(reply)], self._failure(reply), reply.outcome is Outcome.UNANSWERED)
+        return Findings([_round(reply)], self._failure(reply))
 
     def _search(
         self, kind: AnyKind, budget: float, seed: int, sides: Sequence[int], progress: worker.Emit
     ) -> Findings:
         self._require_understood()
-        next(making.formulas(kind, sides[0], Random(seed), Limits().start()))  # Loads libraries.
+        # Libraries are loaded, and compiled on their first use, before the clock starts.
+        next(Maker(kind, sides[0], Random(seed), Limits().start()).from_puzzles())
         clock = Limits(budget).start()
         share = max(_LEAST_SECONDS_FOR_A_FORMULA, _SHARE_FOR_A_FORMULA * budget)
         seconds = min(share, self.limits.seconds or share)
-        rounds, is_stuck = list[Round](), False
-        for level, solved in _schedule(kind, seed, sides, clock, rounds):
+        rounds: list[Round] = []
+        for solved in _schedule(kind, seed, sides, clock, rounds):
             reply = ask(self.program, solved, seconds)
             rounds.append(_round(reply))
-            is_stuck |= level == 0 and reply.outcome is Outcome.UNANSWERED
             progress(clock.elapsed)
             if reply.is_failure:
-                return Findings(rounds, self._failure(reply), is_stuck)
-        return Findings(rounds, None, is_stuck)
+                return Findings(rounds, self._failure(reply))
+        return Findings(rounds, None)
 
     def _require_understood(self) -> None:
         """A solver that answers in a way of its own is not wrong, but cannot be tested."""
@@ -136,29 +135,35 @@ class Trial:
 @dataclass
 class _Level:
     formulas: Iterator[Solved]
+    above: Iterator[Iterator[Solved]]
+    """The formulas of each level that is still to open."""
     answers: int = 0
     seconds: float = 0.0
 
 
 def _schedule(
     kind: AnyKind, seed: int, sides: Sequence[int], clock: Deadline, rounds: Sequence[Round]
-) -> Iterator[tuple[int, Solved]]:
-    """Each formula with its level. The caller adds to `rounds` what came of it."""
-    for formula in _GREETING, *_EDGE_CASES:
-        if clock.remaining > 0 and (solved := solve(formula, clock)):
-            yield 0, solved
-    levels = [_Level(making.formulas(kind, n, Random(f"{seed}/{n}"), clock)) for n in sides]
-    opened = 1
+) -> Iterator[Solved]:
+    """The formulas to send. The caller adds to `rounds` what came of each."""
+    yield from filter(None, (solve(each, Limits().start()) for each in (_GREETING, *_EDGE_CASES)))
+    makers = partial(_makers, kind, seed, sides, clock)
+    ladders = map(Maker.at_random, makers()), map(Maker.from_puzzles, makers())
+    opened = [_Level(next(ladder), ladder) for ladder in ladders]
     while True:
-        number = min(range(opened), key=lambda each: levels[each].seconds)
-        level, began = levels[number], clock.elapsed
+        level, began = min(opened, key=lambda each: each.seconds), clock.elapsed
         if not (solved := next(level.formulas, None)):
             return
-        yield number, solved
+        yield solved
         level.seconds += clock.elapsed - began
-        level.answers += rounds[-1].outcome is Outcome.RIGHT
-        if opened < len(levels) and levels[opened - 1].answers >= _ANSWERS_TO_RISE:
-            opened += 1
+        if rounds[-1].outcome is Outcome.RIGHT:
+            level.answers += 1
+            if level.answers == _ANSWERS_TO_RISE and (harder := next(level.above, None)):
+                opened.append(_Level(harder, level.above))
+
+
+def _makers(kind: AnyKind, seed: int, sides: Sequence[int], clock: Deadline) -> list[Maker]:
+    """Each has its own random numbers, so its formulas do not depend on the solver's speed."""
+    return [Maker(kind, side, Random(f"{seed}/{side}"), clock) for side in sides]
 
 
 def _round(reply: Reply) -> Round:

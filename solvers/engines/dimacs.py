@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from tempter.puzzles.errors import excerpt
@@ -45,12 +46,19 @@ def as_dimacs(clauses: Sequence[Clause], variables: int | None = None) -> str:
 
 def largest_variable(clauses: Iterable[Clause]) -> int:
     """Its number, or 0 if there is none."""
-    return max((abs(literal) for clause in clauses for literal in clause), default=0)
+    return max(map(abs, chain.from_iterable(clauses)), default=0)
 
 
 def satisfies(true: Set[int], clause: Clause) -> bool:
     """A variable that the solver never saw is missing from its model, and reads as false."""
     return any((abs(literal) in true) == (literal > 0) for literal in clause)
+
+
+def first_broken(true: Set[int], clauses: Sequence[Clause]) -> Clause | None:
+    """A clause that the model does not satisfy, or None if it is a model indeed."""
+    literals = set(chain.from_iterable(clauses))
+    holding = {literal for literal in literals if (abs(literal) in true) == (literal > 0)}
+    return next(filter(holding.isdisjoint, clauses), None)
 
 
 @dataclass
@@ -107,11 +115,9 @@ class SatProgram:
         true = {literal for literal in literals if literal > 0}
         if both := [variable for variable in true if -variable in literals]:
             raise GaveInvalid(f"{name} printed both {min(both)} and -{min(both)}", Status.ERROR)
-        for clause in clauses:
-            if not satisfies(true, clause):
-                shown = excerpt(" ".join(map(str, [*clause, 0])), 60)
-                cause = f"{name} printed a model that breaks the clause {shown}"
-                raise GaveInvalid(cause, Status.ERROR)
+        if (clause := first_broken(true, clauses)) is not None:
+            shown = excerpt(" ".join(map(str, [*clause, 0])), 60)
+            raise GaveInvalid(f"{name} printed a model that breaks the clause {shown}", Status.ERROR)
         return true
 
 
