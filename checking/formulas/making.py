@@ -29,7 +29,7 @@ _DISGUISES = 2
 _CLAUSES_FOR_A_VARIABLE = 4.26
 _SHARE_JOINED = 0.5
 _SHARE_UNTIDY = 0.2
-_SHARE_SPREAD = 0.2
+_SHARE_SPREAD = 0.15
 _MOST_VARIABLES = 70_000
 """Just past what 16 bits can number."""
 
@@ -47,7 +47,7 @@ class Maker:
         """Of puzzles up to this side, satisfiable and unsatisfiable ones in turn."""
         for hard in self._hard_ones():
             for _ in range(_DISGUISES):
-                yield from self._solved(disguised(hard, self.rng, self._numbers(hard)))
+                yield from self._solved(disguised(hard, self.rng, self._numbers()))
 
     def at_random(self) -> Iterator[Solved]:
         """Random clauses, over two variables for each cell of a square of this side."""
@@ -57,7 +57,7 @@ class Maker:
                 tuple(rng.choice((v, -v)) for v in rng.sample(variables, 3))
                 for _ in range(round(_CLAUSES_FOR_A_VARIABLE * len(variables)))
             )
-            yield from self._solved(disguised(formula, rng, self._numbers(formula)))
+            yield from self._solved(disguised(formula, rng, self._numbers()))
 
     def _hard_ones(self) -> Iterator[Formula]:
         """The first that is hard enough for this side, or else the hardest of a few."""
@@ -116,10 +116,10 @@ class Maker:
         if solved := solve(formula, self.deadline, most_conflicts=30 * 2**self.side):
             yield solved
 
-    def _numbers(self, formula: Formula) -> int:
+    def _numbers(self) -> int:
         """Large variable numbers cost little to test, since most of them can be left unused."""
-        spread = 2 ** (self.side - 3) if self.rng.random() < _SHARE_SPREAD else 1
-        return min(spread * largest_variable(formula), _MOST_VARIABLES)
+        is_spread = self.rng.random() < _SHARE_SPREAD
+        return min(9 ** (self.side - 2), _MOST_VARIABLES) if is_spread else 0
 
 
 def either(first: Formula, second: Formula) -> Formula:
