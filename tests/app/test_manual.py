@@ -70,7 +70,8 @@ def test_the_docstrings():
 
 
 def test_every_public_name_exists_and_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES)
+    code = re.findall(r"```.*?```|`[^`]+`", "".join(page.read_text() for page in PAGES), re.S)
+    manual = set(re.findall(r"\w+", " ".join(code)))  # Whole words, and not those of the prose.
     for package in tempter, import_module("tempter.models"):
         assert [name for name in package.__all__ if not hasattr(package, name)] == []
         assert [name for name in package.__all__ if name not in manual] == []

@@ -61,7 +61,8 @@ def test_testlibs_report_holds_a_fault_and_never_replaces_an_input(cli, file, tm
     call, right = ("verify", "board", "--protocol", "testlib"), file(RIGHT, "right")
     assert cli(*call, "missing", right, right, "report", "-appes").code == 3
     assert ElementTree.parse(tmp_path / "report").getroot().get("outcome") == "fail"
-    assert cli(*call, file("0 0 2"), right, right, right).code == 3
+    done = cli(*call, file("0 0 2"), right, right, right)
+    assert done.code == 3 and "an input of this command" in done.err
     assert right.read_text() == RIGHT
 
 

@@ -1,13 +1,15 @@
 """What every solver in the registry must do."""
 
+from itertools import product
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tempter
-from tempter import Board, Maze, Status
+from tempter import Board, Limits, Maze, Result, Status, Undecided
 from tempter.checking.kinds import find_kind
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
@@ -42,12 +44,13 @@ EDGES = {
         Board(".../.../...", tempter.TileSet.drawn("###", "##/#.", copies=[0, None])),
     ],
 }
-HARD = {
-    "maze": Maze(
-        ["S" + "." * 47, *("." * 20 + "X." * 4 + "." * 20, "." * 48) * 23, "." * 47 + "D"], 1
-    ),
-    "board": Board.rectangle(40, 40, [(0, 0), (39, 39)], "domino"),
+# Each has a solution, which takes some search to find.
+SOLVABLE = {
+    "maze": [Maze("S...../..X.../....../...X../....../....D.", 29)],
+    "board": [Board.rectangle(8, 8, [(2, 5)]), Board.rectangle(8, 8, [(0, 0), (3, 4)], "domino")],
 }
+SPECIALISTS = {"recursive", "matching", "blocks"}
+"""The solvers that take only some tiles, or only some boards."""
 
 
 def assert_right(name, puzzle, solvable):
@@ -90,7 +93,9 @@ def test_solutions_and_counts_are_brute_forces(kind, name):
     shuffled = Random(1).sample(small, min(len(small), 600))
     yes = [case for case in shuffled if every_solution(case)]
     solver = registry.find(kind, name)
-    for puzzle in (case for case in EDGES[kind] + yes + shuffled[:60] if not solver.declines(case)):
+    accepted = [case for case in EDGES[kind] + yes + shuffled[:60] if not solver.declines(case)]
+    assert any(map(every_solution, accepted))
+    for puzzle in accepted:
         expected = every_solution(puzzle)
         assert tempter.count(puzzle, name) == len(expected)
         if Ability.LIST in solver.abilities:
@@ -98,12 +103,39 @@ def test_solutions_and_counts_are_brute_forces(kind, name):
             assert set(listed) == expected
 
 
+def assert_no_limit_becomes_no(solver, puzzles):
+    """It is asked directly, since the runner believes no late answer, whatever that is."""
+    accepted = [puzzle for puzzle in puzzles if not solver.declines(puzzle)]
+    assert accepted
+    for puzzle, seconds in product(accepted, (1e-6, 3e-3)):
+        try:
+            status = solver.solve(puzzle, Limits(seconds)).status
+        except Undecided as failure:
+            status = failure.status
+        assert status in (Status.FEASIBLE, Status.UNKNOWN), (puzzle, seconds)
+
+
 @every_solver
-def test_a_time_limit_gives_unknown_and_never_no(kind, name):
-    hard = HARD[kind] if kind == "board" else Maze(HARD[kind].rows, 1800)
-    result = tempter.solve(hard, name, time_limit=1e-6)
-    assert result.status in (Status.UNKNOWN, Status.UNSUPPORTED)
-    assert result.reason
+def test_a_time_limit_never_gives_no(kind, name):
+    assert_no_limit_becomes_no(registry.find(kind, name), SOLVABLE[kind])
+
+
+@pytest.mark.parametrize("declines", [None, "it takes nothing"])
+def test_that_catches_a_solver_that_quits_with_no_or_takes_nothing(declines):
+    quitter = SimpleNamespace(
+        declines=lambda maze: declines, solve=lambda maze, limits: Result.of(maze, None)
+    )
+    with pytest.raises(AssertionError):
+        assert_no_limit_becomes_no(quitter, SOLVABLE["maze"])
+
+
+@every_solver
+def test_it_answers_the_exercise_and_does_not_only_decline_or_give_up(kind, name):
+    solver = registry.find(kind, name)
+    ordinary = [*find_kind(kind).samples(), *SOLVABLE[kind]]
+    accepted = [puzzle for puzzle in ordinary if not solver.declines(puzzle)]
+    assert accepted == ordinary or name in SPECIALISTS
+    assert "YES" in {tempter.solve(puzzle, name).answer for puzzle in accepted}
 
 
 @pytest.mark.parametrize("name", registry.built_in("maze"))
