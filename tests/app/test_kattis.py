@@ -1,6 +1,7 @@
 """Kattis packages. Their validators share no code with `verify`, and must agree with it."""
 
 import io
+import re
 import runpy
 import shutil
 import subprocess
@@ -86,6 +87,15 @@ def test_the_output_validator_agrees_with_verify(cli, file, problem, tests, vali
 
 
 @every_problem
+def test_the_packages_flags_forbid_text_after_the_answer(tmp_path, tests, validate):
+    settings = (tmp_path / "pack/problem.yaml").read_text()
+    flags = re.search(r"^validator_flags: (.*)", settings, re.MULTILINE)[1].split()
+    files = tests[0], tests[0].with_suffix(".ans"), "."
+    assert validate("output", files[1].read_bytes(), *files, *flags) == 42
+    assert validate("output", files[1].read_bytes() + b"Done.\n", *files, *flags) == 43
+
+
+@every_problem
 def test_the_input_validator_takes_only_what_the_statement_allows(tests, validate):
     for test in tests:
         given = test.read_bytes()
@@ -102,7 +112,7 @@ def test_a_judge_can_run_the_package(tmp_path, tests):
     subprocess.run(["g++", "pack/submissions/accepted/solution.cpp"], check=True)
     (tmp_path / "python3").symlink_to(shutil.which("pypy3") or sys.executable)
     environment = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
-    assert all(each.is_file() for each in tmp_path.glob("pack/*_validators/tempter/*"))
+    assert {each.is_file() for each in tmp_path.glob("pack/*_validators/tempter/*")} == {True}
     given, files = tests[-1].read_bytes(), (tests[-1], tests[-1].with_suffix(".ans"), ".")
     output = subprocess.check_output(["./a.out"], input=given)
     for role, text, code in (

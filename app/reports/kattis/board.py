@@ -50,7 +50,8 @@ def check_output(given: str, answer: str, output: deque[str]) -> None:
             _check_cover(side, hole, read(side, hole, output))
         except Rejected as fault:
             raise Rejected(f"case {case}: {fault}") from None
-    _drop_prompts(output, sys.maxsize)
+    if "no_text_after" not in sys.argv:  # A flag in problem.yaml, since judges expect it.
+        _drop_prompts(output, sys.maxsize)
     require(not output, "the output goes on after the last answer")
 
 
