@@ -108,6 +108,8 @@ def _notes(rounds: Sequence[Round], too_hard: int) -> Iterator[str]:
             "The cases were formulas. Hardness is the number of conflicts that "
             f"{REFERENCE} needs, and the hardest that was answered had {max(answered):,}."
         )
+    if bare := sum(each.lacks_model for each in rounds):
+        yield f"{bare:,} answers came with no model, so only their verdict was checked."
     if too_hard:
         yield f"{too_hard:,} of the larger ones got no answer within a limit, which is no fault."
 

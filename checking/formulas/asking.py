@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tempter.checking.formulas.formula import Solved
-from tempter.solvers.engines.dimacs import SatProgram, as_dimacs
+from tempter.checking.formulas.formula import REFERENCE, Solved
+from tempter.solvers.engines.dimacs import NoModel, SatProgram, as_dimacs
 from tempter.solvers.interface import GaveInvalid, Limits, Status, Undecided
 
 
@@ -16,6 +16,8 @@ class Outcome(Enum):
     UNANSWERED = auto()
     """It hit a limit, ours or its own. That is no fault."""
     FALSE_UNSAT = auto()
+    FALSE_SAT = auto()
+    """Only from a solver that prints no model. Any other is caught by its model."""
     BAD_MODEL = auto()
     CRASH = auto()
 
@@ -28,6 +30,7 @@ class Reply:
     outcome: Outcome
     message: str
     seconds: float
+    lacks_model: bool = False
 
     @property
     def is_failure(self) -> bool:
@@ -57,13 +60,18 @@ class Failure:
 
 
 def ask(program: SatProgram, solved: Solved, seconds: float | None) -> Reply:
-    """Run it. A wrong answer is always shown by a model: its own that fails, or ours that holds."""
+    """Run it, and hold its model against the clauses, or its bare verdict against ours."""
     clock = Limits(seconds).start()
     outcome, message = Outcome.RIGHT, ""
     try:
         if program.solve(solved.formula, seconds) is None and solved.model is not None:
             outcome = Outcome.FALSE_UNSAT
             message = f"{program.command[0]} said UNSATISFIABLE, but the formula has a model"
+    except NoModel:
+        if solved.model is None:
+            outcome = Outcome.FALSE_SAT
+            message = f"{program.command[0]} said SATISFIABLE, but {REFERENCE} refutes the formula"
+        return Reply(solved, outcome, message, clock.elapsed, lacks_model=True)
     except GaveInvalid as fault:
         outcome, message = Outcome.BAD_MODEL, str(fault)
     except Undecided as failure:

@@ -20,7 +20,7 @@ _LITERAL = re.compile(r"-?[0-9]{1,7}")
 
 @dataclass(frozen=True)
 class Solved:
-    """A formula with its answer. Only a model is ever held against anybody, and it is checked."""
+    """A formula with its answer. A model has been checked against every clause."""
 
     formula: Formula
     model: frozenset[int] | None

@@ -22,7 +22,7 @@ from tempter.checking.kind import AnyKind
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker
 from tempter.solvers.base import AnySolver
-from tempter.solvers.engines.dimacs import NoModel, SatProgram, Unreadable, largest_variable
+from tempter.solvers.engines.dimacs import SatProgram, Unreadable, largest_variable
 from tempter.solvers.engines.sat import Sat
 from tempter.solvers.engines.sat_backends import find_program
 from tempter.solvers.interface import Deadline, Limits, Undecided
@@ -47,6 +47,7 @@ class Round(NamedTuple):
     clauses: int
     outcome: Outcome
     seconds: float
+    lacks_model: bool
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class Trial:
         """A solver that answers in a way of its own is not wrong, but cannot be tested."""
         try:
             self.program.solve(_GREETING, self.limits.seconds)
-        except (NoModel, Unreadable) as trouble:
+        except Unreadable as trouble:
             wanted = "It must print 's SATISFIABLE' and 'v' lines, or 's UNSATISFIABLE'"
             raise InputError(f"on a formula of three clauses, {trouble}. {wanted}") from None
         except Undecided:
@@ -167,7 +168,14 @@ def _makers(kind: AnyKind, seed: int, sides: Sequence[int], clock: Deadline) -> 
 
 
 def _round(reply: Reply) -> Round:
-    solved, formula = reply.solved, reply.solved.formula
-    size = largest_variable(formula), len(formula)
-    satisfiable = solved.model is not None
-    return Round(hash(formula), satisfiable, solved.conflicts, *size, reply.outcome, reply.seconds)
+    formula = reply.solved.formula
+    return Round(
+        digest=hash(formula),
+        satisfiable=reply.solved.model is not None,
+        conflicts=reply.solved.conflicts,
+        variables=largest_variable(formula),
+        clauses=len(formula),
+        outcome=reply.outcome,
+        seconds=reply.seconds,
+        lacks_model=reply.lacks_model,
+    )

@@ -66,26 +66,30 @@ class SatProgram:
     """A SAT solver that is run as a command, with the formula's file as its last argument."""
 
     command: Sequence[str]
-    wants_model_file: bool = False
-    """Not tried at first, since other solvers take a second file for a proof, or refuse it."""
+    wants_model_file: bool | None = None
+    """None until it shows. Other solvers take a second file for a proof, or refuse it."""
 
     def solve(self, clauses: Sequence[Clause], seconds: float | None = None) -> set[int] | None:
         """The true variables of a checked model, or None if it says that there is none."""
         with tempfile.TemporaryDirectory() as folder:
             formula, model = Path(folder, "formula.cnf"), Path(folder, "model.txt")
             formula.write_text(as_dimacs(clauses))
-            literals = self._ask(formula, model, seconds)
+            literals = self._ask(formula, model if self.wants_model_file else None, seconds)
+            if literals is not None and self.wants_model_file is None and clauses:
+                written = set() if literals else self._model_from_file(formula, model, seconds)
+                self.wants_model_file = bool(written)
+                literals |= written
         return None if literals is None else self._checked(literals, clauses)
 
-    def _ask(self, formula: Path, model: Path, seconds: float | None) -> set[int] | None:
-        files = [formula, model] if self.wants_model_file else [formula]
+    def _ask(self, formula: Path, model: Path | None, seconds: float | None) -> set[int] | None:
+        files = [formula, model] if model else [formula]
         done = _run([*self.command, *map(str, files)], formula, seconds)
         if not self._says_satisfiable(done):
             return None
-        written = model.read_text(errors="replace") if model.exists() else ""
-        if (literals := _model_in(done.stdout) or _model_in(written)) or self.wants_model_file:
-            return literals
-        self.wants_model_file = True
+        written = model.read_text(errors="replace") if model and model.exists() else ""
+        return _model_in(done.stdout) or _model_in(written)
+
+    def _model_from_file(self, formula: Path, model: Path, seconds: float | None) -> set[int]:
         try:
             return self._ask(formula, model, seconds) or set()
         except OutOfTime:
