@@ -14,11 +14,13 @@ from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
 from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene, default_side
+from tempter.checking.crosscheck.engines import check_formula, search_engines, trials_for
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.crosscheck.search import Search
 from tempter.checking.execution.program import Program
+from tempter.checking.formulas.formula import from_dimacs
 from tempter.checking.kind import AnyKind
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.as_solver import ProgramSolver
@@ -29,6 +31,7 @@ from tempter.cli.console import note, progress
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
+from tempter.reading import read_text
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits
 
@@ -92,10 +95,18 @@ class Contest:
         if (self.jobs or 1) > 1:
             note("the search learns from each case in turn, so it uses one process")
         kind, panel = self._convened()
-        side = self.max_side or kind.search_side
-        search = Search(panel, kind, budget, self._announced_seed(), side, self.tiles is None)
+        seed, side = self._announced_seed(), self.max_side or kind.search_side
         with progress("Searching", budget) as advance:
-            return search.run(advance)
+            if trials := trials_for(panel, kind):
+                return search_engines(trials, kind, budget, seed, self.max_side, advance)
+            return Search(panel, kind, budget, seed, side, self.tiles is None).run(advance)
+
+    def on_formula(self, file: str) -> Crosscheck:
+        """Give one DIMACS file to the user's SAT programs."""
+        if any((self.random, self.exhaustive, self.family, self.journal, self.cluster)):
+            raise InputError("a .cnf file is one case: give no other cases, --cluster or --journal")
+        kind, panel = self._convened()
+        return check_formula(trials_for(panel, kind), from_dimacs(read_text(file), file))
 
     def _convened(self, as_given: bool = False) -> tuple[AnyKind, Panel]:
         find_format(self.kind, self.format_name, self.tiles)

@@ -50,7 +50,9 @@ def check_formula(trials: Sequence[Trial], formula: Formula) -> Crosscheck:
     """Give each this one formula, and reduce it for any that fails."""
     if not trials:
         raise InputError("a formula is for a SAT program of yours, as in sat:engine=./mine")
-    return _report({trial.solver: trial.on_formula(formula) for trial in trials}, lambda sent: False)
+    return _report(
+        {trial.solver: trial.on_formula(formula) for trial in trials}, lambda sent: False
+    )
 
 
 def formula_behind(found: Disagreement, limits: Limits) -> Failure | None:

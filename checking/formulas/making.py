@@ -30,6 +30,8 @@ _CLAUSES_FOR_A_VARIABLE = 4.26
 _SHARE_JOINED = 0.5
 _SHARE_UNTIDY = 0.2
 _SHARE_SPREAD = 0.15
+_PADDED_CLAUSES = 8
+_MOST_PADDING = 300
 _MOST_VARIABLES = 70_000
 """Just past what 16 bits can number."""
 
@@ -135,24 +137,29 @@ def either(first: Formula, second: Formula) -> Formula:
 def disguised(formula: Formula, rng: Random, numbers: int = 0) -> Formula:
     """The same problem, with variables renamed among these `numbers`, signs flipped, all shuffled.
 
-    Some also get what is legal but rare: repeated literals and clauses, and tautologies.
+    Some also get what is legal but rare: repeats, tautologies, and very long clauses.
     """
-    count = largest_variable(formula)
+    clauses = _untidy(formula, rng) if rng.random() < _SHARE_UNTIDY else list(formula)
+    count = largest_variable(clauses)
     names: dict[int, int] = {}
     for variable, name in enumerate(rng.sample(range(1, max(count, numbers) + 1), count), 1):
         names[variable] = rng.choice((name, -name))
         names[-variable] = -names[variable]
     ranks = {literal: rng.random() for literal in names}
-    clauses = _untidy(formula, rng) if rng.random() < _SHARE_UNTIDY else list(formula)
     rng.shuffle(clauses)
     ordered = (sorted(clause, key=ranks.__getitem__) for clause in clauses)
     return tuple(tuple(map(names.__getitem__, clause)) for clause in ordered)
 
 
 def _untidy(formula: Formula, rng: Random) -> list[tuple[int, ...]]:
+    """It has as many models, since the variables that pad a clause are all made false."""
     few = len(formula) // 20
     clauses = [*formula, *rng.sample(formula, few)]
     clauses += ((*clause, -rng.choice(clause)) for clause in rng.sample(formula, few))
     for place in rng.sample(range(len(formula)), few):
         clauses[place] += (rng.choice(clauses[place]),)
-    return clauses
+    first = largest_variable(formula) + 1
+    padding = range(first, first + rng.randint(1, min(1 + 5 * few, _MOST_PADDING)))
+    for place in rng.sample(range(len(formula)), min(few, _PADDED_CLAUSES)):
+        clauses[place] += tuple(padding)
+    return clauses + [(-variable,) for variable in padding]

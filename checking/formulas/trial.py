@@ -71,7 +71,7 @@ class Trial:
         """None if its engine is one of ours."""
         engine = solver.engine if isinstance(solver, ModelSolver) else None
         program = find_program(engine.engine) if isinstance(engine, Sat) else None
-        return program and cls(solver.name, program, limits)
+        return cls(solver.name, program, limits) if program else None
 
     def search(
         self,

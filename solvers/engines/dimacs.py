@@ -121,7 +121,9 @@ class SatProgram:
             raise GaveInvalid(f"{name} printed both {min(both)} and -{min(both)}", Status.ERROR)
         if (clause := first_broken(true, clauses)) is not None:
             shown = excerpt(" ".join(map(str, [*clause, 0])), 60)
-            raise GaveInvalid(f"{name} printed a model that breaks the clause {shown}", Status.ERROR)
+            raise GaveInvalid(
+                f"{name} printed a model that breaks the clause {shown}", Status.ERROR
+            )
         return true
 
 
