@@ -5,9 +5,10 @@ import re
 from tempter.checking.programs.exam import Failure, Sitting
 from tempter.checking.programs.subjects import ProgramSubject
 from tempter.puzzles.board import Board
-from tempter.puzzles.errors import BadFormat, Unclear, excerpt
+from tempter.puzzles.errors import BadFormat, Unclear, WrongHole, excerpt
 from tempter.puzzles.formats.boards import Square
 from tempter.puzzles.formats.freehand import Freehand
+from tempter.puzzles.formats.patches import Label
 from tempter.puzzles.judging import Verdict, judge_output
 
 _WORD = re.compile(r"[^\W\d_]+|\.\.\.")
@@ -22,6 +23,8 @@ def excuse(sitting: Sitting[Board], failure: Failure[Board]) -> str | None:
     is_free = isinstance(format, Square) and isinstance(format.labels, Freehand)
     if not (is_free and isinstance(subject, ProgramSubject) and len(failure.batch) == 1):
         return None
+    if isinstance(failure.mistake.error, WrongHole):
+        return _shared_mark(sitting, board, trial.output)
     if failure.mistake.verdict not in (Verdict.BAD_FORMAT, Verdict.CRASH):
         return None
     # What it prints for a board that it gets right tells a refusal from its usual prompts.
@@ -42,6 +45,23 @@ def excuse(sitting: Sitting[Board], failure: Failure[Board]) -> str | None:
     if trial.flooded and _shows_its_work(usual.output):
         return "it prints its steps, and they are more than we read"
     return None
+
+
+def _shared_mark(sitting: Sitting[Board], board: Board, output: str) -> str | None:
+    """A program that marks every hole with 99 has not covered it when tile 99 lies beside it."""
+    marks, others = {_mark(board, output)}, 0
+    for probe in sitting.exam.probes(sitting.subject.format):
+        trial = sitting.trial([probe])
+        marks.add(_mark(probe, trial.output))
+        others += trial.mistake is None
+    if others and len(marks) == 1:
+        return f"it marks the hole with {marks.pop()}, which is also the label of a tile beside it"
+    return None
+
+
+def _mark(board: Board, output: str) -> Label | None:
+    grid, [(row, col)] = Freehand().grid(board, output), board.holes
+    return grid[row][col] if grid else None
 
 
 def _shows_its_work(output: str) -> bool:

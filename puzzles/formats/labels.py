@@ -102,7 +102,7 @@ class Labels:
             return True
         if mark in ("X", "x"):
             return True  # A tile takes it too, once the letters have come that far.
-        return reuses and not set(around(hole)).intersection(others)
+        return (reuses or self.from_program) and not set(around(hole)).intersection(others)
 
     def _is_a_label(
         self,

@@ -89,6 +89,7 @@ def test_a_loop_that_nothing_ends_is_judged_by_its_answers(check):
     [
         ("show(tiled(8, 2, 1))", "its one tiling, of side 8, is valid"),
         ("n = int(input()); show(tiled(n, n - 1, 0))", "of side 4, 8, 16, are valid"),
+        (SEED + "grid[row][col] = 1; show(grid)", "it marks the hole with 1"),
         ("print(SEED)", "NameError"),
         ("input(); print('a picture')", "it printed 'a picture'. --input-template"),
         (SEED + "show([[min(x, 2) for x in row] for row in grid])", "share the label 2"),
