@@ -23,6 +23,7 @@ _LAYOUTS = (
     "A\nB",
     "1\nSIZE\nA B",  # After the number of cases, or the first choice of a menu.
     "1\nSIZE\nA\nB",
+    "yes\nSIZE\nA\nB",
     "SIZE\nSIZE\nA\nB",
     "SIZE SIZE\nA B",
     "SIZE\nA,B",

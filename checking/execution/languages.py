@@ -94,7 +94,10 @@ _CPP = Language(
         r"|stride|repeat|join_with|to|contains|fold_left|iota)' is not a member of 'std"
         r"|no member named '\w+_range'|use of parameter outside function body"
     ),
-    missing_library=r"No such file or directory\n.*#\s*include\s*<",
+    missing_library=(
+        r"No such file or directory\n.*#\s*include\s*<"
+        r"|error: .*'(COORD|HANDLE|DWORD|LARGE_INTEGER|Sleep|SetConsole\w+|GetTickCount\w*)'"
+    ),
     sanitizer="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all",
     # It goes on after a finding, since the first one may be harmless.
     tracer="-O0 -g -fsanitize=address,undefined -fsanitize-recover=address -D_GLIBCXX_ASSERTIONS",

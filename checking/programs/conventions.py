@@ -121,7 +121,7 @@ class _Finder(Generic[P]):
         if crashing := self._crashing_however_asked(candidates):
             return Fit(crashing, Basis.CRASHES)
         given, done = max(self._prober.runs.items(), key=lambda run: _progress(run[1]))
-        return NoFit(feeds, len(self._prober.runs), given, done)
+        return NoFit(list(self._prober.feeds), len(self._prober.runs), given, done)
 
     def _attempts(self, candidates: Sequence[Convention], opener: int) -> list[_Attempt[P]]:
         """The candidates for which there is evidence, up to the first that is perfect."""
@@ -198,10 +198,8 @@ class _Finder(Generic[P]):
             if done.timed_out or done.flooded:
                 return True
             crashed = done.code != 0 and not _WANTED_SOMETHING_ELSE.search(done.errors)
-            answers = self._exam.mentions_an_answer(done.output) or self._prober.mark(
-                convention, probe
-            )
-            if done.read_input and (crashed or answers):
+            answers = self._exam.mentions_an_answer(done.output)
+            if done.read_input and (crashed or answers or self._prober.mark(convention, probe)):
                 return True
         return False
 

@@ -7,6 +7,7 @@ from tempter.checking.programs.conventions import Basis, Fit, NoFit
 from tempter.checking.programs.exam import Exam
 from tempter.checking.programs.feeding import STDIN
 from tempter.checking.programs.report import Remedy, Report, Statement
+from tempter.checking.programs.subjects import ending_of
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.judging import Verdict, judge_output
 
@@ -53,8 +54,7 @@ def without_fit(blank: Report, tried: NoFit) -> Report:
     if done.timed_out:
         did += ", and did not end"
     elif done.code:
-        said = done.errors.strip().splitlines()[-1:]
-        did += "".join([f", and {done.ending}", *(f": {excerpt(line, _QUOTED)}" for line in said)])
+        did += f", and {ending_of(done)}"
     ignores = (
         " It reads nothing from standard input." if given.stdin and not done.read_input else ""
     )

@@ -8,7 +8,7 @@ from typing import Generic
 from tempter.checking.execution.running import Command, Run
 from tempter.checking.kind import P
 from tempter.checking.programs.exam import Exam
-from tempter.checking.programs.feeding import STDIN, Convention, Delivery
+from tempter.checking.programs.feeding import STDIN, Convention, Delivery, Feed
 from tempter.checking.programs.subjects import ProgramSubject
 from tempter.puzzles.errors import Unclear, WrongHole
 from tempter.puzzles.judging import Verdict, judge_output
@@ -35,6 +35,7 @@ class Prober(Generic[P]):
     def __init__(self, command: Command, exam: Exam[P]) -> None:
         self._command, self._exam = command, exam
         self.runs: dict[Delivery, Run] = {}
+        self.feeds: list[Feed] = []
         self._patience, self._spent = _QUICK_SECONDS, 0.0
 
     @property
@@ -59,6 +60,8 @@ class Prober(Generic[P]):
                 if not done.flooded:
                     self._patience = max(self._patience, 3 * used)
             self.runs[given] = done
+            if convention.feed not in self.feeds:
+                self.feeds.append(convention.feed)
         return self.runs[given]
 
     def mark(self, convention: Convention, probe: P) -> Mark:

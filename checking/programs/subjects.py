@@ -140,9 +140,13 @@ class ProgramSubject(Generic[P]):
         return Trial(answered, mistake, done.output, timed_out=False, seconds=0.0)
 
 
-def _crash(done: Run, all_right: bool) -> Mistake:
+def ending_of(done: Run) -> str:
+    """How a run ended, with the line of its standard error that tells most."""
     lines = done.errors.strip().splitlines()
     telling = [line for line in lines if re.search("Error|Exception", line)] or lines
-    said = f": {excerpt(telling[-1].strip(), 160)}" if telling else ""
+    return done.ending + (f": {excerpt(telling[-1].strip(), 160)}" if telling else "")
+
+
+def _crash(done: Run, all_right: bool) -> Mistake:
     opening = "its answers are right, but " if all_right else ""
-    return Mistake(Verdict.CRASH, opening + done.ending + said)
+    return Mistake(Verdict.CRASH, opening + ending_of(done))

@@ -70,7 +70,9 @@ def _laid(shape: Shape, first: Cell) -> set[Cell]:
 def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) -> None:
     """Raises Unclear if all that is amiss could be tiles that touch and share a label."""
     odd = [(label, p) for label in patches for p in patches[label] if shape_of(p) not in shapes]
-    if odd and len(patches) > 1 and all(can_cut(patch, shapes) for _, patch in odd):
+    # One number everywhere is a counter that is stuck. One symbol only says "covered".
+    is_meant = len(patches) > 1 or all(isinstance(label, str) for label in patches)
+    if odd and is_meant and all(can_cut(patch, shapes) for _, patch in odd):
         label, patch = odd[0]
         raise Unclear(f"tiles that touch share the label {label}, from {patch[0]} on", patch)
 

@@ -39,7 +39,10 @@ PLANTED = {
     "says NO to every case": ("return True", "pass"),
     "prints prompts": ("    width, steps", "    print('Enter the maze:')\n    width, steps"),
     "answers for one case": ("return left == 0", "left or print('YES'); return left == 0"),
-    "repeats an answer": ("    seen, stop = {start}", "    while steps > 6: print('NO')\n    seen, stop = {start}"),
+    "repeats an answer": (
+        "    seen, stop = {start}",
+        "    if steps > 6: print('NO\\n' * 30_000)\n    seen, stop = {start}",
+    ),
     "final 0 0 0": ('else "NO")\n', 'else "NO")\nprint("NO")\n'),
     "more than T steps from the door": ("if left == 0:", TOO_FAR),
     "door test comes before the bounds test": ("if 0 <= r", STALE_DOOR),

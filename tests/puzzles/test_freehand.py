@@ -36,6 +36,7 @@ WRONG = {
     "2 2 3 3\n2 1 0 3\n4 1 1 0\n4 4 0 0\n": "no tile covers (2, 3)",
     "B B C C\nB A # C\n. A A E\n. . E E\n": "no tile covers (2, 0)",
     "1 1 2 2\n1 3 0 2\n1 3 3 4\n1 1 4 4\n": "tiles that touch share the label 1",
+    "xxxx\nxx.x\nxxxx\nxxxx\n": "tiles that touch share the label x",
     "7 7 7 7\n7 7 0 7\n7 7 7 7\n7 7 7 7\n": "wrong shape",
     "A A A B\nC C . B\nC D D B\nE E D E\n": "wrong shape",
     "[2, 2, 3, 3]\n[2, 1, 1, 3]\n[4, 0, 1, 5]\n[4, 4, 5, 5]\n": "the hole (1, 2) shows 1",
