@@ -36,4 +36,5 @@ class AutoMaze(Auto[Maze, Path]):
             yield "stretch", TO_THE_END  # It may well meet the bound, with no search.
         for patience in TURNS:
             yield "separator", patience
+            yield "stretch", TO_THE_END  # With a long path in hand, `mip` can keep to the bound.
             yield _FOR_OPEN_FLOORS, 3 * patience

@@ -21,12 +21,14 @@ from tempter.solvers.interface import Deadline, Limits, Result
 from tempter.solvers.lineage import Lineage
 from tempter.solvers.model_solver import ModelSolver
 
-_RELAXED_ROUNDS = 4
+_IDLE_ROUNDS = 2
+"""The relaxation is cut until so many rounds in a row have not lowered its bound."""
 _MARGIN = 0.25
 """Is added to a bound before it is rounded down. Rounding errors are thousands of times less."""
 _GAP = 1.5
 """Lengths go up in twos, so a solution this near to the bound is the best, with the margin too."""
-_NEARLY = 0.97
+_NEARLY = 0.9
+"""From this share of the bound on, to lower the bound may well be all that is needed."""
 
 
 class MazeMip(BaseSolver[Maze, Path]):
@@ -68,8 +70,14 @@ class MazeMip(BaseSolver[Maze, Path]):
         for bound in search.relaxed_bounds():
             known &= Bracket(bound=bound)
             yield known
+        # To refute a length is far quicker than to find a best path. So if another solver has
+        # found a path that is nearly long enough, we leave paths to it and test only the bound.
+        from_above = known.steps >= _NEARLY * known.bound
+        if from_above:
+            known &= search.root_bound()
+            yield known
         while not known.is_closed:
-            known &= search.improve_on(known)
+            known &= search.between(known.bound if from_above else known.steps + 1, known.bound)
             yield known
 
 
@@ -81,23 +89,31 @@ class _Search:
         self.nodes = 0
 
     def relaxed_bounds(self) -> Iterator[int]:
-        """Solve with fractions allowed, and cut what comes loose, for a few rounds."""
-        model = self.programme.model
+        """Solve with fractions allowed, and cut what comes loose, while that lowers the bound."""
+        model, bounds = self.programme.model, list[int]()
         for variable in model.variables():
             variable.integer = False
-        for _ in range(_RELAXED_ROUNDS):
+        while len(bounds) <= _IDLE_ROUNDS or bounds[-1] < bounds[-1 - _IDLE_ROUNDS]:
             result = self._engine.optimise(model, self._deadline)
             if not has_solution(result, self._deadline):
                 yield NO_PATH.bound
-                return
-            yield self._bound(result)
+                break
+            bounds.append(self._bound(result))
+            yield bounds[-1]
             if not self._cut(self._shares(result), each=1):
                 break
         for variable in model.variables():
             variable.integer = True
 
+    def root_bound(self) -> Bracket:
+        bound = self._engine.root_bound(self.programme.model, self._deadline)
+        return Bracket() if bound is None else Bracket(bound=self._rounded_down(bound))
+
     def exactly(self, steps: int) -> Path | None:
-        if any(bound < steps for bound in self.relaxed_bounds()):
+        for bound in self.relaxed_bounds():
+            if bound < steps:
+                return None
+        if steps >= _NEARLY * bound and self.root_bound().bound < steps:
             return None
         self.programme.require_steps(steps, steps)
         while (found := self._path_and_bound()) is not None:
@@ -105,12 +121,9 @@ class _Search:
                 return found.path
         return None
 
-    def improve_on(self, known: Bracket) -> Bracket:
-        """One round towards a longer path or a lower bound."""
-        # To refute one length is far quicker than to find a best solution. So if the known path
-        # is nearly long enough, and somebody else is good at paths, only the bound is tested.
-        least = known.bound if known.steps >= _NEARLY * known.bound else known.steps + 1
-        wanted = self.programme.require_steps(least, known.bound)
+    def between(self, least: int, most: int) -> Bracket:
+        """One round of looking for a path of such a length, when no path is longer than `most`."""
+        wanted = self.programme.require_steps(least, most)
         found = self._path_and_bound()
         self.programme.model.delete_linear_constraint(wanted)
         return found or Bracket(bound=self._rounded_down(least - 1))
@@ -138,7 +151,9 @@ class _Search:
 
     def _bound(self, result: mathopt.SolveResult) -> int:
         bounds = result.termination.objective_bounds
-        return self._rounded_down(math.floor(max(bounds.dual_bound, bounds.primal_bound) + _MARGIN))
+        return self._rounded_down(max(bounds.dual_bound, bounds.primal_bound))
 
-    def _rounded_down(self, steps: int) -> int:
+    def _rounded_down(self, bound: float) -> int:
+        """The greatest length of the right parity that the bound allows."""
+        steps = math.floor(bound + _MARGIN)
         return max(steps - (steps - self.programme.parity) % 2, NO_PATH.bound)

@@ -40,8 +40,8 @@ _MOST_GAIN = 1000
 class TooWide(Undecided):
     """No order was found in which the borders stay small enough."""
 
-    def __init__(self) -> None:
-        super().__init__("it found no way to cut the maze into parts with few ways in")
+    def __init__(self, reason: str = "it could not cut the maze into parts with few exits") -> None:
+        super().__init__(reason)  # A parameter, since pickling passes it back in.
 
 
 class Decomposition(NamedTuple):

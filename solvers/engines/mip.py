@@ -4,6 +4,7 @@ These solvers work in floating point. So only a clean "infeasible" is taken for 
 is read only from a value that is within a hair of a whole number.
 """
 
+import math
 from collections.abc import Hashable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -25,6 +26,11 @@ Backend = Annotated[Literal["highs", "scip"], "The solver behind MathOpt"]
 _BACKENDS = {"highs": SolverType.HIGHS, "scip": SolverType.GSCIP}
 _LONGEST_LIMIT = 10**9
 _ROOM = 256
+_WITHOUT_TROUBLE = (
+    TerminationReason.OPTIMAL,
+    TerminationReason.FEASIBLE,
+    TerminationReason.NO_SOLUTION_FOUND,
+)
 _PERHAPS_UNBOUNDED = TerminationReason.UNBOUNDED, TerminationReason.INFEASIBLE_OR_UNBOUNDED
 
 
@@ -97,12 +103,26 @@ class Mip(Engine[Model]):
 
     def optimise(self, model: Model, deadline: Deadline, gap: float = 0) -> mathopt.SolveResult:
         """Solve to within `gap` of the optimum. However it ends, the result says so."""
+        return self._solve(model, deadline, mathopt.SolveParameters(absolute_gap_tolerance=gap))
+
+    def root_bound(self, model: Model, deadline: Deadline) -> float | None:
+        """The bound on the objective that the solver's own cuts give, if it sees a finite one.
+
+        It neither branches nor looks for solutions, which is where most of a solve's time goes.
+        """
+        parameters = mathopt.SolveParameters(node_limit=1, heuristics=mathopt.Emphasis.OFF)
+        for heuristic in "rins", "rens", "feasibility_jump", "root_reduced_cost":
+            parameters.highs.bool_options[f"mip_heuristic_run_{heuristic}"] = False
+        ending = self._solve(model, deadline, parameters).termination
+        bound: float = ending.objective_bounds.dual_bound
+        return bound if ending.reason in _WITHOUT_TROUBLE and math.isfinite(bound) else None
+
+    def _solve(
+        self, model: Model, deadline: Deadline, parameters: mathopt.SolveParameters
+    ) -> mathopt.SolveResult:
         deadline.check()
-        parameters = mathopt.SolveParameters(
-            time_limit=timedelta(seconds=min(max(deadline.remaining, 0), _LONGEST_LIMIT)),
-            absolute_gap_tolerance=gap,
-            relative_gap_tolerance=0,
-        )
+        parameters.time_limit = timedelta(seconds=min(max(deadline.remaining, 0), _LONGEST_LIMIT))
+        parameters.relative_gap_tolerance = 0
         backend = _BACKENDS[self.engine if _is_linear(model) else "scip"]
         return mathopt.solve(model, backend, params=parameters, remove_names=True)
 
