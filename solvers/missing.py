@@ -38,10 +38,10 @@ class Absent(BaseSolver[AnyPuzzle, Solution]):
     abilities = Ability.LIST | Ability.EXPORT
 
     def __init__(self, name: str, absence: NotInstalled) -> None:
-        self.name, self._reason = name, str(absence)
+        self.name, self.reason = name, str(absence)
 
     def declines(self, puzzle: AnyPuzzle) -> str:
-        return self._reason
+        return self.reason
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
-        raise NotInstalled(self._reason, Status.UNSUPPORTED)
+        raise NotInstalled(self.reason, Status.UNSUPPORTED)

@@ -33,7 +33,9 @@ from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
 from tempter.reading import read_text
 from tempter.solvers import registry
+from tempter.solvers.bridges import language_of
 from tempter.solvers.interface import Limits
+from tempter.solvers.missing import Absent
 
 DEFAULT_LIMITS = Limits(10)
 
@@ -44,7 +46,8 @@ arguments = options.together(
         "specs",
         multiple=True,
         metavar="NAME",
-        help="Repeat it. NAME[:option=value,...], file.py:name, or a program.  [default: all]",
+        help="Repeat it. NAME[:option=value,...], file.py:name, file.mzn, file.lp, or a program."
+        "  [default: all]",
     ),
     campaigns.cmd,
     campaigns.input_template,
@@ -111,9 +114,11 @@ class Contest:
     def _convened(self, as_given: bool = False) -> tuple[AnyKind, Panel]:
         find_format(self.kind, self.format_name, self.tiles)
         kind, solvers = find_kind(self.kind, self.tiles), self._solvers()
-        return kind, convene(
-            kind, solvers, self.limits, self.question, self.up_to_symmetry, as_given
-        )
+        panel = convene(kind, solvers, self.limits, self.question, self.up_to_symmetry, as_given)
+        for solver in panel.solvers:
+            if isinstance(solver, Absent):
+                note(f"{solver.name}: unsupported: {solver.reason}")
+        return kind, panel
 
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
         kind, panel = self._convened(as_given=measure)
@@ -163,7 +168,8 @@ class Contest:
         return ProgramSolver(program, entrant.subject.convention)
 
     def _is_program(self, spec: str) -> bool:
-        return spec not in registry.built_in(self.kind) and is_file(spec)
+        is_solver = spec in registry.built_in(self.kind) or language_of(spec)
+        return not is_solver and is_file(spec)
 
     def _source(self, kind: AnyKind, panel: Panel) -> Source:
         if sum(map(bool, (self.file, self.random, self.exhaustive, self.family))) > 1:

@@ -14,6 +14,7 @@ from tempter.puzzles.grid import Cell
 from tempter.solvers.bridges.problems import (
     ANSWER,
     Atoms,
+    Condition,
     Instance,
     LazyMeanings,
     Program,
@@ -57,10 +58,11 @@ def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
         "copies": [limits.get(piece, board.area) for piece in pieces],
     }
 
-    def meaning(tile: Tile) -> str:
-        alike = f"{ANSWER}[tempter_cell] = {ANSWER}[{place[tile[0]]}]"
-        inside = f"tempter_cell in { {place[cell] for cell in tile} }"
-        return f"forall(tempter_cell in 1..{len(cells)})(({alike}) <-> ({inside}))"
+    def meaning(tile: Tile) -> Condition:
+        own = {place[cell] for cell in tile}
+        alike = f"{ANSWER}[tempter_cell] = {ANSWER}[{min(own)}]"
+        only_those = f"({alike}) <-> (tempter_cell in {own})"
+        return Condition(f"forall(tempter_cell in 1..{len(cells)})({only_those})", own)
 
     def read(labels: list[int]) -> Facts:
         return _tiles(zip(cells, labels, strict=True))

@@ -10,6 +10,7 @@ from tempter.puzzles.maze import Maze
 from tempter.solvers.bridges.problems import (
     ANSWER,
     Atoms,
+    Condition,
     Instance,
     LazyMeanings,
     Program,
@@ -35,6 +36,9 @@ def as_minizinc(source: Source, maze: Maze) -> Encoding[Instance]:
     def number(cell: Cell) -> int:
         return cell[0] * maze.width + cell[1]
 
+    def meaning(at: At) -> Condition:
+        return Condition(f"{ANSWER}[{at.step + 1}] = {number(at.cell)}", {at.step + 1})
+
     def read(path: list[int]) -> Facts:
         return tuple(At(divmod(cell, maze.width), step) for step, cell in enumerate(path))
 
@@ -46,9 +50,7 @@ def as_minizinc(source: Source, maze: Maze) -> Encoding[Instance]:
         "door": number(maze.door),
         "floor": set(map(number, maze.cells())),
     }
-    meanings = LazyMeanings(
-        lambda: {at: f"{ANSWER}[{at.step + 1}] = {number(at.cell)}" for at in _positions(maze)}
-    )
+    meanings = LazyMeanings(lambda: {at: meaning(at) for at in _positions(maze)})
     length = maze.steps + 1
     instance = Instance(source, data, "path", length, range(length), read)
     return Encoding(instance, meanings, path_from_positions)

@@ -15,7 +15,7 @@ from typing import Annotated, Any
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError, plain
 from tempter.solvers.bridges.minizinc_text import SYNTAX, as_literal, model_of
-from tempter.solvers.bridges.problems import ANSWER, Instance
+from tempter.solvers.bridges.problems import ANSWER, Condition, Instance
 from tempter.solvers.bridges.solver import TextEngine
 from tempter.solvers.bridges.source import Line, Source, pass_on
 from tempter.solvers.engines import Label, Part, Pins, Role, Statistics
@@ -93,11 +93,16 @@ class MiniZinc(TextEngine[Instance]):
     def pinned(
         self, encoding: Encoding[Instance], pins: Pins, dropped: Set[Part]
     ) -> Encoding[Instance]:
-        # The true facts go first: once they have fixed the variables, the false cost nothing.
         meanings, problem = encoding.meanings, encoding.problem
         true = [meanings[fact] for fact, holds in pins.items() if holds]
-        false = [f"not ({meanings[fact]})" for fact, holds in pins.items() if not holds]
-        added = (*problem.added, *true, *false)
+        settled = {place for each in true for place in each.places}
+        # Most false facts follow from the true ones, and to flatten them all would be slow.
+        false = (meanings[fact] for fact, holds in pins.items() if not holds)
+        added = (
+            *problem.added,
+            *(each.expression for each in true),
+            *(f"not ({each.expression})" for each in false if settled.isdisjoint(each.places)),
+        )
         return replace(encoding, problem=replace(problem, added=added, dropped=dropped))
 
     def check(self, problem: Instance) -> None:
@@ -222,8 +227,8 @@ def _is_worth_showing(source: Source, message: Message) -> bool:
     return _line(source, message) is not None
 
 
-def _not_all(meanings: Mapping[Hashable, str], facts: Facts) -> str:
-    return f"not forall([{', '.join(meanings[fact] for fact in facts)}])"
+def _not_all(meanings: Mapping[Hashable, Condition], facts: Facts) -> str:
+    return f"not forall([{', '.join(meanings[fact].expression for fact in facts)}])"
 
 
 def _gave_up(deadline: Deadline) -> Undecided:

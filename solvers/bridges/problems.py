@@ -22,7 +22,7 @@ Value = int | Set[int] | Sequence[int] | Sequence[Sequence[int]]
 
 @dataclass(frozen=True)
 class Instance:
-    """A MiniZinc model with one puzzle's data. A fact means a condition on the array ANSWER."""
+    """A MiniZinc model with one puzzle's data. A fact of a solution means a `Condition`."""
 
     source: Source
     data: Mapping[str, Value]
@@ -37,6 +37,14 @@ class Instance:
     added: tuple[str, ...] = ()
     """Constraints of ours."""
     dropped: Set[Part] = frozenset()
+
+
+class Condition(NamedTuple):
+    """A fact, as a MiniZinc expression over ANSWER."""
+
+    expression: str
+    places: Set[int]
+    """The entries that it describes. No two facts that describe one entry are both true."""
 
 
 @dataclass(frozen=True)

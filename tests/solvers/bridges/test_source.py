@@ -90,3 +90,9 @@ def test_a_missing_system_is_unsupported(monkeypatch, solver, module, command):
     result = tempter.solve(Maze("SD", 1), str(SYSTEMS / solver))
     assert result.status is Status.UNSUPPORTED
     assert result.reason == f"{module} is not installed: run `{command}`"
+
+
+def test_a_comparison_takes_the_file_as_a_model_and_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    done = cli("crosscheck", "maze", "--random", 2, "--solver", SYSTEMS / "maze.mzn")
+    assert done.code == 4 and "run `apt install minizinc`" in done.err
