@@ -69,7 +69,8 @@ _RULES = {
         "any(c[0] in (0, p.height - 1) and c[1] in (0, p.width - 1) for c in touched)",
         "any(len(p.neighbours(c)) == 4 for c in touched)",
         "any(c == (p.height // 2, p.width // 2) for c in touched)",
-        "any(all(abs(c[0] - e[0]) + abs(c[1] - e[1]) > 2 for e in (p.start, p.door)) for c in touched)",
+        "any(all(abs(c[0] - e[0]) + abs(c[1] - e[1]) > 2 for e in (p.start, p.door))"
+        " for c in touched)",
     ],
     "board": [
         "{p.width // 2 - 1, p.width // 2} <= {c[1] for c in touched}",

@@ -1,6 +1,6 @@
 """The boards that a program is given, and the conventions that it may follow."""
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -10,12 +10,10 @@ from tempter.checking.board.kind import Boards, HoledSquares
 from tempter.checking.programs.exam import Exam, Failure, Sitting
 from tempter.checking.programs.report import Statement
 from tempter.checking.programs.subjects import Batch
-from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.errors import BadFormat
+from tempter.puzzles.board import Board
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.formats.boards import Square, TileList
 from tempter.puzzles.formats.freehand import Freehand
-from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.judging import judge_output
 
 _CELLS_IN_A_BATCH = 100_000
@@ -139,15 +137,3 @@ class BoardExam(Exam[Board]):
 
     def faults_caught(self, files: Sequence[Sequence[Board]]) -> dict[str, bool]:
         return faults.caught_by([board for file in files for board in file])
-
-    def understand(self, puzzle: Board, returned: object) -> Tiling | bool:
-        if returned is None or returned is False or isinstance(returned, Tiling):
-            return returned if isinstance(returned, Tiling) else False
-        if not isinstance(returned, Iterable):
-            raise BadFormat("return a grid of labels, a list of tiles, or None")
-        parts = [list(part) for part in returned]
-        if not parts or isinstance(parts[0][0], Sized):
-            return Tiling(parts)
-        if [len(row) for row in parts] != [puzzle.width] * puzzle.height:
-            raise BadFormat(f"a grid of labels has {puzzle.height} rows of {puzzle.width}")
-        return Labels(lenient=True).tiling(puzzle, parts)

@@ -105,16 +105,19 @@ def refusing_lines(model: WatchedModel, pins: Pins, commonness: Mapping[Line, in
     named = sorted((g for g in groups if g.role is Role.CONSTRAINT or g in enough), key=rank)
     members = [[part for part in group.parts if part in parts] for group in named]
     blame = [
-        Blame(*line, cause=_CAUSES[part[0]], name=label(problem, part).name or None)
+        Blame(*line, cause, label(problem, part).name or None)
         for group, own in zip(named, members, strict=True)
         for part, site in sorted(_sites(model, group, own), key=lambda each: rarity(each[1]))
-        for line in _telling_lines(site, model.groups)
+        for line, cause in zip(_telling_lines(site, model.groups), _CAUSES[part[0]], strict=False)
     ]
     first = {(each.file, each.line): each for each in reversed(blame)}
     return [each for each in blame if first[each.file, each.line] is each]
 
 
-_CAUSES = {Role.CONSTRAINT: Cause.CONSTRAINT, Role.DOMAIN: Cause.DOMAIN}
+_CAUSES = {
+    Role.CONSTRAINT: (Cause.CONSTRAINT, Cause.CALLER),
+    Role.DOMAIN: (Cause.DOMAIN, Cause.CALLER),
+}
 
 
 def _core(model: WatchedModel, pins: Pins) -> tuple[Sequence[Group], set[Part]]:

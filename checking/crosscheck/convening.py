@@ -21,7 +21,7 @@ Solvers = Sequence[SolverLike] | Mapping[str, SolverLike]
 """Several solvers, under their own names or under chosen ones."""
 
 _SIDE_FOR_LISTING = 4
-_WATCHING = Limits(3)
+_SECONDS_TO_WATCH, _SECONDS_TO_LOAD = 2, 10
 
 
 def convene(
@@ -117,12 +117,16 @@ def _with_a_stranger(panel: Panel, kind: AnyKind) -> Panel:
 
 def _ancestry(solver: AnySolver, kind: AnyKind) -> Ancestry:
     """What it runs on a few cases of rising size, whether it imports it or calls it by name."""
-    rng, breeder, clock = Random(0), kind.breeder(), _WATCHING.start()
+    rng, breeder, spent = Random(0), kind.breeder(), 0.0
     fresh = (breeder.fresh(rng, side).puzzle for side in range(2, kind.default_side + 1))
     found: Ancestry = frozenset()
-    for puzzle in (*kind.samples(), *fresh):
-        seen = Observed(solver, kind).observe(puzzle, _WATCHING)
+    for place, puzzle in enumerate(chain(kind.samples(), fresh)):
+        # The first may have libraries to load.
+        seen = Observed(solver, kind).observe(
+            puzzle, Limits(_SECONDS_TO_WATCH if place else _SECONDS_TO_LOAD)
+        )
         found |= seen.trace.lineage | seen.trace.functions
-        if seen.status is Status.UNKNOWN or (found and clock.remaining < 0):
+        spent += seen.seconds if place else 0
+        if seen.status is Status.UNKNOWN or spent > _SECONDS_TO_WATCH:
             break
     return found

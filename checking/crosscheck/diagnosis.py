@@ -23,8 +23,7 @@ from tempter.solvers import worker
 from tempter.solvers.base import Ability, AnySolver
 from tempter.solvers.interface import Limits, Undecided
 
-Clue = Blame | Assignment | None
-"""None is the last clue from a worker that is no longer to be trusted."""
+Clue = Blame | Assignment
 Cells = Mapping[str, tuple[int, float | None, list[str], str]]
 
 _SECONDS = 20
@@ -54,8 +53,6 @@ def diagnosed(found: Disagreement, suspect: AnySolver, kind: AnyKind) -> Disagre
     clues = worker.stream(partial(_emit_clues, search, cells), 2 * _SECONDS)
     with suppress(Undecided, InputError, PicklingError, TypeError), closing(clues):
         for clue in clues:
-            if clue is None:
-                break  # To leave a stream early dismisses its worker.
             if isinstance(clue, Blame):
                 found = replace(found, blame=(*found.blame, clue))
             else:

@@ -10,15 +10,17 @@ import ast
 import gc
 import os
 import sys
-from collections.abc import Generator, Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from functools import partial
+from multiprocessing import Pipe, get_context
 from traceback import walk_stack
 from types import CodeType, FunctionType
 
 from tempter.checking.cases.coverage import syntax_of
 from tempter.checking.cases.tracing import Line, is_users
+from tempter.solvers.interface import Deadline
 
 _FLIPS: dict[type[ast.cmpop], tuple[ast.cmpop, ...]] = {
     ast.Eq: (ast.NotEq(),),
@@ -37,12 +39,34 @@ _OUTWARD = (
 """Python's audit events for what reaches outside the process."""
 
 
-def experiments(ran: Set[Line], home: str) -> Generator[Line, None, None]:
-    """Yield a line for each experiment. Until the next, the user's functions are altered there.
+def experiments(
+    ran: Set[Line], home: str, score: Callable[[], int | None], deadline: Deadline
+) -> list[tuple[int, Line]]:
+    """Each change to a line that ran which gets a score, as that score and the line.
 
-    Altered code may leave wrong values in a cache, so the process is not to be used afterwards.
+    Altered code may leave wrong values in a cache, so it runs in a copy of this process.
     """
-    sys.addaudithook(partial(_keep_to_itself, home))
+    ours, theirs = Pipe(duplex=False)
+
+    def experiment() -> None:
+        sys.addaudithook(partial(_keep_to_itself, home))
+        for line in _altered_in_turn(ran):
+            theirs.send((score(), line))
+
+    copy = get_context("fork").Process(target=experiment)
+    copy.start()
+    theirs.close()
+    scores = []
+    with ours, suppress(EOFError):
+        while deadline.remaining > 0 and ours.poll(deadline.remaining):
+            scores.append(ours.recv())
+    copy.kill()
+    copy.join()
+    return [(points, line) for points, line in scores if points is not None]
+
+
+def _altered_in_turn(ran: Set[Line]) -> Iterator[Line]:
+    """Yield a line for each change. Until the next, the user's functions are altered there."""
     functions = [each for each in gc.get_objects() if type(each) is FunctionType]
     for file in sorted({line.file for line in ran}):
         own = [each for each in functions if each.__code__.co_filename == file]

@@ -36,6 +36,7 @@ class Cause(StrEnum):
 
     CONSTRAINT = "constraint"
     DOMAIN = "domain"
+    CALLER = "caller"
     MISSING_VARIABLE = "missing-variable"
     SLIP = "slip"
     EXCEPTION = "exception"
@@ -44,6 +45,7 @@ class Cause(StrEnum):
 _CAUSES = {
     Cause.CONSTRAINT: "this constraint refuses it",
     Cause.DOMAIN: "this domain is too narrow for it",
+    Cause.CALLER: "that line was reached from here",
     Cause.MISSING_VARIABLE: "this leaves out a variable that it needs",
     Cause.SLIP: "a small change here makes the answer right",
     Cause.EXCEPTION: "the exception came through here",

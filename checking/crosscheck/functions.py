@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from numbers import Integral
 
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.crosscheck.observing import Observed
@@ -32,8 +31,7 @@ def search_function(
 
     @wraps(function)
     def answer(puzzle: P) -> object:
-        returned = function(puzzle)
-        return returned != 0 if isinstance(returned, Integral) else returned  # It may count.
+        return exam.understand(puzzle, function(puzzle))
 
     kind, side = exam.kind_for(format), min(exam.side(format), _LARGEST_SIDE)
     panel = Panel([registry.find(kind.name, answer)], _LIMITS)

@@ -7,7 +7,7 @@ left a variable out. For that we change the source and see what helps, with `exp
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -29,9 +29,10 @@ from tempter.solvers.model_solver import ModelSolver
 T = TypeVar("T")
 
 _ONE_RUN = Limits(2)
+_SECONDS_FOR_EXPERIMENTS = 10
 _BRIEFLY = Limits(0.5)
 _SOLUTIONS_TO_TRY = 30
-_MOST_MENDERS = 3
+_MOST_MENDERS = 2
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ class Inquiry:
     """Some small cases for comparison, and whether each has a solution."""
     limits: Limits
 
-    def lines(self) -> Iterator[Blame | None]:
-        """The likeliest first. None follows them if the user's code was experimented on."""
+    def lines(self) -> Iterator[Blame]:
+        """The likeliest first."""
         suspect, puzzle, solution = self.suspect, self.found.puzzle, self.found.solution
         blame: Sequence[Blame] = ()
         if isinstance(suspect, ModelSolver) and isinstance(suspect.call(puzzle), Encoding):
@@ -60,18 +61,19 @@ class Inquiry:
             is_refused = translation is not None and model.refuses(translation.pins)
             pins = translation.pins if translation and is_refused else self._refused_pins(model)
             blame = () if pins is None else refusing_lines(model, pins, self._commonness)
+        first = [*blame[:1], *(each for each in blame[1:2] if each.cause is Cause.CALLER)]
+        yield from first
         # A constraint that ordinary cases never meet needs no more explaining.
-        is_special = bool(blame) and not self._commonness[Line(blame[0].file, blame[0].line)]
-        if is_special or not suspect.home or self.found.fault is Fault.MISSED_SOLUTION:
-            yield from blame
-            return
-        yield from blame[:1]
-        yield from _merged(blame, self._menders(self._mistakes_if_mended))
-        yield None
+        is_special = not all(self._commonness[line] for line in _lines(first))
+        is_done = is_special or not suspect.home or self.found.fault is Fault.MISSED_SOLUTION
+        menders = [] if is_done else self._menders(self._mistakes_if_mended)
+        yield from _merged(
+            blame[len(first) :], [line for line in menders if line not in _lines(first)]
+        )
 
     def _never_made(
         self, suspect: ModelSolver, model: WatchedModel, solution: Solution, missing: Set[object]
-    ) -> Iterator[Blame | None]:
+    ) -> Iterator[Blame]:
         """What leaves the variable out, and then the line that makes the others."""
 
         def variables_if_complete() -> int | None:
@@ -84,7 +86,6 @@ class Inquiry:
         lines += (site[0] for sites in makers for site in sites[:1])
         for line in dict.fromkeys(lines):
             yield Blame(*line, Cause.MISSING_VARIABLE, min(map(str, missing)))
-        yield None
 
     def _refused_pins(self, model: WatchedModel) -> Pins | None:
         """For facts that we cannot read: a valid solution that turns up once a line is dropped."""
@@ -101,17 +102,12 @@ class Inquiry:
         return None
 
     def _menders(self, price: Callable[[], int | None]) -> list[Line]:
-        """The lines where a change mends the fault, which is when there is a price, cheapest first."""
+        """The lines where a change mends the fault, and so has a price. The cheapest are first."""
         _, ran = self._traced(partial(self._answer, self.found.puzzle))
-        ranked, commonness = [], self._commonness  # Before any code is altered.
-        with closing(experiments(ran, self.suspect.home)) as lines:
-            for line in lines:
-                paid, _ = self._traced(price)
-                if paid is not None:
-                    ranked.append((paid, commonness[line], -line.line, line))
-                if self._deadline.remaining < 0:
-                    break
-        return list(dict.fromkeys(line for *_, line in sorted(ranked)))
+        commonness, limits = self._commonness, Limits(_SECONDS_FOR_EXPERIMENTS)
+        mended = experiments(ran, self.suspect.home, lambda: self._traced(price)[0], limits.start())
+        ranked = sorted((paid, commonness[line], -line.line, line) for paid, line in mended)
+        return list(dict.fromkeys(line for *_, line in ranked))
 
     def _mistakes_if_mended(self) -> int | None:
         """How many ordinary cases it gets wrong, if it gets ours right and spoils none of those."""
@@ -153,7 +149,10 @@ class Inquiry:
 
 def _merged(core: Sequence[Blame], menders: Sequence[Line]) -> list[Blame]:
     """The rest of a core and the lines that mend the fault. One that is in both comes first."""
-    constraints = {Line(each.file, each.line): each for each in core}
-    slips = [Blame(*line, Cause.SLIP) for line in menders if line not in constraints]
-    both = [each for each in core[1:] if Line(each.file, each.line) in menders]
-    return [*both, *slips[: 2 if core else _MOST_MENDERS], *(b for b in core[1:] if b not in both)]
+    both = [each for each in core if Line(each.file, each.line) in menders]
+    slips = [Blame(*line, Cause.SLIP) for line in menders if line not in _lines(core)]
+    return [*both, *slips[:_MOST_MENDERS], *(each for each in core if each not in both)]
+
+
+def _lines(blame: Sequence[Blame]) -> set[Line]:
+    return {Line(each.file, each.line) for each in blame}

@@ -1,8 +1,9 @@
 """The mazes that a program is given. They come from the puzzle's structure, not from a bug list."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from random import Random
 
 from tempter.checking.grids import random_shape
@@ -17,11 +18,12 @@ from tempter.checking.maze.cases import (
 from tempter.checking.maze.oracle import feasible_lengths
 from tempter.checking.programs.exam import Exam, Failure, Sitting
 from tempter.checking.programs.subjects import Batch
-from tempter.puzzles.errors import BadFormat, InputError
+from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import FLOOR, WALL, Rows, symmetries, transposed
-from tempter.puzzles.maze import DOOR, START, Maze, Path
+from tempter.puzzles.maze import DOOR, START, Maze
+from tempter.solvers.interface import AnyResult
 
 _TINY_SHAPES = (2, 2), (2, 3), (3, 2)
 _CASES_A_LAYOUT = 12
@@ -98,14 +100,10 @@ class MazeExam(Exam[Maze]):
         )
         return caught
 
-    def understand(self, puzzle: Maze, returned: object) -> Path | bool:
-        if isinstance(returned, str):
-            if returned not in ("YES", "NO"):
-                raise BadFormat("return True or False, 'YES' or 'NO', or a path or None")
-            return returned == "YES"
-        if isinstance(returned, Iterable):
-            return puzzle.as_solution(returned) or False
-        return bool(returned)
+    def understand(self, puzzle: Maze, returned: object) -> AnyResult:
+        """The number of paths will do as an answer."""
+        counts = isinstance(returned, Integral)
+        return super().understand(puzzle, bool(returned) if counts else returned)
 
 
 def loops(rows: Rows) -> int:

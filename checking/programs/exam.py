@@ -11,8 +11,10 @@ from tempter.checking.programs.report import Statement
 from tempter.checking.programs.subjects import Allowance, Batch, Subject, Trial
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import MAX_SIDE, Solution
+from tempter.puzzles.grid import MAX_SIDE
 from tempter.puzzles.judging import Mistake
+from tempter.solvers.interface import AnyResult
+from tempter.solvers.returned import as_result
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,9 @@ class Exam(ABC, Generic[P]):
     def faults_caught(self, files: Sequence[Sequence[P]]) -> dict[str, bool]:
         """For each known fault, whether these test files expose it."""
 
-    @abstractmethod
-    def understand(self, puzzle: P, returned: object) -> Solution | bool:
-        """What a function returned, as a bare YES or NO, or as a solution."""
+    def understand(self, puzzle: P, returned: object) -> AnyResult:
+        """What a function returned, as an answer. Raises NoAnswer."""
+        return as_result(puzzle, returned)
 
     def samples(self, format: AnyFormat) -> list[P]:
         """The statement's cases, or the nearest that the format can ask."""

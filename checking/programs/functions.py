@@ -15,10 +15,11 @@ from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.exam import Sitting
 from tempter.checking.programs.report import Report
 from tempter.checking.programs.subjects import Batch, Trial
-from tempter.puzzles.errors import BadFormat, InvalidSolution
+from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import Solution
 from tempter.puzzles.judging import Mistake, Verdict, judge_answer
+from tempter.solvers.interface import AnyResult
+from tempter.solvers.returned import NoAnswer
 
 _LEEWAY = Leeway(time=2, memory=2)
 
@@ -41,8 +42,8 @@ class FunctionSubject(Generic[P]):
 
     function: Callable[[P], object]
     format: AnyFormat
-    understand: Callable[[P, object], Solution | bool]
-    """Turns a puzzle and the returned value into a bare YES or NO, or a solution."""
+    understand: Callable[[P, object], AnyResult]
+    """Turns a puzzle and the returned value into an answer."""
 
     def trial(self, batch: Batch[P], seconds: float) -> Trial:
         """Call it on each case, until `seconds` have passed."""
@@ -72,17 +73,17 @@ class FunctionSubject(Generic[P]):
             message = f"it raised {error!r} at {where.filename}:{where.lineno}"
             return "", Mistake(Verdict.CRASH, message, index)
         try:
-            answer = self.understand(case, returned)
-        except (InvalidSolution, TypeError, ValueError, IndexError, OverflowError) as fault:
-            invalid = isinstance(fault, InvalidSolution) and not isinstance(fault, BadFormat)
-            verdict = Verdict.WRONG_ANSWER if invalid else Verdict.BAD_FORMAT
-            return f"{returned!r}\n", Mistake(
-                verdict, f"what it returned is no answer: {fault}", index
-            )
+            result = self.understand(case, returned)
+        except NoAnswer as fault:
+            return f"{returned!r}\n", Mistake(Verdict.BAD_FORMAT, str(fault), index)
+        except InvalidSolution as fault:
+            return f"{returned!r}\n", Mistake(Verdict.WRONG_ANSWER, str(fault), index, fault.cells)
+        if result.answer == "UNKNOWN":
+            return "", Mistake(Verdict.BAD_FORMAT, f"it has no answer: {result.reason}", index)
+        answer = result.answer == "YES" if result.solution is None else result.solution
         mistake = judge_answer(index, case, solvable, answer)
-        if mistake and not isinstance(answer, bool):
-            return f"{returned!r}\n", mistake
-        return "NO\n" if answer is False else "YES\n", mistake
+        is_plain = returned is None or isinstance(returned, bool | str)
+        return f"{returned!r}\n" if mistake and not is_plain else f"{result.answer}\n", mistake
 
 
 @contextmanager
