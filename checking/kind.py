@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from tempter.checking.assignments import AnyTranslator
-from tempter.checking.cases.breeding import AnyBreeder
+from tempter.checking.breeding import AnyBreeder
 from tempter.puzzles.grid import AnyPuzzle, Rows, symmetries
 from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided

@@ -11,9 +11,9 @@ from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import Solvers, convene, default_side
 from tempter.checking.crosscheck.engines import search_engines, trials_for
 from tempter.checking.crosscheck.findings import Question
-from tempter.checking.crosscheck.functions import is_encoder, search_function
+from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.crosscheck.search import Search
+from tempter.checking.functions import is_encoder, search_function
 from tempter.checking.kinds import find_kind, kind_of
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.functions import check_function

@@ -16,9 +16,9 @@ from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene, default_side
 from tempter.checking.crosscheck.engines import check_formula, search_engines, trials_for
 from tempter.checking.crosscheck.findings import Question
+from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.crosscheck.search import Search
 from tempter.checking.execution.program import Program
 from tempter.checking.formulas.formula import from_dimacs
 from tempter.checking.kind import AnyKind

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from tempter.checking.cases.breeding import Breeder, Candidate, Walls, portions
+from tempter.checking.breeding import Breeder, Candidate, Walls, portions
 from tempter.puzzles.board import Board, Tile, Tiling
 from tempter.puzzles.grid import WALL, Cell, painted, symmetries
 from tempter.puzzles.symmetry import own_symmetries

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from tempter.checking.board.assignments import BoardTranslator
 from tempter.checking.board.breeding import BoardBreeder, SquareBreeder
-from tempter.checking.cases.breeding import Breeder
+from tempter.checking.breeding import Breeder
 from tempter.checking.grids import crops, folded, random_shape, walls_from_bits
 from tempter.checking.kind import Family, Kind, Record, Size
 from tempter.puzzles.board import Board, Tiling

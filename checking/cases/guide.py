@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Generic, TypeVar
 
-from tempter.checking.cases.breeding import Breeder, Candidate
+from tempter.checking.breeding import Breeder, Candidate
 from tempter.puzzles.grid import AnyPuzzle
 
 P = TypeVar("P", bound=AnyPuzzle)
@@ -21,7 +21,7 @@ S = TypeVar("S")
 _MUTANTS = 0
 """Stands in the schedule beside the sides."""
 _HEAD_START = 0.1
-"""The seconds by which each side waits for the one below it, so that blunt faults show small."""
+"""Seconds. Each side waits longer than the one below it, so that blunt faults show small."""
 _CASES_KEPT = 24
 _BEST_AREA = 14
 
@@ -45,7 +45,7 @@ class Guide(Generic[P, S]):
         self._shares = {side: 0.5 * weights[side] / sum(weights.values()) for side in sides}
         self._shares[_MUTANTS] = 0.5
         # Each sort's clock runs faster the smaller its share is, and the earliest goes next.
-        self._clocks = {side: _HEAD_START * place for place, side in enumerate(sides)}
+        self._clocks = {side: _HEAD_START * place**1.5 for place, side in enumerate(sides)}
         self._clocks[_MUTANTS] = 2 * _HEAD_START
         self._turn = sides[0]
         self._reached: dict[Hashable, _Reach[P]] = defaultdict(_Reach)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tempter.checking.cases.shrink import shrink
-from tempter.checking.crosscheck.diagnosis import diagnosed
+from tempter.checking.crosscheck.blame.diagnosis import diagnosed
 from tempter.checking.crosscheck.findings import Disagreement, Fault
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.kind import AnyKind

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 
-from tempter.checking.cases.breeding import Breeder, Candidate, Walls, orbit, portions
+from tempter.checking.breeding import Breeder, Candidate, Walls, orbit, portions
 from tempter.checking.grids import distance
 from tempter.checking.maze import cases, oracle
 from tempter.puzzles.grid import FLOOR, WALL, Cell, painted, symmetries

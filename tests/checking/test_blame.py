@@ -8,7 +8,7 @@ import pytest
 
 import tempter
 from tempter import Board, Maze
-from tempter.checking.crosscheck.blame import minimal
+from tempter.checking.crosscheck.blame.cores import minimal
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
 

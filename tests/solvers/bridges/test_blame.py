@@ -3,7 +3,7 @@
 import pytest
 
 from tempter import Board, Limits, Maze
-from tempter.checking.crosscheck.blame import WatchedModel, refusing_lines
+from tempter.checking.crosscheck.blame.cores import WatchedModel, refusing_lines
 from tempter.models import At, Place
 from tempter.solvers import registry
 from tests.support import EXAMPLES, needs, needs_module

@@ -1,7 +1,7 @@
 """Finding the lines behind a wrong answer or a lost solution.
 
 A model that has the variables for the solution must have constraints that refuse it, and
-`blame.py` names those. The slip itself may be a line or two away, in what feeds them, or in what
+`cores.py` names those. The slip itself may be a line or two away, in what feeds them, or in what
 left a variable out. For that we change the source and see what helps, with `experiments.py`.
 """
 
@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from tempter.checking.assignments import AnyTranslator, decoded
 from tempter.checking.cases.tracing import Line, Stopped, Tracer, hooked
-from tempter.checking.crosscheck.blame import WatchedModel, refusing_lines
-from tempter.checking.crosscheck.experiments import experiments
+from tempter.checking.crosscheck.blame.cores import WatchedModel, refusing_lines
+from tempter.checking.crosscheck.blame.experiments import experiments
 from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
 from tempter.models.encoding import Encoding
 from tempter.puzzles.errors import InvalidSolution

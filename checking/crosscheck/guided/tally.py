@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from tempter.checking.cases.tracing import Line
-from tempter.checking.crosscheck.hearing import Hearing
+from tempter.checking.crosscheck.guided.hearing import Hearing
 from tempter.checking.crosscheck.observing import Observation
 from tempter.checking.crosscheck.panel import is_inbred
 from tempter.puzzles.formats import as_input

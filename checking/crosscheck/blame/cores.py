@@ -14,8 +14,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from tempter.checking.cases.tracing import Line, hooked
+from tempter.checking.crosscheck.blame.provenance import Growth, Holdings, Site
 from tempter.checking.crosscheck.findings import Blame, Cause
-from tempter.checking.crosscheck.provenance import Growth, Holdings, Site
 from tempter.models.encoding import AnyEncoding
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.engines import Part, Pins, Role

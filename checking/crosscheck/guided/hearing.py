@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tempter.checking.cases.breeding import AnyCandidate, Candidate
+from tempter.checking.breeding import AnyCandidate, Candidate
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.crosscheck.observing import Observation, Observed
 from tempter.checking.crosscheck.panel import Ancestry, Opinion, Panel

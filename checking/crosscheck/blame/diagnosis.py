@@ -13,10 +13,10 @@ from itertools import islice
 from pickle import PicklingError
 from random import Random
 
+from tempter.checking.crosscheck.blame.misbehaviour import misbehaviour
+from tempter.checking.crosscheck.blame.wrong_answers import Inquiry
 from tempter.checking.crosscheck.findings import Assignment, Blame, Disagreement, Fault
-from tempter.checking.crosscheck.misbehaviour import misbehaviour
 from tempter.checking.crosscheck.observing import Observed
-from tempter.checking.crosscheck.wrong_answers import Inquiry
 from tempter.checking.kind import AnyKind
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker

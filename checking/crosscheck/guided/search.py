@@ -11,16 +11,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from tempter.checking.cases.breeding import AnyCandidate, Candidate
+from tempter.checking.breeding import AnyCandidate, Candidate
 from tempter.checking.cases.coverage import never_run
 from tempter.checking.cases.guide import Guide
 from tempter.checking.crosscheck.convening import kinship, stranger
 from tempter.checking.crosscheck.findings import Disagreement, Fault
-from tempter.checking.crosscheck.hearing import Court, Hearing
+from tempter.checking.crosscheck.guided.hearing import Court, Hearing
+from tempter.checking.crosscheck.guided.tally import Tally
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.reducing import SHRINKING, reduced
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.crosscheck.tally import Tally
 from tempter.checking.kind import AnyKind
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import AnyResult, Limits, OutOfTime

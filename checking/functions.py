@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from tempter.checking.crosscheck.findings import Disagreement
+from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.observing import Observed
 from tempter.checking.crosscheck.panel import Panel
-from tempter.checking.crosscheck.search import Search
 from tempter.checking.kind import AnyKind, P
 from tempter.checking.programs.exam import Exam
 from tempter.puzzles.formats.base import AnyFormat
@@ -35,6 +35,5 @@ def search_function(
 
     kind, side = exam.kind_for(format), min(exam.side(format), _LARGEST_SIDE)
     panel = Panel([registry.find(kind.name, answer)], _LIMITS)
-    return (
-        Search(panel, kind, budget, seed, side, varies_rules=False, here=True).run().disagreements
-    )
+    search = Search(panel, kind, budget, seed, side, varies_rules=False, here=True)
+    return search.run().disagreements

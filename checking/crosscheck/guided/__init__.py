@@ -1,0 +1,1 @@
+"""The search for a disagreement that follows the branches of a user's code."""
