@@ -106,5 +106,5 @@ def engine_for(problem: object) -> AnyEngine:
         if target := ENGINES.get(f"{base.__module__}.{base.__qualname__}"):
             engine: AnyEngine = resolve_name(f"{__name__}.{target}")()
             return engine
-    *most, last = (name.rpartition(".")[2] for name in ENGINES)
-    raise TypeError(f"a problem is a {', '.join(most)} or {last}, not {type(problem).__name__}")
+    known = ", ".join(f"{name.rpartition('.')[2]} ({name.partition('.')[0]})" for name in ENGINES)
+    raise TypeError(f"a problem is one of {known}, not {type(problem).__name__}")
