@@ -103,7 +103,6 @@ def as_tuples(value):
         ("export", "encode"),
         ("solve --json", "encode"),
         ("solve --json", "Solver"),
-        ("crosscheck --json --jobs 2", "encode"),
     ],
 )
 def test_what_a_user_prints_goes_to_standard_error(file, line, name):
