@@ -55,7 +55,8 @@ def for_kattis(problem: Problem) -> Files:
     }
     for name, (given, answer) in problem.tests.items():
         stem = f"data/{'sample' if name.endswith('sample') else 'secret'}/{name}"
-        files |= {f"{stem}.in": given, f"{stem}.ans": answer}
+        tidy = "".join(" ".join(line.split()) + "\n" for line in answer.splitlines())
+        files |= {f"{stem}.in": given, f"{stem}.ans": tidy}  # BAPCtools warns of padding.
     for role in "input", "output":
         folder = f"{role}_validators/tempter"
         files |= {f"{folder}/{name}": text for name, text in _validator(role, problem.kind, rules)}

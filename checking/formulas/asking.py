@@ -48,7 +48,7 @@ class Failure:
     """To the reduced formula."""
     clauses_at_first: int
     repeats: bool
-    """Whether it failed again, when it was given that formula once more."""
+    """Whether it failed each time, when it was given that formula a few times more."""
 
     @property
     def message(self) -> str:

@@ -80,10 +80,13 @@ class _Reducer:
         self._tried.add(hash(formula))
         if not (solved := solve(formula, self._deadline)):
             return False
-        reply = ask(self._program, solved, self._seconds)
-        if reply.outcome is self._best.outcome:
-            self._best = reply
-        return reply is self._best
+        # Twice, or a solver that uses chance would end with a formula on which it seldom fails.
+        for _ in range(2):
+            reply = ask(self._program, solved, self._seconds)
+            if reply.outcome is not self._best.outcome:
+                return False
+        self._best = reply
+        return True
 
 
 def _edits(formula: Formula) -> Iterator[Formula]:

@@ -128,7 +128,8 @@ class Trial:
         if not reply.is_failure:
             return None
         smallest = reduced(self.program, reply, REDUCING.start())
-        repeats = ask(self.program, smallest.solved, self.limits.seconds).outcome is reply.outcome
+        again = (ask(self.program, smallest.solved, self.limits.seconds) for _ in range(3))
+        repeats = all(each.outcome is reply.outcome for each in again)
         clauses = len(reply.solved.formula)
         return Failure(self.solver, self.program.command, smallest, clauses, repeats)
 

@@ -106,7 +106,7 @@ class SatProgram:
             raise Undecided(f"{name} said {min(words)}")
         if len(verdicts) == 1 and code in (0, *verdicts):
             return verdicts == {_SATISFIABLE}
-        said = excerpt((done.stderr or done.stdout).strip()[-200:], 200)
+        said = excerpt((done.stderr or done.stdout).strip().rpartition("\n")[2], 200)
         if code == 0 and not verdicts:  # As CaDiCaL does at a limit of its own.
             raise Unreadable(f"{name} stopped with no 's' line: {said}")
         how = f"exit code {code}" + (f" ({signal.strsignal(-code)})" if code < 0 else "")
