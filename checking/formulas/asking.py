@@ -66,11 +66,11 @@ def ask(program: SatProgram, solved: Solved, seconds: float | None) -> Reply:
     try:
         if program.solve(solved.formula, seconds) is None and solved.model is not None:
             outcome = Outcome.FALSE_UNSAT
-            message = f"{program.command[0]} said UNSATISFIABLE, but the formula has a model"
+            message = f"{program.name} said UNSATISFIABLE, but the formula has a model"
     except NoModel:
         if solved.model is None:
             outcome = Outcome.FALSE_SAT
-            message = f"{program.command[0]} said SATISFIABLE, but {REFERENCE} refutes the formula"
+            message = f"{program.name} said SATISFIABLE, but {REFERENCE} refutes the formula"
         return Reply(solved, outcome, message, clock.elapsed, lacks_model=True)
     except GaveInvalid as fault:
         outcome, message = Outcome.BAD_MODEL, str(fault)

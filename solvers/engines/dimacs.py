@@ -6,6 +6,7 @@ MiniSat and its descendants print the bare word, and write the model to a second
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import tempfile
@@ -69,6 +70,11 @@ class SatProgram:
     wants_model_file: bool | None = None
     """None until it shows. Other solvers take a second file for a proof, or refuse it."""
 
+    @property
+    def name(self) -> str:
+        """Its command line."""
+        return shlex.join(self.command)
+
     def solve(self, clauses: Sequence[Clause], seconds: float | None = None) -> set[int] | None:
         """The true variables of a checked model, or None if it says that there is none."""
         with tempfile.TemporaryDirectory() as folder:
@@ -98,7 +104,7 @@ class SatProgram:
             return set()
 
     def _says_satisfiable(self, done: "subprocess.CompletedProcess[str]") -> bool:
-        name, code = self.command[0], done.returncode
+        name, code = self.name, done.returncode
         found = _VERDICT.findall(done.stdout)
         words = {word for prefix, word in found if prefix} or {word for _, word in found}
         verdicts = {_WORDS[word] for word in words}
@@ -113,7 +119,7 @@ class SatProgram:
         raise Undecided(f"{name} gave no clear 's' line, {how}: {said}", Status.ERROR)
 
     def _checked(self, literals: set[int], clauses: Sequence[Clause]) -> set[int]:
-        name = self.command[0]
+        name = self.name
         if not literals and clauses:
             raise NoModel(f"{name} printed no 'v' lines", Status.ERROR)
         true = {literal for literal in literals if literal > 0}

@@ -3,9 +3,11 @@
 import shlex
 import shutil
 import subprocess
+import sys
 from itertools import islice, product
 from pathlib import Path
 from random import Random
+from textwrap import dedent
 
 import pytest
 
@@ -15,7 +17,7 @@ from tempter.checking.formulas.formula import from_dimacs
 from tempter.checking.formulas.making import Maker, disguised, either
 from tempter.checking.kinds import find_kind
 from tempter.solvers.engines.dimacs import as_dimacs
-from tests.support import DATA, needs
+from tests.support import DATA, EXAMPLES, ROOT, needs
 
 SEARCH = "crosscheck", "maze", "--seed", 1, "--json", "--max-side", 5, "--budget"
 CAPTURED = {"capture_output": True, "text": True}
@@ -129,6 +131,14 @@ def test_a_solver_that_cannot_be_understood_is_not_called_wrong(cli, scripted):
 def test_a_formula_needs_a_program(cli, file):
     done = cli("crosscheck", "maze", file(SATISFIABLE, "a.cnf"), "--solver", "sat")
     assert done.code == 2 and "a formula is for a SAT program of yours" in done.err
+
+
+def test_the_manuals_example_fails_on_the_formula_that_it_shows(file):
+    page = (ROOT / "docs/sat-solvers.md").read_text()
+    shown = dedent(page.partition("Formula:\n")[2].partition("A model")[0])
+    command = sys.executable, EXAMPLES / "faulty_sat.py", file(shown)
+    assert subprocess.check_output(command, text=True) == "s UNSATISFIABLE\n"
+    assert count_models(from_dimacs(shown, "the manual")) > 0
 
 
 def test_reading_dimacs():
