@@ -46,7 +46,9 @@ class Merger:
         ]
         self._seams: list[tuple[int, int, int, Seam | LooseSeam]] = []
         tables: dict[int, Table | LooseTable] = dict(enumerate(self._junctions))
-        for part, one, other in order.merges():
+        for part, *halves in order.merges():
+            # The inner loops run over the second table, and are quickest when they are long.
+            one, other = sorted(halves, key=lambda half: len(tables[half].border))
             seam = self._seam(tables.pop(one), tables.pop(other))
             tables[part] = table = seam.merged(self._reserve)
             self._bytes += (table.rows if isinstance(table, Table) else table.most).nbytes

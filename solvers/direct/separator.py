@@ -32,11 +32,11 @@ _BYTES_PER_CELL = 4000
 _WIDEST_WITH_QUICK_STEPS = 12
 _QUICK_WORK = 2e6
 """What exact tables do in about a tenth of a second."""
-_MOST_WORK = 3e11
+_MOST_WORK = 1e11
 """What even loose tables take a few seconds for."""
 _WIDEST_LOOSE = 24
 _LOOSE_TRIES = 2
-_IDLE_ROUNDS = 20
+_IDLE_ROUNDS = 40
 
 
 class Separator(BaseSolver[Maze, Path]):
