@@ -6,13 +6,16 @@ SOURCES := $(sort $(shell find app puzzles models solvers proofs checking ! -typ
 STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint benchmarks install
+.PHONY: demo test quick lint benchmarks install
 
 demo: install
 	$(BIN)/tempter demo
 
 test: install
 	$(BIN)/pytest --quiet --numprocesses 2
+
+quick: install
+	$(BIN)/pytest --quiet --numprocesses 2 -m 'not slow'
 
 lint: install
 	$(BIN)/ruff check .

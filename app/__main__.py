@@ -4,6 +4,7 @@ import sys
 
 
 def main() -> None:
+    """Run the command line, and exit with its code."""
     try:
         from tempter.cli.main import run  # Inside the guard: Ctrl-C may come while it loads.
 

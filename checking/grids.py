@@ -14,10 +14,12 @@ def distance(a: Cell, b: Cell) -> int:
 
 
 def folded(text: str, width: int) -> Rows:
+    """Cells in reading order, cut into rows."""
     return tuple([text[at : at + width] for at in range(0, len(text), width)])
 
 
 def walls_from_bits(bits: int, cells: int) -> str:
+    """Cells in reading order, with a wall for each bit that is set."""
     return f"{bits:0{cells}b}".translate(_BITS)
 
 

@@ -31,6 +31,7 @@ class Place(NamedTuple):
 
 
 def path_from_positions(maze: Maze, facts: Iterable[At]) -> Path:
+    """The cells in the order of their steps. Refuses a step that has no cell, or two."""
     positions = sorted(facts, key=lambda fact: fact.step)
     for expected, (cell, step) in enumerate(positions):
         if step < expected:
@@ -59,4 +60,5 @@ def path_from_moves(maze: Maze, facts: Iterable[Move]) -> Path:
 
 
 def tiling_from_places(board: Board, facts: Iterable[Place]) -> Tiling:
+    """The tiles that were placed, in reading order."""
     return Tiling(sorted(tile for (tile,) in facts))

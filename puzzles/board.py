@@ -100,6 +100,7 @@ class Board(Puzzle[Tiling]):
 
     @property
     def holes(self) -> tuple[Cell, ...]:
+        """The cells that stay uncovered, in reading order."""
         return tuple(self.find(WALL))
 
     @property

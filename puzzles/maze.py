@@ -38,10 +38,12 @@ class Maze(Puzzle[Path]):
 
     @property
     def start(self) -> Cell:
+        """The cell marked S."""
         return next(self.find(START))
 
     @property
     def door(self) -> Cell:
+        """The cell marked D."""
         return next(self.find(DOOR))
 
     def with_rows(self, rows: Iterable[str]) -> Self:
@@ -81,6 +83,7 @@ class Maze(Puzzle[Path]):
 
 
 def ends_swapped(rows: Rows) -> Rows:
+    """The grid with S and D in each other's place."""
     return tuple([row.translate(_SWAP_ENDS) for row in rows])
 
 

@@ -21,6 +21,8 @@ _OURS = "tempter", "ortools", "pysat", "networkx"
 
 
 class Status(StrEnum):
+    """How a solver's run ended. Only the first two are answers."""
+
     FEASIBLE = "feasible"
     INFEASIBLE = "infeasible"
     UNKNOWN = "unknown"
@@ -91,6 +93,7 @@ class Limits:
             check_seconds("a time limit", self.seconds)
 
     def start(self) -> "Deadline":
+        """Start the clock."""
         return Deadline(math.inf if self.seconds is None else self.seconds)
 
 
@@ -103,10 +106,12 @@ class Deadline:
 
     @property
     def elapsed(self) -> float:
+        """The seconds since it was started."""
         return clock.now() - self._started
 
     @property
     def remaining(self) -> float:
+        """The seconds that are left, which are negative once the time is up."""
         return self._seconds - self.elapsed
 
     def check(self) -> None:
@@ -116,6 +121,7 @@ class Deadline:
 
 
 def out_of_time(seconds: float | None) -> OutOfTime:
+    """What to raise at a limit of this many seconds."""
     return OutOfTime(f"the time limit of {seconds:g} s was reached")
 
 
@@ -143,6 +149,7 @@ class Result(Generic[S]):
 
     @property
     def seconds(self) -> float:
+        """The time to build the model and to solve it."""
         return self.build_seconds + self.solve_seconds
 
     @property
@@ -188,12 +195,14 @@ class Solver(Protocol[P, S]):
     """
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What tables and messages call it."""
 
     def declines(self, puzzle: P) -> str | None:
         """Why it cannot take this puzzle, or None if it can."""
 
-    def solve(self, puzzle: P, limits: Limits) -> Result[S]: ...
+    def solve(self, puzzle: P, limits: Limits) -> Result[S]:
+        """One solution, or that there is none. Raises Undecided to give up."""
 
 
 AnyResult = Result[Any]

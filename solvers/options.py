@@ -17,12 +17,15 @@ _SWITCH |= {"off": False, "false": False, "no": False, "0": False}
 
 @dataclass(frozen=True)
 class Option:
+    """One setting of a solver. The type of its default is its type."""
+
     name: str
     default: object
     help: str = ""
     choices: tuple[str, ...] = ()
 
     def parse(self, text: str) -> object:
+        """The value that this text stands for. Raises InputError."""
         if isinstance(self.default, bool):
             if text.lower() not in _SWITCH:
                 raise unknown_name(f"value for {self.name}:", text, ["on", "off"])
@@ -38,6 +41,7 @@ class Option:
 
     @property
     def shown_default(self) -> str:
+        """The default, as it would be typed."""
         if isinstance(self.default, bool):
             return "on" if self.default else "off"
         return str(self.default)

@@ -66,5 +66,6 @@ def command_line(*words: object, **flags: object) -> str:
 
 
 def require_one_output(as_json: bool, as_csv: bool) -> None:
+    """Refuse two formats that would both go to standard output."""
     if as_json and as_csv:
         raise InputError("--json and --csv both print to standard output: give only one")

@@ -135,6 +135,7 @@ class Request:
     journal: Path | None
 
     def programs(self) -> list[Program]:
+        """The programs that were named, as files, folders or commands."""
         if self.sandbox:
             require_sandbox()
         submissions = find_programs(self.paths, self.sandbox)
@@ -152,6 +153,7 @@ class Request:
         return found
 
     def checker(self, seed: int) -> Checker[AnyPuzzle]:
+        """The checker that these options describe."""
         exam = find_kind(self.kind, self.tiles).exam(self.max_side)
         return replace(
             Checker.by_settings(exam, Statement(self.format_name, self.template, self.feed)),
@@ -163,6 +165,7 @@ class Request:
         )
 
     def reports(self, programs: Sequence[Program], book: Gradebook) -> Iterator[Report]:
+        """A report for each program, as soon as it is ready."""
         seed = campaigns.chosen_seed(self.seed, self.journal)
         checker = self.checker(seed)
         if not (self.file or self.exhaustive):
@@ -220,6 +223,7 @@ class Request:
         return UsersCode(self.kind, named, [name for each in programs for name in each.helpers])
 
     def replay(self, program: str, file: Path) -> str:
+        """The command that runs this program on this saved input again."""
         is_command = program in self.commands
         return campaigns.command_line(
             "check",

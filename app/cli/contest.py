@@ -121,6 +121,7 @@ class Contest:
         return kind, panel
 
     def run(self, measure: bool = False) -> tuple[Crosscheck, Source]:
+        """Put the cases to the solvers. To `measure` keeps a row for each solver on each case."""
         kind, panel = self._convened(as_given=measure)
         source = self._source(kind, panel)
         known_as = self._identity(source, measure) if self.journal else {}

@@ -11,6 +11,7 @@ from tempter.cli import findings, formulas, options
 from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
 from tempter.cli.contest import DEFAULT_LIMITS, Contest
+from tempter.puzzles.board import Board
 from tempter.puzzles.drawing import as_text
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.picture import Picture
@@ -102,5 +103,5 @@ def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
 
 
 def _tiles(found: Disagreement) -> dict[str, str | int | None]:
-    tiles = getattr(found.puzzle, "tiles", L_TROMINO)
+    tiles = found.puzzle.tiles if isinstance(found.puzzle, Board) else L_TROMINO
     return options.tile_options(None if tiles == L_TROMINO else tiles)

@@ -18,6 +18,7 @@ from tempter.reports.table import Table
 
 
 def review(checker: Checker[AnyPuzzle], folder: Path, as_json: bool, as_csv: bool) -> Exit:
+    """Say which known faults a folder of tests would catch, and which of its answers are wrong."""
     format, tests = _read_in_any_format(checker, folder)
     wrong = list(_wrong_answer_files(checker, format, tests))
     caught = checker.exam.faults_caught(list(tests.values()))
@@ -53,6 +54,7 @@ def warnings(
 
 
 def inputs(folder: Path) -> list[Path]:
+    """The input files of a folder of tests, at any depth."""
     if not (files := sorted(file for file in folder.rglob("*") if file.suffix.lower() == ".in")):
         raise InputError(f"{folder} has no tests: their names end in .in")
     return files

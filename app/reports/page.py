@@ -7,6 +7,7 @@ from tempter.reports.table import cell_text
 
 
 def render(template: str, **values: object) -> str:
+    """The text of one of the templates beside this file, with these values in it."""
     pages = Environment(
         loader=PackageLoader("tempter.reports", "."),
         autoescape=template.endswith(".html"),

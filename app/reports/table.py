@@ -12,13 +12,17 @@ Row = Mapping[str, object]
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of named values. A row need not have every column."""
+
     rows: Sequence[Row]
 
     @property
     def columns(self) -> list[str]:
+        """Every column, in the order in which the rows first use them."""
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     def only(self, *columns: str) -> "Table":
+        """The same rows, with just these columns."""
         return Table([{column: row[column] for column in columns} for row in self.rows])
 
     def without(self, column: str) -> "Table":
@@ -26,9 +30,11 @@ class Table:
         return Table([{name: row[name] for name in row if name != column} for row in self.rows])
 
     def is_numeric(self, column: str) -> bool:
+        """Whether the column holds no text, and so is set to the right."""
         return not any(isinstance(row.get(column), str) for row in self.rows)
 
     def as_csv(self) -> str:
+        """CSV that is safe to open in a spreadsheet."""
         text = io.StringIO()
         writer = csv.DictWriter(text, self.columns, lineterminator="\n")
         writer.writeheader()
@@ -39,6 +45,7 @@ class Table:
 
 
 def cell_text(value: object) -> str:
+    """A value as a table shows it: numbers with commas, and text on one line."""
     if isinstance(value, float):
         return f"{value:,.3f}" if value < 1 else f"{value:,.2f}"
     if isinstance(value, int):

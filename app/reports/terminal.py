@@ -34,6 +34,7 @@ def print_table(table: Table) -> None:
 
 
 def progress_bar(unit: str) -> Progress:
+    """A bar on standard error. With a `unit`, it shows the rate too."""
     return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -23,16 +23,22 @@ _MOST_LAYOUTS = 2**47
 
 @dataclass(frozen=True)
 class Shard:
+    """A part of a source: one job for a worker, and one record in a journal."""
+
     cases: Callable[[], Sequence[AnyPuzzle]]
     weight: int
     """How many of the source's cases it stands for, skipped symmetric copies included."""
 
 
 class Source(Protocol):
-    @property
-    def total(self) -> int: ...
+    """Where a campaign's cases come from."""
 
-    def shards(self) -> Iterator[Shard]: ...
+    @property
+    def total(self) -> int:
+        """How many cases there are."""
+
+    def shards(self) -> Iterator[Shard]:
+        """The cases, always cut in the same way."""
 
     def identity(self) -> dict[str, object]:
         """Equal for two sources only if their shards are."""
@@ -40,6 +46,8 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class Listed:
+    """Cases that are at hand, as from a file."""
+
     cases: Sequence[AnyPuzzle]
     size: int = _CASES_IN_A_SHARD
 
@@ -59,6 +67,8 @@ class Listed:
 
 @dataclass(frozen=True)
 class Generated:
+    """Random cases. Each shard has a seed of its own, so the number of workers changes none."""
+
     kind: AnyKind
     total: int
     seed: int
@@ -108,6 +118,7 @@ class Exhaustive:
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
+        """The heights and widths that have cases, smallest first."""
         every = product(range(2, self.height + 1), range(2, self.width + 1))
         wanted = (shape for shape in every if self.kind.count_layouts(*shape))
         return sorted(wanted, key=lambda shape: shape[0] * shape[1])
@@ -118,10 +129,12 @@ class Exhaustive:
 
     @property
     def extent(self) -> str:
+        """What is covered, in words."""
         shapes = ", ".join(f"{height}x{width}" for height, width in self.shapes)
         return f"every {self.kind.name} of the shapes {shapes}"
 
     def describe(self) -> str:
+        """What is covered, and how many cases that is."""
         return f"{self.extent}: {self.total:,} cases"
 
     def shards(self) -> Iterator[Shard]:

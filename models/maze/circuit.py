@@ -11,6 +11,7 @@ from tempter.puzzles.maze import Maze
 
 @variables_at_most(floor.count_moves)
 def encode(maze: Maze, *, colours: floor.Colours = True) -> Encoding[CpModel]:
+    """A Boolean for each move and each cell, so the size does not depend on T."""
     graph, model = floor.floor_graph(maze), CpModel()
     taken = {move: model.new_bool_var("") for move in floor.moves(maze, graph)}
     visited = {cell: model.new_bool_var("") for cell in graph}
@@ -24,6 +25,7 @@ def encode(maze: Maze, *, colours: floor.Colours = True) -> Encoding[CpModel]:
 
 
 def one_circuit(model: CpModel, taken: dict[Move, IntVar], visited: Visits, maze: Maze) -> None:
+    """The moves taken, with an arc from the door to the start, are one cycle."""
     node = {cell: index for index, cell in enumerate(visited)}
     arcs = [(node[source], node[target], literal) for (source, target), literal in taken.items()]
     # Every cell gets a self-loop, since `add_circuit` ignores a node that is in no arc.

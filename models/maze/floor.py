@@ -16,6 +16,7 @@ Degrees = Annotated[bool, "A visited inner cell has two visited neighbours"]
 
 
 def floor_graph(maze: Maze) -> nx.Graph:
+    """The open cells, with an edge between each two that share a side."""
     graph = nx.Graph()
     graph.add_nodes_from(maze.cells())
     graph.add_edges_from((cell, near) for cell in maze.cells() for near in maze.neighbours(cell))

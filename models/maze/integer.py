@@ -16,6 +16,7 @@ Numbers = dict[Cell, int]
 # CP-SAT expands each table into a Boolean for each of its rows.
 @variables_at_most(lambda maze, **_: 2 * floor.count_positions(maze, windows=False))
 def encode(maze: Maze, *, windows: floor.Windows = True) -> Encoding[CpModel]:
+    """A variable for each step, whose value is the number of a cell."""
     graph, model = floor.floor_graph(maze), CpModel()
     steps = floor.possible_steps(maze, graph, windows)
     number = {cell: index for index, cell in enumerate(graph)}
@@ -32,11 +33,13 @@ def encode(maze: Maze, *, windows: floor.Windows = True) -> Encoding[CpModel]:
 
 
 def new_position(model: CpModel, values: list[int]) -> IntVar:
+    """A variable that takes one of these values."""
     # An empty domain is an invalid model, not an infeasible one; -1 is no cell and has no move.
     return model.new_int_var_from_domain(Domain.from_values(values or [-1]), "")
 
 
 def pin_ends(model: CpModel, position: list[IntVar], maze: Maze, number: Numbers) -> None:
+    """The path begins at the start, and ends at the door."""
     model.add(position[0] == number[maze.start])
     model.add(position[-1] == number[maze.door])
 
@@ -44,6 +47,7 @@ def pin_ends(model: CpModel, position: list[IntVar], maze: Maze, number: Numbers
 def follow_allowed_moves(
     model: CpModel, position: list[IntVar], moves: list[Move], number: Numbers
 ) -> None:
+    """Each position and the next are a row in the table of moves."""
     table = [(number[source], number[target]) for source, target in moves]
     for here, there in pairwise(position):
         model.add_allowed_assignments([here, there], table)

@@ -19,6 +19,7 @@ Edges = dict[Move, int]
 
 @variables_at_most(lambda maze, **_: floor.count_moves(maze) + maze.area**2 / 40)
 def encode(maze: Maze, *, card: Cardinality = "totalizer") -> Encoding[Cnf]:
+    """A variable for each edge and each cell, and the function that cuts loops."""
     graph, cnf = floor.floor_graph(maze), Cnf(card=card)
     used = {Move(*sorted(edge)): cnf.new_variable() for edge in graph.edges}
     visited = {cell: cnf.new_variable() for cell in graph}
@@ -36,11 +37,13 @@ def encode(maze: Maze, *, card: Cardinality = "totalizer") -> Encoding[Cnf]:
 
 
 def end_the_path(cnf: Cnf, visited: int, edges: list[int]) -> None:
+    """The start and the door are visited, and have one edge each."""
     cnf.add([visited])
     cnf.exactly_one(edges)
 
 
 def two_edges_or_none(cnf: Cnf, visited: int, edges: list[int]) -> None:
+    """A visited inner cell has two edges, and a skipped one has none."""
     cnf.implies(visited, edges)
     for edge in edges:
         cnf.implies(edge, [visited])

@@ -16,6 +16,7 @@ Ranks = dict[Cell, IntVar]
 
 @variables_at_most(floor.count_moves)
 def encode(maze: Maze, *, colours: floor.Colours = True) -> Encoding[CpModel]:
+    """A Boolean for each move and each cell, and a rank for each cell."""
     graph, model = floor.floor_graph(maze), CpModel()
     taken = {move: model.new_bool_var("") for move in floor.moves(maze, graph)}
     visited = {cell: model.new_bool_var("") for cell in graph}
@@ -44,6 +45,7 @@ def conserve_flow(
 
 
 def rank_along_moves(model: CpModel, taken: Moves, rank: Ranks) -> None:
+    """Each move raises the rank by one."""
     for (source, target), literal in taken.items():
         model.add(rank[target] == rank[source] + 1).only_enforce_if(literal)
 

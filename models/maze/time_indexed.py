@@ -25,6 +25,7 @@ def encode(
     colours: floor.Colours = True,
     degrees: floor.Degrees = True,
 ) -> Encoding[CpModel]:
+    """The textbook model, and the redundant constraints that the switches ask for."""
     graph, model = floor.floor_graph(maze), CpModel()
     steps = floor.possible_steps(maze, graph, windows)
     at = {At(cell, step): model.new_bool_var("") for cell in graph for step in steps[cell]}
@@ -44,11 +45,13 @@ def encode(
 
 
 def pin_ends(model: CpModel, at: Positions, maze: Maze) -> None:
+    """The walker is at the start after no steps, and at the door after T."""
     for end in At(maze.start, 0), At(maze.door, maze.steps):
         model.add_bool_or([at[end]] if end in at else [])
 
 
 def one_cell_a_step(model: CpModel, at: Positions, maze: Maze) -> None:
+    """The walker is in one place at a time."""
     layers: list[list[IntVar]] = [[] for _ in range(maze.steps + 1)]
     for (_, step), variable in at.items():
         layers[step].append(variable)
@@ -59,6 +62,7 @@ def one_cell_a_step(model: CpModel, at: Positions, maze: Maze) -> None:
 def one_visit_a_cell(
     model: CpModel, at: Positions, visited: Visits, steps: dict[Cell, range]
 ) -> None:
+    """A cell is stood on once if it is visited, and otherwise never."""
     for cell in visited:
         model.add_exactly_one([~visited[cell], *(at[At(cell, step)] for step in steps[cell])])
 
@@ -66,6 +70,7 @@ def one_visit_a_cell(
 def step_to_a_neighbour(
     model: CpModel, at: Positions, maze: Maze, graph: nx.Graph, direction: int
 ) -> None:
+    """The step after this one, or with direction -1 the step before, is on a neighbour."""
     for (cell, step), variable in at.items():
         if 0 <= step + direction <= maze.steps:
             around = (At(near, step + direction) for near in graph[cell])
@@ -73,11 +78,13 @@ def step_to_a_neighbour(
 
 
 def count_colours(model: CpModel, visited: Visits, maze: Maze) -> None:
+    """Colours alternate along a path, so T fixes how many cells of each it visits."""
     for cells, quota in floor.colour_quotas(maze, visited):
         model.add(sum(visited[cell] for cell in cells) == quota)
 
 
 def pass_through_inner_cells(model: CpModel, visited: Visits, maze: Maze, graph: nx.Graph) -> None:
+    """A visited cell other than the ends has two visited neighbours."""
     ends = {maze.start, maze.door}
     for cell in (cell for cell in graph if cell not in ends):
         model.add(sum(visited[near] for near in graph[cell]) >= 2 * visited[cell])

@@ -31,6 +31,7 @@ def encode(
     amo: AtMostOne = "seqcounter",
     card: Cardinality = "totalizer",
 ) -> Encoding[Cnf]:
+    """The textbook model, and the redundant constraints that the switches ask for."""
     graph, cnf = floor.floor_graph(maze), Cnf(amo, card)
     steps = floor.possible_steps(maze, graph, windows)
     at = {At(cell, step): cnf.new_variable() for cell in graph for step in steps[cell]}
@@ -50,11 +51,13 @@ def encode(
 
 
 def pin_ends(cnf: Cnf, at: Positions, maze: Maze) -> None:
+    """The walker is at the start after no steps, and at the door after T."""
     for end in At(maze.start, 0), At(maze.door, maze.steps):
         cnf.add([at[end]] if end in at else [])
 
 
 def one_cell_a_step(cnf: Cnf, at: Positions, maze: Maze) -> None:
+    """The walker is in one place at a time."""
     layers: list[list[int]] = [[] for _ in range(maze.steps + 1)]
     for (_, step), variable in at.items():
         layers[step].append(variable)
@@ -63,6 +66,7 @@ def one_cell_a_step(cnf: Cnf, at: Positions, maze: Maze) -> None:
 
 
 def one_visit_a_cell(cnf: Cnf, at: Positions, visited: Visits, steps: dict[Cell, range]) -> None:
+    """A cell is stood on once if it is visited, and otherwise never."""
     for cell in visited:
         cnf.exactly_one([-visited[cell], *(at[At(cell, step)] for step in steps[cell])])
 
@@ -70,6 +74,7 @@ def one_visit_a_cell(cnf: Cnf, at: Positions, visited: Visits, steps: dict[Cell,
 def step_to_a_neighbour(
     cnf: Cnf, at: Positions, maze: Maze, graph: nx.Graph, direction: int
 ) -> None:
+    """The step after this one, or with direction -1 the step before, is on a neighbour."""
     for (cell, step), variable in at.items():
         if 0 <= step + direction <= maze.steps:
             around = (At(near, step + direction) for near in graph[cell])
@@ -77,6 +82,7 @@ def step_to_a_neighbour(
 
 
 def count_colours(cnf: Cnf, visited: Visits, maze: Maze) -> None:
+    """Colours alternate along a path, so T fixes how many cells of each it visits."""
     for cells, quota in floor.colour_quotas(maze, visited):
         cnf.exactly((visited[cell] for cell in cells), quota)
 

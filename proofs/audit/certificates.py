@@ -19,6 +19,8 @@ from tempter.puzzles.grid import AnyPuzzle, Cell
 
 @dataclass(frozen=True)
 class Accepted:
+    """A certificate that has been checked, and holds."""
+
     certificate: Certificate
     sentence: str
     """What was confirmed, in the checker's own words."""

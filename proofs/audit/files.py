@@ -19,6 +19,7 @@ MAX_CONTAINERS = 500_000
 
 
 def read_json(file: Path) -> object:
+    """The value in a JSON file. Refuses one so large that reading it could exhaust memory."""
     with _opened(file) as stream:
         text = stream.read(MAX_JSON + 1)
         if len(text) > MAX_JSON:
@@ -53,6 +54,7 @@ def read_words(file: Path) -> Iterator[Iterator[Words]]:
 
 
 def integers(words: Words) -> list[int]:
+    """The words as numbers. Refuses any that is not a whole number of a sensible size."""
     require(max(map(len, words), default=0) <= 10, "a number is too long")
     try:
         return list(map(int, words))

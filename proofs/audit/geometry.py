@@ -17,6 +17,7 @@ def rings(source: Cell, allowed: Callable[[Cell], bool]) -> Iterator[set[Cell]]:
 
 
 def reachable(source: Cell, allowed: Callable[[Cell], bool]) -> Iterator[Cell]:
+    """The allowed cells that can be walked to from the source."""
     return (cell for ring in rings(source, allowed) for cell in ring)
 
 

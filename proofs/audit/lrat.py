@@ -2,6 +2,19 @@
 
 A line is `ID LITERALS 0 HINTS 0`, which adds a clause, or `ID d IDS 0`, which forgets some.
 The formula's own clauses have the ids 1, 2, 3, ...
+
+The invariant: every clause that is held follows from the formula. A new one is checked by supposing
+it false. Each hint must then have one literal left, which has to be true, until one hint has none.
+So a proof that reaches the empty clause shows that the formula has no solution.
+
+Below, the step numbered 5 supposes x1 false. Clause 1 then forces x2, and clause 2 cannot hold.
+
+>>> formula = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
+>>> ProofChecker(formula).check(["5 1 0 1 2 0".split(), "6 0 5 3 4 0".split()])
+2
+
+The format is from Cruz-Filipe, Heule, Hunt, Kaufmann and Schneider-Kamp, "Efficient Certified RAT
+Verification" (2017).
 """
 
 from collections.abc import Iterable, Sequence

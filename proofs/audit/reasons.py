@@ -31,7 +31,8 @@ class Reason(Protocol[P]):
 
     kind: ClassVar[str]
 
-    def check(self, puzzle: P, /) -> str: ...
+    def check(self, puzzle: P, /) -> str:
+        """The reason as a sentence. Raises Refused unless it holds for this puzzle."""
 
 
 AnyReason = Reason[Any]

@@ -46,7 +46,8 @@ class Format(ABC, Generic[P, S]):
         """Yield each case as soon as its last line is in."""
 
     @abstractmethod
-    def write_case(self, puzzle: P) -> str: ...
+    def write_case(self, puzzle: P) -> str:
+        """One case, as a program is given it."""
 
     @abstractmethod
     def write_answer(self, puzzle: P, solution: S | None) -> str:
@@ -87,6 +88,7 @@ class Format(ABC, Generic[P, S]):
         return single
 
     def write(self, puzzles: Iterable[P]) -> str:
+        """A whole input file with these cases."""
         return "".join(map(self.write_case, puzzles)) + self.terminator
 
 
@@ -94,10 +96,12 @@ AnyFormat = Format[Any, Any]
 
 
 def output_of(text: str) -> Output:
+    """A program's output as its lines, without blank ones or the spaces round them."""
     return deque(filter(None, map(str.strip, text.splitlines())))
 
 
 def next_line(output: Output, wanted: str) -> str:
+    """Take the next line. `wanted` says what it should be, in case there is none."""
     if not output:
         raise EndsEarly(f"the output ends where {wanted} should be")
     return output.popleft()

@@ -112,7 +112,7 @@ class Square(BoardFormat):
         if self.is_verbatim:
             return self._read_words(lines)
         names = [word.strip("{}") for word in self.template.split()]
-        wanted = f"'{' '.join(names).upper()}' (the {self.name} format; see --format)"
+        wanted = f"'{' '.join(names).upper()}' (in the {self.name} format, which is one of several)"
         on_first_line = len(self.template.splitlines()[0].split())
         number, values = lines.numbers(wanted, on_first_line, len(names))
         if missing := names[len(values) :]:

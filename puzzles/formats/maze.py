@@ -10,6 +10,8 @@ from tempter.puzzles.maze import SYMBOLS, Maze, Path
 
 
 class MazeFormat(Format[Maze, Path]):
+    """The judge's format: `ROWS COLUMNS T` and the grid for each case, and YES or NO for each."""
+
     name = "judge"
     terminator = "0 0 0\n"
     max_side = 6

@@ -1,4 +1,16 @@
-"""The bitboard search, compiled, for answering very many small mazes at once."""
+"""The bitboard search, compiled, for answering very many small mazes at once.
+
+One depth-first search settles all the lengths that are asked of a layout. Sets of cells and sets of
+lengths are both single words, so a node costs a few dozen instructions.
+
+The invariant: `found` holds only lengths that have a path, and a branch is left only if no length
+that is still `missing` lies in its `reach`. That runs from the shortest way home to a bound by
+colours, so when the search ends, whatever is still missing has no path.
+
+On the open 3x3 maze from corner to corner, the root finds 4 as its distance, and has the reach 4 to
+8. Walks that stray add 6 and 8. Then nothing in reach is missing, and the search ends with most of
+the twelve paths unseen. For sets as words see Knuth, The Art of Computer Programming, 7.1.3.
+"""
 
 import struct
 from collections.abc import Iterable, Iterator

@@ -8,6 +8,13 @@ in that column's first unsettled cell.
         0 1             which makes a third fewer keys.
 
 Pieces cannot cross, so the two ends of each pair up like brackets.
+
+The invariant: the settled cells hold pieces of path and no loop, and every loose end is a plug.
+In the key `( ( ) ) T`, the outer two plugs are the ends of one piece, the inner two are those of
+another, and the piece at T comes from the start or the door. To join `(` to the `)` after it would
+close a loop, so that move is dropped. To join `)` to a `(` makes two pieces one.
+
+The source is Knuth, The Art of Computer Programming, section 7.1.4, exercise 225.
 """
 
 import numpy as np

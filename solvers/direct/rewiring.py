@@ -4,6 +4,15 @@ Forget for a moment that the path is in one piece, and ask only that each cell k
 of links. Then, as in bipartite matching, flipping the links along an alternating route gives one
 more link to each of its two ends, and to no other cell. Two such routes take in two cells.
 The path may shed loops on the way. Afterwards they are spliced back in, or lost.
+
+The invariant: between operations the start and the door have one link each, and every other cell
+has two or none. So the links always make one path from start to door, and some loops.
+
+    S - a - D        S - a   D        The route x, a, D, y runs by a gap, a link and a gap.
+                         |   |        Flipping it gives x and y a link each. The second route is
+        x   y            x - y        the gap from x to y alone.
+
+Alternating routes are those of Berge's theorem on matchings (1957).
 """
 
 from collections import deque

@@ -3,6 +3,16 @@
 All that the settled cells mean to the others fits in one integer, a *key*. Partial solutions
 with equal keys have the same futures, so they are merged, and only a summary of each group is
 kept: how many there are (`count`), or just that there are some (`Search`), for each total *cost*.
+
+The invariant: after k cells, the states are exactly the keys that some way of settling those cells
+leads to, and each summary covers every such way. So the goal's summary at the end is the answer.
+
+For dominoes on a board of two columns, the key says which of the next two cells are covered
+already. The ways to tile the first n rows with nothing sticking out all have the key 0. They are
+one state however many they are, and its count runs 1, 2, 3, 5, 8 as n grows.
+
+This is the transfer-matrix method, or frontier-based search: see Knuth, The Art of Computer
+Programming, section 7.1.4.
 """
 
 import math
@@ -37,6 +47,8 @@ class Moves(NamedTuple):
 
 @dataclass(frozen=True)
 class Sweep:
+    """A puzzle as the moves from key to key."""
+
     steps: Sequence[Callable[[Keys], Moves]]
     """For each cell in turn, the moves from these keys. The first key is 0."""
     goal: int
@@ -90,6 +102,7 @@ class Search:
         self._reached = sum(loops.joined(costs) for costs in reached[self._goals])
 
     def has(self, cost: int) -> bool:
+        """Whether some solution has exactly this cost."""
         return 0 <= cost <= self._sweep.budget and bool(self._reached >> cost & 1)
 
     def choices(self, cost: int) -> list[int]:

@@ -14,6 +14,7 @@ _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64  # Knuth's multiplier for hashing, as
 
 
 def joined(words: Words) -> int:
+    """The number that these words make up."""
     return sum(word << WORD_BITS * place for place, word in enumerate(words.tolist()))
 
 

@@ -4,20 +4,35 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from tests.support import ROOT
 
 LAYERS = "app", "puzzles", "models", "solvers", "proofs", "checking"
+BESIDE_THE_SOURCE = "benchmarks", "docs", "examples", "tests"
 
 
-def test_the_wheel_holds_every_file_and_runs_the_demo_outside_the_checkout(tmp_path):
+def build(what, source, into):
+    script = f"from setuptools.build_meta import build_{what} as b; b({str(into)!r})"
+    subprocess.run([sys.executable, "-c", script], cwd=source, check=True, capture_output=True)
+
+
+@pytest.mark.slow
+def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_path):
     source, unpacked = tmp_path / "source", tmp_path / "unpacked"
-    for layer in LAYERS:
-        shutil.copytree(ROOT / layer, source / layer, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "pyproject.toml", "README.md":
+    for folder in *LAYERS, *BESIDE_THE_SOURCE:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "pyproject.toml", "README.md", "LICENSE", "MANIFEST.in", "Makefile":
         shutil.copy(ROOT / name, source)
-    files = [file.relative_to(source) for layer in LAYERS for file in (source / layer).rglob("*.*")]
-    build = "from setuptools.build_meta import build_wheel; build_wheel('..')"
-    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+    everything = {file.relative_to(source) for file in source.rglob("*") if file.is_file()}
+    files = [file for file in everything if file.parts[0] in LAYERS]
+
+    build("sdist", source, tmp_path)
+    shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path / "sdist")
+    (released,) = (tmp_path / "sdist").iterdir()
+    assert [file for file in everything if not (released / file).exists()] == []
+
+    build("wheel", released, tmp_path)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         packed = set(wheel.namelist())
         wheel.extractall(unpacked)

@@ -84,7 +84,7 @@ def test_a_mistyped_case_is_never_taken_for_a_title(line):
         ("maze", None, "." * 100_000, "too long"),
         ("board", None, "4 0 4\n", "f.in:1: the hole at row 4, column 0 is off the board"),
         ("board", None, "0 0 4096\n", "sides run from 1 to 2048"),
-        ("board", None, "2\n1 2\n", "see --format"),
+        ("board", None, "2\n1 2\n", "format, which is one of several"),
         ("board", "luogu", "2\n0 1\n", "f.in:2: the hole at row 0"),
         ("board", "luogu", "999999999999\n1 1\n", "k is 999999999999"),
     ],

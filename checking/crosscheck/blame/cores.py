@@ -37,6 +37,7 @@ class Group:
 
     @property
     def role(self) -> Role:
+        """Whether these are constraints or domains."""
         return self.parts[0][0]
 
 

@@ -36,6 +36,7 @@ class _BetweenLines:
         return self
 
     def look(self, frame: FrameType) -> None:
+        """See what the last line did."""
         raise NotImplementedError
 
     def _lines(self, frame: FrameType | None) -> Iterator[Line]:
@@ -66,6 +67,7 @@ class Growth(_BetweenLines):
         return super().__call__(frame, event, argument)
 
     def look(self, frame: FrameType) -> None:
+        """Give whatever each problem has gained to the site that has just run."""
         for key, (problem, engine) in self._problems.items():
             with suppress(AttributeError):  # It is still being made.
                 for role, size in engine.size(problem).items():
@@ -104,6 +106,7 @@ class Holdings(_BetweenLines):
         ]
 
     def look(self, frame: FrameType) -> None:
+        """Look through what the frame's collections have gained."""
         for variable in frame.f_locals.values():
             self._read_new_members(variable, _DEEPEST)
 
