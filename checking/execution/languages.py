@@ -213,6 +213,7 @@ _RUST = Language(
         "compiled as Rust 2015": "--edition=2015",
     },
     find_root="rustc --print sysroot",
+    environment={"RUST_BACKTRACE": "0"},  # The panic names its line, and a backtrace is slow.
     other_version=r"E0658|only allowed in Rust 20",
     missing_library=r"undeclared crate|unlinked crate|missing crate|can't find crate|E0432.*`\w+`$",
     frame=r"panicked at (?:'.*', )?(?P<file>[^:\n]+):(?P<line>\d+)",

@@ -6,6 +6,7 @@ The limits guard against accidents. Only a command with a sandbox is kept from t
 import atexit
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -23,6 +24,7 @@ from tempter.puzzles.errors import InputError
 if TYPE_CHECKING:
     from tempter.checking.execution.launcher import Reply, Request
 
+_NAMES_AN_ERROR = re.compile(r"^\S.*(Error|Exception)|^(Error|Exception|panic: |fatal error: )")
 _KEPT_OF_ERRORS = 1 << 16
 _BUSIEST_MACHINE = 30
 """How many times slower than usual a machine may be, and still give a program all its time."""
@@ -66,6 +68,14 @@ class Run:
         if self.code < 0:
             return f"it was ended by signal {-self.code} ({signal.strsignal(-self.code)})"
         return f"it exited with code {self.code}"
+
+    @property
+    def complaint(self) -> str:
+        """The line of its standard error that says most, which in a trace is seldom the last."""
+        lines = self.errors.strip().splitlines()
+        telling = [line for line in lines if _NAMES_AN_ERROR.search(line)]
+        remarks = [line for line in lines if not line.startswith(("note: ", "Node.js v"))]
+        return "".join((telling or remarks)[-1:]).strip()
 
 
 def run(

@@ -149,7 +149,7 @@ class Checker(Generic[P]):
         if outcome.failure is None:
             return report
         failure = shrunk(sitting, outcome.failure)
-        if not report.slowest and len(failure.batch) == 1:
+        if not report.slowest and len(failure.batch) == 1 and failure.trial.seconds:
             typed = sitting.subject.format.write(failure.batch.cases)
             report = replace(report, slowest=Timing(failure.trial.seconds, typed))
         excuse = sitting.exam.excuse(sitting, failure)

@@ -142,9 +142,7 @@ class ProgramSubject(Generic[P]):
 
 def ending_of(done: Run) -> str:
     """How a run ended, with the line of its standard error that tells most."""
-    lines = done.errors.strip().splitlines()
-    telling = [line for line in lines if re.search("Error|Exception", line)] or lines
-    return done.ending + (f": {excerpt(telling[-1].strip(), 160)}" if telling else "")
+    return done.ending + (f": {excerpt(done.complaint, 160)}" if done.complaint else "")
 
 
 def _crash(done: Run, all_right: bool) -> Mistake:

@@ -27,6 +27,8 @@ class Stopwatch(Generic[P]):
 
     def note(self, batch: Batch[P], trial: Trial, worth_halving: bool = False) -> None:
         """Remember a lone case's time, or a batch that may hide a slow one."""
+        if not trial.seconds:  # A program that never stops asking cannot be timed.
+            return
         if len(batch) == 1 and (not self._slowest or trial.seconds > self._slowest[0]):
             self._slowest = trial.seconds, batch
         if worth_halving and (not self._suspect or trial.seconds > self._suspect[0]):

@@ -7,26 +7,22 @@ import re
 
 import pytest
 
-from tests.support import PROGRAMS, needs, require_compiler, start
+from tests.support import PROGRAMS, needs, start
 
 pytestmark = pytest.mark.slow
 
 RIGHT_PY = (PROGRAMS / "maze" / "right.py").read_text()
 SAMPLE = PROGRAMS.parent / "maze.in"
-ENDLESS = {
-    "p.c": "int go(int n) { volatile int pad = n;\nreturn go(n + 1) + pad; }\n"
-    "int main() { go(0); }",
-    "p.java": "class P { static int go(int n) {\nreturn go(n + 1) + 1; }\n"
-    "public static void main(String[] words) { go(0); } }",
-}
 
 
-@pytest.mark.parametrize("name", ENDLESS)
-def test_a_recursion_that_fills_the_stack_is_a_crash_and_not_waste(cli, file, name):
-    require_compiler(name)
-    program, source = file(ENDLESS[name], name), ENDLESS[name].splitlines()[1]
-    done = cli("check", "maze", program, "--input", file("2 2 1\nSD\n..\n"), "--json")
-    (record,) = done.records
+@needs("gcc")
+def test_a_recursion_that_fills_the_stack_is_a_crash_and_not_waste(cli, file):
+    source = "return go(n + 1) + pad; }"
+    program = file(
+        f"int go(int n) {{ volatile int pad = n;\n{source}\nint main() {{ go(0); }}", "p.c"
+    )
+    words = "--format", "seed", "--input", file("0 0 2\n"), "--memory-limit", 12, "--json"
+    (record,) = cli("check", "board", program, *words).records
     assert (record["verdict"], "recursion" in record["likely_cause"]) == ("crash", True)
     assert record["location"] == {"file": str(program), "line": 2, "source": source}
 
@@ -79,8 +75,9 @@ def test_a_student_in_the_sandbox_cannot_borrow_an_answer(cli, file):
 
 
 @needs("bwrap")
-def test_a_replay_stays_in_the_sandbox(cli):
-    done = cli("check", "maze", PROGRAMS / "maze/at_most.py", "--sandbox", "--json")
+def test_a_replay_stays_in_the_sandbox(cli, file):
+    words = "--format", "seed", "--input", file("0 0 2\n"), "--sandbox", "--json"
+    done = cli("check", "board", file("#!/bin/sh\necho 1 1; echo 1 0", "fixed"), *words)
     assert done.records[0]["counterexample"]["replay"].endswith(" --sandbox")
 
 

@@ -1,8 +1,10 @@
 """The kind and the line of a crash. In each program the line at fault says HERE."""
 
+import re
+
 import pytest
 
-from tempter.checking.execution.crashes import CrashKind, Location, crash_site
+from tempter.checking.execution.crashes import CrashKind, Location, crash_site, overflowed_stack
 from tempter.checking.execution.running import run
 
 pytestmark = pytest.mark.slow
@@ -30,7 +32,7 @@ CRASHES = {
     ),
     "inside the library": (
         CrashKind.INDEX,
-        {"p.cpp": "#include <vector>\nint main() { std::vector<int> v;\nreturn v[0]; // HERE\n}"},
+        {"p.cpp": "#include <array>\nint main() { std::array<int, 1> v;\nreturn v[1]; // HERE\n}"},
     ),
     "a missing return": (
         CrashKind.NO_RETURN,
@@ -74,7 +76,8 @@ CRASHES = {
 def test_a_crash_is_named_and_placed(built, name):
     kind, files = CRASHES[name]
     build = built(files, trace=True)
-    site = crash_site(build, run(build.within(16), "", 30).errors)
+    done = run(build.within(16), "", 30)
+    site = crash_site(build, done.errors)
     (marked,) = (
         Location(f"work/{file}", number, line.strip())
         for file, text in files.items()
@@ -82,6 +85,9 @@ def test_a_crash_is_named_and_placed(built, name):
         if "HERE" in line
     )
     assert (site.kind, site.location) == (kind, marked)
+    if kind is CrashKind.RECURSION:
+        assert overflowed_stack(build.within(16), done)
+    assert build.language.tracer or re.search("Error|Exception|overflow|bounds", done.complaint)
 
 
 def test_an_exit_code_is_no_crash_site(built):
