@@ -42,7 +42,7 @@ def _in_printing(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
     if not isinstance(sitting.subject, ProgramSubject):
         return None
     output, cases = failure.trial.output, failure.batch.cases
-    words = output.split()
+    words = output.split()[: -1 if failure.trial.flooded else None]  # A flood is cut anywhere.
     if words and all(re.fullmatch("(YES|NO)+", word) for word in words):
         if re.search("(YES|NO) *(YES|NO)", output) and _count(output) == len(cases):
             return "a line break is missing after an answer"

@@ -55,6 +55,8 @@ class Backtracking:
     prunes_walls: bool = False
     """Whether it prunes a cell before it looks at whether the cell can be entered."""
     prune_ends_all: bool = False
+    door_first: bool = False
+    """Whether it looks for the door before it asks if the search has been ended."""
     swaps_sides: bool = False
     sees_stale: str = ""
 
@@ -68,13 +70,12 @@ class Backtracking:
         try:
             is_worth_it = in_time(maze) or not self.checks_parity
             return is_worth_it and state.reaches_door(maze.start, maze.steps)
-        except _Stop as stop:
-            return stop.answer
+        except _TooLong:
+            return None
 
 
-class _Stop(Exception):
-    def __init__(self, answer: bool | None) -> None:
-        self.answer = answer
+class _TooLong(Exception):
+    pass
 
 
 @dataclass
@@ -84,15 +85,19 @@ class _Walk:
     marked: set[Cell]
     maze: Maze
     nodes: int = field(default=0, init=False)
+    is_ended: bool = field(default=False, init=False)
 
     def reaches_door(self, cell: Cell, left: int) -> bool:
         search = self.search
         self.nodes += 1
         if self.nodes > _MOST_NODES or len(self.marked) > 200:
-            raise _Stop(None)
+            raise _TooLong
+        has_arrived = left == 0 and self.grid.get(cell) == DOOR
+        if self.is_ended:
+            return has_arrived and search.door_first
         if self._is_pruned(cell, left):
             return False
-        if left == 0 and self.grid.get(cell) == DOOR:
+        if has_arrived:
             return True
         if (left == 0 and search.stops_at_t) or (cell == self.maze.door and search.stops_at_door):
             return False
@@ -112,8 +117,7 @@ class _Walk:
     def _is_pruned(self, cell: Cell, left: int) -> bool:
         reach = self.maze.steps if self.search.prunes_by_total else left
         is_pruned = self.search.prunes and distance(cell, self.maze.door) > reach
-        if is_pruned and self.search.prune_ends_all:
-            raise _Stop(False)
+        self.is_ended |= is_pruned and self.search.prune_ends_all
         return is_pruned
 
 
@@ -190,11 +194,13 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
     "a cell is not unmarked when the search backs out of it": _in_any_order(
         Backtracking(unmarks=False), Backtracking(unmarks=False, prunes=True)
     ),
-    "a prune ends the whole search instead of one branch": _in_any_order(_ENDS_ALL),
+    "a prune ends the whole search instead of one branch": _in_any_order(
+        _ENDS_ALL, replace(_ENDS_ALL, door_first=True)
+    ),
     "the whole search ends at a cell that is more than T steps from the door": _in_any_order(
         *(
-            replace(_BY_TOTAL, prunes_walls=prunes_walls, stops_at_t=stops_at_t)
-            for prunes_walls, stops_at_t in product((False, True), repeat=2)
+            replace(_BY_TOTAL, prunes_walls=walls, stops_at_t=stops, door_first=first)
+            for walls, stops, first in product((False, True), repeat=3)
         )
     ),
     "it counts one step too many or too few": [
