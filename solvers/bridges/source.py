@@ -119,4 +119,6 @@ def _decoded(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     # The code is ASCII, so a comment in some other encoding may be garbled and do no harm.
     text = data.decode(json.detect_encoding(data), errors="replace")
+    # A web page leaves no-break spaces behind, and at a NUL clingo would silently stop reading.
+    text = re.sub("[\xa0\0]", " ", text)
     return re.sub(r"\r\n?", "\n", text).rstrip()

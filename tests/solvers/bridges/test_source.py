@@ -25,6 +25,7 @@ def read(path):
         codecs.BOM_UTF8 + b"var 1..2: x;\nsolve satisfy;",
         b"var 1..2: x;\r\nsolve satisfy;\r\n",
         b"var 1..2: x;\rsolve satisfy;",
+        "var\xa01..2: x;\nsolve\0satisfy;".encode(),
         "var 1..2: x;\nsolve satisfy;\n".encode("utf-16"),
     ],
 )
