@@ -23,6 +23,7 @@ from tempter.solvers.interface import Deadline
 from tempter.solvers.lineage import Lineage, lineage_of
 
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+_STANDARD_LIBRARY = sys.stdlib_module_names - {"__main__"}
 _VISITS_TO_FOLLOW = 100
 """How often in one run a line is followed instruction by instruction, which is slow."""
 _LINES_BETWEEN_LOOKS_AT_THE_CLOCK = 1000
@@ -54,22 +55,22 @@ class Trace:
     lineage: set[Lineage] = field(default_factory=set)
     """Those of our solvers and encoders that were used."""
 
-    @property
-    def functions(self) -> set[Line]:
-        """The first line of each of the user's functions."""
-        return {block.function for block in self.blocks}
-
 
 class Stopped(BaseException):
     """Ends the code that is watched. It is no Exception, so that code does not swallow it."""
 
 
-def is_users(frame: FrameType, home: str) -> bool:
+def is_users_code(code: CodeType, module: str, home: str) -> bool:
     """Whether this is the code of neither tempter nor a library. `home` is the solver's package."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    if package == "tempter" or package in sys.stdlib_module_names - {"__main__"}:
+    package = module.partition(".")[0]
+    if package == "tempter" or package in _STANDARD_LIBRARY:
         return False
-    return package == home or not frame.f_code.co_filename.startswith(_LIBRARIES)
+    return package == home or not code.co_filename.startswith(_LIBRARIES)
+
+
+def is_users(frame: FrameType, home: str) -> bool:
+    """The same, for the code that a frame is running."""
+    return is_users_code(frame.f_code, str(frame.f_globals.get("__name__")), home)
 
 
 @contextmanager

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import chain, count
-from random import Random
 
+from tempter.checking.crosscheck.ancestry import ancestry_of
 from tempter.checking.crosscheck.findings import Question
-from tempter.checking.crosscheck.observing import Observed
-from tempter.checking.crosscheck.panel import Ancestry, Panel
+from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.kind import AnyKind
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry
 from tempter.solvers.base import Ability, AnySolver
-from tempter.solvers.interface import Limits, Status
+from tempter.solvers.interface import Limits
 from tempter.solvers.lineage import Lineage
 from tempter.solvers.registry import SolverLike
 
@@ -21,7 +20,6 @@ Solvers = Sequence[SolverLike] | Mapping[str, SolverLike]
 """Several solvers, under their own names or under chosen ones."""
 
 _SIDE_FOR_LISTING = 4
-_SECONDS_TO_WATCH, _SECONDS_TO_LOAD = 2, 10
 
 
 def convene(
@@ -104,29 +102,12 @@ def _called(name: str, solver: AnySolver) -> AnySolver:
 
 
 def _with_a_stranger(panel: Panel, kind: AnyKind) -> Panel:
-    watched = {each.name: _ancestry(each, kind) for each in panel.solvers if each.home}
-    panel = replace(panel, ancestries=watched)
+    theirs = {each.name: ancestry_of(each, kind) for each in panel.solvers if each.home}
+    panel = replace(panel, ancestries=theirs)
     is_alone = len(panel.solvers) == 1
     shared = frozenset.intersection(*map(panel.ancestry, panel.solvers))
-    if not (is_alone or (watched and shared)):
+    if not (is_alone or (theirs and shared)):
         return panel
     added = stranger(kind, panel)
     panel = replace(panel, solvers=[*panel.solvers, added])
     return replace(panel, partner=added.name) if is_alone else replace(panel, witness=added.name)
-
-
-def _ancestry(solver: AnySolver, kind: AnyKind) -> Ancestry:
-    """What it runs on a few cases of rising size, whether it imports it or calls it by name."""
-    rng, breeder, spent = Random(0), kind.breeder(), 0.0
-    fresh = (breeder.fresh(rng, side).puzzle for side in range(2, kind.default_side + 1))
-    found: Ancestry = frozenset()
-    for place, puzzle in enumerate(chain(kind.samples(), fresh)):
-        # The first may have libraries to load.
-        seen = Observed(solver, kind).observe(
-            puzzle, Limits(_SECONDS_TO_WATCH if place else _SECONDS_TO_LOAD)
-        )
-        found |= seen.trace.lineage | seen.trace.functions
-        spent += seen.seconds if place else 0
-        if seen.status is Status.UNKNOWN or spent > _SECONDS_TO_WATCH:
-            break
-    return found

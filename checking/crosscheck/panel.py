@@ -44,7 +44,7 @@ class Panel:
     """Whether the user named these solvers, and so wants an answer from each."""
     up_to_symmetry: bool = False
     ancestries: Mapping[str, Ancestry] = field(default_factory=dict)
-    """For each of the user's solvers, what it was seen to run."""
+    """For each of the user's solvers, what its code leads to."""
     partner: str | None = None
     """The solver that was added for a lone one to meet."""
     witness: str | None = None
@@ -76,7 +76,7 @@ class Panel:
         return Opinion(result, claim, ancestry)
 
     def ancestry(self, solver: AnySolver) -> Ancestry:
-        """What a solver of ours declares, or what a user's was seen to run."""
+        """What a solver of ours declares, or what the code of a user's leads to."""
         return self.ancestries.get(solver.name, solver.lineage)
 
     def accepts(self, puzzle: AnyPuzzle) -> bool:

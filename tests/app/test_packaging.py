@@ -21,7 +21,9 @@ def build(what, source, into):
 def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_path):
     source, unpacked = tmp_path / "source", tmp_path / "unpacked"
     for folder in *LAYERS, *BESIDE_THE_SOURCE:
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
     for name in "pyproject.toml", "README.md", "LICENSE", "MANIFEST.in", "Makefile":
         shutil.copy(ROOT / name, source)
     everything = {file.relative_to(source) for file in source.rglob("*") if file.is_file()}
