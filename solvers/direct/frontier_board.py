@@ -5,6 +5,7 @@ A bare cell must be the first of its tile, so each tiling is met exactly once. A
 the key tallies the copies laid so far of each piece that could run out.
 """
 
+from collections.abc import Iterable
 from functools import partial
 from math import gcd
 from typing import NamedTuple
@@ -23,6 +24,8 @@ _COVERED = 0
 """The choice at a cell that an earlier tile covers. Choice n lays shape n - 1."""
 _KEY_BITS = 63
 _MOST_MOVES_IN_A_QUICK_STEP = 2**22
+_LEAST_TILE_FOR_PRUNING = 4
+"""Smaller tiles leave few dead ends, and looking for those costs more than carrying them along."""
 
 
 class BoardFrontier(BaseSolver[Board, Tiling]):
@@ -91,6 +94,8 @@ class _Layout:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._width = min(board.height, board.width)
+        self._reach = _reach(board)
+        self._prunes = min(map(len, board.tiles.shapes)) >= _LEAST_TILE_FOR_PRUNING
         self._turned = board.width > board.height
         self._cells = sorted(map(self._turn, board.cells()))
         piece_of, tallies = board.tiles.piece_by_shape(), _tallies(board)
@@ -123,26 +128,45 @@ class _Layout:
     def _moves(self, index: int, keys: sweep.Keys) -> sweep.Moves:
         cell, following = self._cells[index], self._cells[min(index + 1, len(self._cells) - 1)]
         gap = max(1, self._number(following) - self._number(cell))
-        options = [(_COVERED, 0, (keys & 1).nonzero()[0])]
+        is_covered = (keys & 1) == 1
+        covered, bare = is_covered.nonzero()[0], (~is_covered).nonzero()[0]
+        options, bare_keys = [(_COVERED, 0, covered)], keys[bare]
         shapes = zip(self._shapes, self._masks, self._tallies, strict=True)
         for choice, (shape, mask, tally) in enumerate(shapes, 1):
             if all(map(self._board.is_open, self._laid(shape, cell))):
-                fits = ((keys & mask) == 0).nonzero()[0]
+                fits = ((bare_keys & mask) == 0).nonzero()[0]
                 if tally:
-                    fits, mask = fits[tally.has_room(keys[fits])], mask + tally.one
-                options.append((choice, mask, fits))
+                    fits, mask = fits[tally.has_room(bare_keys[fits])], mask + tally.one
+                options.append((choice, mask, bare[fits]))
         laid = np.concatenate([keys[fits] + mask for _, mask, fits in options])
-        return sweep.Moves(
+        moves = sweep.Moves(
             np.concatenate([fits for _, _, fits in options], dtype=np.int32),
             np.concatenate([np.full(len(fits), choice, np.int32) for choice, _, fits in options]),
             self._moved_on(laid, gap, is_last=cell == following),
         )
+        if not self._prunes or cell == following:
+            return moves
+        alive = (self._walled_in(moves.children, following) == 0).nonzero()[0]
+        return sweep.Moves(moves.sources[alive], moves.choices[alive], moves.children[alive])
+
+    def _walled_in(self, keys: sweep.Keys, first: Cell) -> sweep.Keys:
+        """For each key, the bare cells with no bare neighbour, which no tile will ever cover."""
+        width, reach = self._width, self._reach
+        ahead = [divmod(self._number(first) + bit, width) for bit in range(reach)]
+        floor = _bits(self._board.is_open(self._turn(cell)) for cell in ahead)
+        not_leftmost = _bits(col > 0 for _, col in ahead)
+        # The last row in reach is not judged, since the cells below it are out of sight.
+        judged = (1 << max(reach - width, 0)) - 1
+        bare = ~keys & floor
+        near = bare & judged
+        beside = near << 1 & not_leftmost | (bare & not_leftmost) >> 1
+        return near & ~(beside | near << width | bare >> width)
 
     def _moved_on(self, keys: sweep.Keys, gap: int, is_last: bool) -> sweep.Keys:
         """The tallies stay where they are, until the end, when all the tilings meet in one key."""
         if not any(self._tallies):
             return keys >> gap
-        covered = keys & ((1 << _reach(self._board)) - 1)
+        covered = keys & ((1 << self._reach) - 1)
         return covered >> gap if is_last else covered >> gap | keys - covered
 
     def _laid(self, shape: Shape, first: Cell) -> list[Cell]:
@@ -154,6 +178,10 @@ class _Layout:
 
     def _turn(self, cell: Cell) -> Cell:
         return cell[::-1] if self._turned else cell
+
+
+def _bits(flags: Iterable[bool]) -> int:
+    return sum(flag << bit for bit, flag in enumerate(flags))
 
 
 def _from_first(cells: list[Cell]) -> Shape:

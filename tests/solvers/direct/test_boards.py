@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.tiles import TILE_NAMES
+from tempter.puzzles.tiles import TILE_NAMES, TileSet
 from tempter.solvers import registry, run
-from tempter.solvers.direct import patchwork
+from tempter.solvers.direct import frontier_board, patchwork
 from tempter.solvers.direct.layout import Layout
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct import brute
@@ -75,3 +75,17 @@ def test_blocks_carries_an_imbalance_of_colour_as_far_as_it_must_go():
     board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
     assert solve("frontier", board).status is Status.FEASIBLE
     assert solve("blocks", board).status is Status.FEASIBLE
+
+
+@pytest.mark.parametrize(
+    "tiles", ["tetrominoes", "pentominoes", TileSet.drawn("#" * 16, "###/#..", "###/##.")], ids=repr
+)
+def test_dropping_dead_ends_changes_no_count(tiles):
+    random, total = Random(8), 0
+    for _ in range(40):
+        rows = brute.random_rows(random, random.randint(1, 5), random.randint(2, 4), walls=0.08)
+        board = Board(rows, tiles)
+        counted = frontier_board.BoardFrontier().count(board, Limits(), lambda share: None)
+        assert counted == len(every_tiling(board)), rows
+        total += counted
+    assert total > 20
