@@ -101,14 +101,16 @@ class Mutant:
         return self.change == "rule"
 
 
-def mutants(rng: Random, edits_each: int, rules_each: int) -> Iterator[Mutant]:
+def mutants(rng: Random) -> Iterator[Mutant]:
     """A random sample of the mutants of each right model, leaving out lines that never run."""
     for kind, files in RIGHT_MODELS.items():
         for file in files:
             source = file.read_text()
             live = _lines_that_run(kind, file)
             edits = [edit for edit in _edits(source) if edit[2].start in live]
-            for every, most in (edits, edits_each), (list(_rules(source, kind)), rules_each):
+            # Our own encoders are full of redundant constraints, so many edits change nothing.
+            most_edits = 10 if file.is_relative_to(ROOT / "models") else 26
+            for every, most in (edits, most_edits), (list(_rules(source, kind)), 6):
                 for change, text, lines in rng.sample(every, min(most, len(every))):
                     yield Mutant(kind, f"{kind}/{file.stem}", change, text, lines)
 

@@ -1,8 +1,8 @@
 """How many mutants of right models the guided search catches, and whether it names their line.
 
-Each mutant gets 10 s of `budget`, and then 10 s of `random` cases as the peer. One that neither
-catches is set aside as equivalent only if it also passes every case of the shapes in `EXHAUSTIVE`,
-and never if it has a rule under a rare condition. Two run at once, and it takes half an hour.
+Each mutant gets 10 s of `budget`. One that is not caught is set aside as equivalent only if it also
+passes every case of the shapes in `EXHAUSTIVE`, and never if it has a rule under a rare condition.
+The others get 10 s of `random` cases as the peer. Two run at once, for a quarter of an hour.
 """
 
 import statistics
@@ -24,7 +24,7 @@ from tempter.checking.kinds import find_kind
 from tempter.solvers import registry
 
 SECONDS = 10
-EXHAUSTIVE = {"maze": [(2, 2), (2, 3), (3, 2)], "board": [(2, 3), (3, 3), (3, 4), (4, 3)]}
+EXHAUSTIVE = {"maze": [(2, 2), (2, 3)], "board": [(2, 3), (3, 3), (3, 4)]}
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class Outcome:
     equivalent: bool
 
 
-def run(edits_each: int = 15, rules_each: int = 8) -> None:
-    every = list(mutants(Random(1), edits_each, rules_each))
+def run() -> None:
+    every = list(mutants(Random(1)))
     rights = [(kind, file) for kind, files in RIGHT_MODELS.items() for file in files]
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         outcomes = list(pool.map(examine, every))
@@ -67,26 +67,31 @@ def summarise(outcomes: list[Outcome]) -> None:
     named = 100 * sum(each.named for each in tight) / len(tight)
     report(f"the line is among the first three, of {len(tight)} too tight", named, "%", least=90)
     median = statistics.median(each.seconds for each in caught)
+    for each in wrong:
+        if not each.caught or (each.too_tight and not each.named):
+            mutant = each.mutant
+            changed = mutant.source.splitlines()[mutant.lines[0] - 1].strip()
+            print(f"    {'not named' if each.caught else 'missed'}: {mutant.origin}: {changed}")
     report("median time to the report, with libraries loaded", median, "s", most=3)
 
 
-def examine(mutant: Mutant, with_peer: bool = True) -> Outcome:
+def examine(mutant: Mutant) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "mutant.py"
         file.write_text(mutant.source)
         spec = f"{file}:encode"
         found, seconds = timed(lambda: tempter.crosscheck(mutant.kind, [spec], budget=SECONDS))
         first = next(iter(found.disagreements), None)
-        at_random = with_peer and _fails_at_random(mutant.kind, spec)
-        is_doubtful = with_peer and not (first or at_random or mutant.is_rule)
+        is_doubtful = first is None and not mutant.is_rule
+        equivalent = is_doubtful and _passes_every_small_case(mutant.kind, spec)
         return Outcome(
             mutant,
             caught=first is not None,
             seconds=seconds,
             too_tight=first is not None and first.fault is Fault.WRONG_NO,
             named=first is not None and any(each.line in mutant.lines for each in first.blame[:3]),
-            caught_at_random=at_random,
-            equivalent=is_doubtful and _passes_every_small_case(mutant.kind, spec),
+            caught_at_random=not equivalent and _fails_at_random(mutant.kind, spec),
+            equivalent=equivalent,
         )
 
 

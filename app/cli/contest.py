@@ -156,10 +156,9 @@ class Contest:
     def _as_solver(self, program: Program) -> ProgramSolver:
         if re.search(rb"\bEncoding\(|def declines\b", program.content):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
-        exam = find_kind(self.kind, self.tiles).exam()
-        entrant = Checker.by_settings(exam, Statement(self.format_name, self.template)).prepare(
-            program
-        )
+        statement = Statement(self.format_name, self.template)
+        checker = Checker.by_settings(find_kind(self.kind, self.tiles).exam(), statement)
+        entrant = checker.prepare(program)
         if isinstance(entrant, Report):
             hint = f". If it holds a model, name that, as in {program.name}:NAME"
             cause = f"{entrant.message}{hint}" if b"tempter" in program.content else entrant.message

@@ -38,7 +38,9 @@ def command() -> Exit:
         panel = convene(find_kind(kind), ["cpsat", reference], Limits(10))
         codes += [_show_sample(panel, sample) for sample in find_kind(kind).samples()]
         codes.append(_crosscheck(kind))
-    say("Next, test a program of your own:\n    tempter check maze solution.cpp")
+    say("Next, test a model or a program of your own:")
+    say("    tempter crosscheck maze --budget 10 --solver model.py:encode")
+    say("    tempter check maze solution.cpp")
     return Exit.worst(codes)
 
 
@@ -58,9 +60,9 @@ def _crosscheck(kind: str) -> Exit:
     names = "cpsat", "sat", "backtrack"
     solvers = " ".join(f"--solver {name}" for name in names)
     say(f"$ tempter crosscheck {kind} --random {_CASES} --seed {_SEED} {solvers}\n")
-    family = find_kind(kind)
-    source = Generated(family, _CASES, _SEED, family.default_side)
-    checker = Crosschecker(convene(find_kind(kind), names, Limits(10)), family, source)
+    cases = find_kind(kind)
+    source = Generated(cases, _CASES, _SEED, cases.default_side)
+    checker = Crosschecker(convene(find_kind(kind), names, Limits(10)), cases, source)
     with progress("Solving", _CASES, "cases") as advance:
         report = checker.run(Campaign(), {}, advance)
     print_summary(report, source)
