@@ -2,8 +2,7 @@
 
 import codecs
 import io
-import math
-import re
+import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,10 +17,7 @@ from tempter.puzzles.tiles import TILE_NAMES, TileSet, named_tiles
 STANDARD_INPUT = "-"
 
 _LARGEST_OUTPUT = 1 << 28
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_NARROW_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
-"""The likeliest first. Latin-1 fits any bytes, so a title in another encoding is only garbled."""
-_CUT_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
+_OR_WINDOWS = "tempter.windows"
 
 
 @contextmanager
@@ -39,7 +35,7 @@ def read_text(file: str | Path) -> str:
             text.write(piece)
             if text.tell() >= _LARGEST_OUTPUT:
                 raise BadFormat(f"{_name(file)} is longer than any right output")
-    return text.getvalue().removeprefix("\ufeff")
+    return text.getvalue()
 
 
 def find_tiles(name_or_file: str, notify: Notify) -> TileSet:
@@ -51,32 +47,21 @@ def find_tiles(name_or_file: str, notify: Notify) -> TileSet:
 
 
 def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The text of each block as it arrives. Until one is more than ASCII, all encodings agree."""
+    """The text of each block as it arrives, in the form of Unicode that the first one shows."""
     remaining = iter(blocks)
-    for block in remaining:
-        if block.isascii() and not _is_wide(block):
-            yield block.decode("ascii")
-        else:
-            yield from codecs.iterdecode(chain([block], remaining), _encoding(block), "replace")
+    first = next(remaining, b"")
+    # A detector that looks for prose takes a grid for UTF-16, and `L ×2` for Windows-1252.
+    encoding = json.detect_encoding(first)
+    yield from codecs.iterdecode(chain([first], remaining), encoding, _OR_WINDOWS)
 
 
-def _encoding(block: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The library prefers what looks like prose, and a grid does so most when misread as UTF-16.
-    if _is_wide(block):
-        sample, candidates = block[: len(block) // 4 * 4], _WIDE_ENCODINGS
-    else:
-        sample, candidates = _CUT_CHARACTER.sub(b"", block), _NARROW_ENCODINGS
-    best_first = from_bytes(sample, cp_isolation=candidates, threshold=math.inf)
-    fitting = [name for match in best_first for name in match.could_be_from_charset]
-    likeliest = [name for name in _NARROW_ENCODINGS if name in fitting] or fitting
-    return likeliest[0] if likeliest else "utf_8"  # `Lines` will say that it is binary data.
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Windows saves an ellipsis as a byte that is not UTF-8, and it may come at any point."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-def _is_wide(block: bytes) -> bool:
-    """Each ASCII character then comes with a zero byte. A stray one is only damage."""
-    return block.count(0) > len(block) // 8
+codecs.register_error(_OR_WINDOWS, _as_windows_1252)
 
 
 def _open(file: str | Path) -> io.BufferedReader:

@@ -55,7 +55,6 @@ def test_a_pipe_may_cut_the_text_anywhere(encoding, size):
 def test_a_long_file_is_read_in_little_memory_up_to_a_late_ellipsis(file, encoding):
     text = "1 2 1\nSD" + (" " * 1000 + "\n") * 2000 + "1 5 4\nS…D\n"
     path = file(text.encode(encoding))
-    read("1 5 4\nS…D\n")  # Loads the library.
     tracemalloc.start()
     with open_lines(path, print) as lines:
         cases = list(read_cases(lines, "maze")[1])
@@ -79,6 +78,18 @@ def test_a_title_in_a_legacy_encoding_is_skipped(encoding, title):
     for end in "\n", " \n":  # Of an even length, the bytes could be UTF-16.
         assert read(f"{title}{end}{CLEAN}".encode(encoding))[0] == SAMPLES
         assert read(f"{title}{end}0 1 4\n".encode(encoding), kind="board")[0] == [SQUARE]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-be"])
+def test_a_byte_order_mark_is_believed_though_most_of_the_text_is_a_title(encoding):
+    text = "\ufeff" + "棋盘覆盖问题" * 10 + "\n0 1 4\n"
+    assert read(text.encode(encoding), kind="board")[0] == [SQUARE]
+
+
+def test_files_that_were_saved_in_two_ways_may_be_joined():
+    first, second = ("1 5 4\nS…D\n".encode(encoding) for encoding in ("utf-8-sig", "cp1252"))
+    for blocks in [first + second], [second + first], [first, second], [second, first]:
+        assert read(*blocks) == ([Maze("S...D", 4)] * 2, [])
 
 
 @pytest.mark.parametrize("encoding", UNICODE)
