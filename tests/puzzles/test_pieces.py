@@ -15,7 +15,7 @@ THREE_DOMINOES = Tiling([LYING, [(1, 0), (1, 1)], STANDING])
 
 def read(text, notes=None):
     notify = (lambda _: None) if notes is None else notes.append
-    tiles = read_tiles(lines_of(text.encode(), "f", notify))
+    tiles = read_tiles(lines_of(text, "f", notify))
     return {piece.drawing: (piece.name, piece.copies) for piece in tiles.pieces}
 
 
