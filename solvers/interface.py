@@ -157,6 +157,11 @@ class Result(Generic[S]):
         """`YES`, `NO` or `UNKNOWN`."""
         return _ANSWERS.get(self.status, "UNKNOWN")
 
+    @property
+    def is_bare_claim(self) -> bool:
+        """Whether it is a YES with no solution to verify, as a plain function may give."""
+        return self.status is Status.FEASIBLE and self.solution is None
+
     def __bool__(self) -> NoReturn:
         raise TypeError("a Result is not true or false: compare its status or its answer")
 

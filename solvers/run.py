@@ -35,7 +35,7 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
     """Whatever the solver does, a Result: a crash is an `error` and a time-out is `unknown`."""
     result = unverified(solver, puzzle, limits)
     try:
-        is_claim = result.solution is None and Ability.CLAIM in solver.abilities
+        is_claim = result.is_bare_claim and Ability.CLAIM in solver.abilities
         if result.status is Status.FEASIBLE and not is_claim:
             return replace(result, solution=_verified(puzzle, result.solution))
     except Exception as error:

@@ -66,6 +66,8 @@ class Answers:
         if code := Exit.of(result.status):
             self.code = Exit.worst([self.code, code])
             note(f"case {case}: {result.solver}: {result.status}: {result.reason}")
+        if result.is_bare_claim:
+            note(f"case {case}: {result.solver} gave no solution, so its YES is not verified")
         if self.show or self.svg:
             self._draw(case, result)
 
@@ -79,6 +81,8 @@ class Answers:
     def _as_text(self, result: AnyResult) -> str:
         if Exit.of(result.status):
             return "UNKNOWN\n"
+        if result.is_bare_claim:
+            return "YES\n"  # A format takes the lack of a solution for NO.
         return self.format.write_answer(result.puzzle, result.solution)
 
     def _draw(self, case: int, result: AnyResult) -> None:

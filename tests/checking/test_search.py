@@ -145,6 +145,18 @@ def test_what_a_plain_function_may_return(puzzle, returned, answer):
     assert (f"it returned {returned!r}, and not" in result.reason) == (answer == "UNKNOWN")
 
 
+@pytest.mark.parametrize(
+    ("kind", "text"), [("maze", "2 2 2\nS.\n.D\n"), ("board", "2 2\nX.\n..\n")]
+)
+def test_a_bare_yes_is_printed_as_yes_and_never_certified(cli, file, kind, text):
+    solver = f"{file('def says_yes(puzzle): return True', 'mine.py')}:says_yes"
+    given = kind, file(text), "--solver", solver, *(["--format", "region"] * (kind == "board"))
+    done = cli("solve", *given)
+    assert (done.code, done.out) == (0, "YES\n") and "not verified" in done.err
+    proved = cli("prove", *given, "--out", "proofs")
+    assert proved.code == 4 and "no solution to certify" in proved.err
+
+
 def test_a_bare_yes_is_only_a_claim():
     (found,) = tempter.crosscheck(Maze("S./.D", 3), [lambda maze: True]).disagreements
     assert "with nothing to verify" in found.message and not every_path(found.puzzle)
