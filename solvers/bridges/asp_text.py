@@ -19,7 +19,7 @@ from tempter.puzzles.errors import InputError, plain
 from tempter.solvers.bridges.source import Line, Source, Syntax
 
 SYNTAX = Syntax(
-    inert=re.compile(r'%\*[\s\S]*?\*%|%[^\n]*|#script\b[\s\S]*?#end\b|"(?:\\.|[^"\\\n])*"'),
+    inert=re.compile(r'%\*[\s\S]*?\*%|%[^\n]*|#script\b[\s\S]*?#end\b|"(?:\\["\\n]|[^"\\\n])*"'),
     include=re.compile(r'#include\s*"([^"]*)"\s*\.'),
     end="",
 )

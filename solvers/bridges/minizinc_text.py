@@ -17,15 +17,18 @@ from tempter.solvers.engines import Part, Role
 _WIDE = "-256..256"
 
 # A string may hold expressions, as in "\(show(x, "a"))", and those may hold strings.
-_STRING = r'"(?:\\\((?:"[^"\n]*"|[^"\n])*?\)(?=[^"\n]*")|\\.|[^"\\\n])*"'
+# Each may be left open, or the search for its end would try every way to read it.
+_CHARACTER = r'\\.|[^"\\\n]'
+_EXPRESSION = rf'\\\((?:"(?:{_CHARACTER})*"|[^"\n)])*'
+_STRING = rf'"(?:{_EXPRESSION}|{_CHARACTER})*"?'
 SYNTAX = Syntax(
-    inert=re.compile(rf"%[^\n]*|/\*[\s\S]*?\*/|{_STRING}"),
+    inert=re.compile(rf"%[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|{_STRING}"),
     include=re.compile(r'\binclude\s*"([^"]*)"\s*;?'),
     end=";",
 )
 
 _DECLARATION = re.compile(
-    r"(?:array\s*\[[^:]*\]\s*of\s+)?var\s+(?!(?:bool|int|float|set|opt)\b)([^:]+?)\s*:\s*(\w+)"
+    r"(?:array\s*\[[^:]*\]\s*of\s+)?var\s++(?!(?:bool|int|float|set|opt)\b)([^:]*[^:\s])\s*:\s*(\w+)"
 )
 
 

@@ -1,6 +1,7 @@
 """The text of a model in another language, and where each of its lines came from."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -40,7 +41,8 @@ class Syntax:
 
         def mask(match: re.Match[str]) -> str:
             found = match[0]
-            return f'"{blanked(found[1:-1])}"' if found.startswith('"') else blanked(found)
+            is_string = len(found) > 1 and found.startswith('"')
+            return f'"{blanked(found[1:-1])}"' if is_string else blanked(found)
 
         return self.inert.sub(mask, text)
 
@@ -97,11 +99,17 @@ def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str
     def stretch(begin: int, end: int) -> Iterator[tuple[str, Line]]:
         return zip(text[begin:end].split("\n"), lines[text.count("\n", 0, begin) :], strict=False)
 
+    # It would hide all that is written after this file. Nothing else takes in a line break.
+    for match in syntax.inert.finditer(f"{text}\n"):
+        if match.end() > len(text):
+            line = lines[text.count("\n", 0, match.start())]
+            raise InputError(line.remark("this comment is never closed"))
     done = 0
     for match in syntax.include.finditer(syntax.masked(text)):
         included = path.parent / text[slice(*match.span(1))]
+        is_beside = os.path.isfile(included)  # noqa: PTH113  Path raises if the name is too long.
         # A model that is called circuit.mzn may still include the library's circuit.mzn.
-        if included.is_file() and not included.samefile(path):
+        if is_beside and not included.samefile(path):
             yield from stretch(done, match.start())
             if included.resolve() not in seen:
                 inner = list(_expanded(included, syntax, seen))

@@ -33,6 +33,22 @@ def test_however_a_file_was_saved_it_has_one_text(file, saved):
     assert read(file(saved, "model.mzn")).text == "var 1..2: x;\nsolve satisfy;"
 
 
+def test_an_open_comment_cannot_hide_the_file_that_includes_it(file):
+    file("int: n = 1;\n/* old", "part.mzn")
+    with pytest.raises(InputError, match=r"part\.mzn:2: this comment is never closed"):
+        read(file('include "part.mzn";\nconstraint false; /* new */', "model.mzn"))
+
+
+def test_a_string_that_is_left_open_ends_with_its_line(file):
+    text = 'output ["' + "\\(x) " * 60 + '\\"];\nconstraint true;'
+    assert SYNTAX.masked(text).split("\n")[1] == "constraint true;"
+
+
+def test_a_type_is_no_domain_however_it_is_spaced(file):
+    model = model_of(read(file("var  int: a;\nvar /* on */ bool: b;\nvar  1..2 : c;", "m.mzn")))
+    assert [model.source.text[slice(*span)] for span in model.parts[Role.DOMAIN]] == ["1..2"]
+
+
 def test_a_file_that_is_not_there_is_named():
     with pytest.raises(InputError, match=r"cannot read absent\.mzn: No such file"):
         read("absent.mzn")
