@@ -59,7 +59,7 @@ class Piece:
     @property
     def drawing(self) -> str:
         """One of its shapes, as `TileSet.drawn` takes it."""
-        shape = self.shapes[0]
+        shape = set(self.shapes[0])
         rows, cols = (range(max(axis) + 1) for axis in zip(*shape, strict=True))
         return "/".join("".join("#" if (r, c) in shape else "." for c in cols) for r in rows)
 

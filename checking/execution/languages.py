@@ -56,7 +56,10 @@ class Language:
     tracer: str = ""
     """What to add to it, so that a crash says where it happened."""
     frame: str = _NEVER
-    """Matches each step of a trace, with the groups `file` and `line`."""
+    """Matches each step of a trace, with the groups `file` and `line`.
+
+    A program may print anything, so no repeat may run on from each of thousands of places.
+    """
     trace_begins: str = r"\A"
     innermost_last: bool = False
 
@@ -101,7 +104,7 @@ _CPP = Language(
     sanitizer="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all",
     # It goes on after a finding, since the first one may be harmless.
     tracer="-O0 -g -fsanitize=address,undefined -fsanitize-recover=address -D_GLIBCXX_ASSERTIONS",
-    frame=r"(?:^| )(?P<file>/[^:\n]+):(?P<line>\d+)",
+    frame=r"(?:^| )(?P<file>/[^:\n]{1,999}+):(?P<line>\d{1,9})",
     trace_begins=r"^(?:.*: runtime error: |==\d+==ERROR: )",
 )
 _C = replace(
@@ -131,12 +134,12 @@ _JAVA = Language(
     stack_option="-Xss{kilobytes}k",
     leeway=Leeway(2, 2),
     other_version=(
-        r"preview feature|not supported in -source|\bimport module\b|^\s*void\s+main\s*\(\s*\)"
+        r"preview feature|not supported in -source|\bimport module\b|^[ \t]*void\s+main\s*\(\s*\)"
         r"|symbol: +(method (getFirst|getLast|removeLast|reversed|clamp)\(|variable IO\b)"
         r"|'_' is a keyword|Main method (not found|is not static)"
     ),
     missing_library=r"package (?!java\.)[a-z]\w*\.[\w.]+ does not exist|HeadlessException",
-    frame=r"^\s+at (?!java\.|jdk\.)\S+\((?P<file>[^():]+):(?P<line>\d+)\)",
+    frame=r"^[ \t]+at (?!java\.|jdk\.)\S+\((?P<file>[^():]+):(?P<line>\d{1,9})\)",
     trace_begins=r"^(?:Exception in thread|Caused by:)",
 )
 _PYTHON = Language(
@@ -154,11 +157,11 @@ _PYTHON = Language(
     },
     leeway=Leeway(2, 2),
     other_version=(
-        r"Missing parentheses in call to|^\s*(def|class) \w+\[|^\s*type \w+(\[.*\])? ="
+        r"Missing parentheses in call to|^[ \t]*(def|class) \w+\[|^[ \t]*type \w+(\[.*\])? ="
         r"|f-string(: unmatched|: expecting| expression part)|name '(raw_input|xrange)' is not"
     ),
     missing_library=r"^ModuleNotFoundError: .*",
-    frame=r'^  File "(?P<file>[^"]+)", line (?P<line>\d+)',
+    frame=r'^  File "(?P<file>[^"]+)", line (?P<line>\d{1,9})',
     trace_begins=r"^Traceback ",
     innermost_last=True,
 )
@@ -178,7 +181,7 @@ _JAVASCRIPT = Language(
     leeway=Leeway(2, 4),
     other_version=r"\.(toSorted|toReversed|groupBy|isSubsetOf|union) is not a function",
     missing_library=r"Cannot find \w+ '[^./].*|\b(document|window|prompt) is not defined",
-    frame=r"(?:file://)?(?P<file>/[^\n:()]+):(?P<line>\d+)",
+    frame=r"(?:file://)?(?P<file>/[^\n:()]{1,999}+):(?P<line>\d{1,9})",
 )
 _GO = Language(
     "Go",
@@ -198,7 +201,7 @@ _GO = Language(
         r" .*\bint\b|package (slices|maps|cmp|iter|math/rand/v2) is not in"
     ),
     missing_library=r"no required module provides|module lookup disabled|missing go.sum entry",
-    frame=r"^\t(?P<file>/.+):(?P<line>\d+)",
+    frame=r"^\t(?P<file>/.+):(?P<line>\d{1,9})",
 )
 _RUST = Language(
     "Rust",
@@ -216,7 +219,7 @@ _RUST = Language(
     environment={"RUST_BACKTRACE": "0"},  # The panic names its line, and a backtrace is slow.
     other_version=r"E0658|only allowed in Rust 20",
     missing_library=r"undeclared crate|unlinked crate|missing crate|can't find crate|E0432.*`\w+`$",
-    frame=r"panicked at (?:'.*', )?(?P<file>[^:\n]+):(?P<line>\d+)",
+    frame=r"panicked at (?:'.*', )?(?P<file>[^:\n]{1,999}+):(?P<line>\d{1,9})",
 )
 
 LANGUAGES = _C, _CPP, _JAVA, _PYTHON, _JAVASCRIPT, _GO, _RUST

@@ -19,7 +19,7 @@ _INVISIBLE = dict.fromkeys([0xFEFF, *range(0x200B, 0x2010), 0x2060, 0xAD, 0x1A])
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\x7f]")
 _FENCE = re.compile(r"(```+|~~~+)\s*([A-Za-z][\w+#-]*)?")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,19}")
-_COMMA = re.compile(r"\s*[,;]\s*")
+_COMMA = re.compile("[,;]")
 
 
 class Line(NamedTuple):
@@ -94,7 +94,8 @@ def whole_numbers(text: str) -> list[int]:
 
     Either commas or spaces part them, never both: `2 1,024` is not three numbers.
     """
-    words = _COMMA.split(text) if "," in text or ";" in text else text.split()
+    has_commas = "," in text or ";" in text
+    words = [word.strip() for word in _COMMA.split(text)] if has_commas else text.split()
     return list(map(int, words)) if all(map(_NUMBER.fullmatch, words)) else []
 
 

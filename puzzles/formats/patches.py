@@ -13,6 +13,7 @@ Patch = list[Cell]
 """Cells that show one label and are joined, in reading order."""
 
 _MOST_CELLS_TO_CUT = 48
+_MOST_CUTS = 500
 
 
 def patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
@@ -78,9 +79,19 @@ def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) 
 
 
 def can_cut(patch: Sequence[Cell], shapes: set[Shape]) -> bool:
-    """Whether whole tiles make up the patch. A large one is judged by its area alone."""
-    if not patch or len(patch) > _MOST_CELLS_TO_CUT:
-        return len(patch) % gcd(*map(len, shapes)) == 0
-    tiles = (_laid(shape, patch[0]) for shape in shapes)
-    rests = ([cell for cell in patch if cell not in tile] for tile in tiles if tile.issubset(patch))
-    return any(can_cut(rest, shapes) for rest in rests)
+    """Whether whole tiles make up the patch. A large or hard one is judged by its area alone."""
+    if len(patch) % gcd(*map(len, shapes)):
+        return False
+    if len(patch) > _MOST_CELLS_TO_CUT:
+        return True
+    rests = [set(patch)]
+    for _ in range(_MOST_CUTS):
+        rest = rests.pop()
+        if not rest:
+            return True
+        first = min(rest)
+        tiles = (_laid(shape, first) for shape in shapes)
+        rests += (rest - tile for tile in tiles if tile <= rest)
+        if not rests:
+            return False
+    return True

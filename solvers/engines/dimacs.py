@@ -28,7 +28,7 @@ _WORDS = {
     **dict.fromkeys(["UNKNOWN", "INDETERMINATE", "INDET"], 0),
 }
 _VERDICT = re.compile(rf"^[ \t]*(s[ \t]+)?({'|'.join(_WORDS)})[ \t]*$", re.MULTILINE)
-_LITERALS = re.compile(r"^[ \t]*(v(?=\s))?((?:[ \t]*-?[0-9]{1,18}\b)+)[ \t]*$", re.MULTILINE)
+_LITERALS = re.compile(r"^[ \t]*+(v(?=\s))?((?:[ \t]*-?[0-9]{1,18}(?!\S))+)[ \t]*$", re.MULTILINE)
 
 
 class NoModel(Undecided):

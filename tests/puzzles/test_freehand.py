@@ -62,6 +62,14 @@ def test_too_little_or_too_much_is_a_bad_format(text):
     assert judge_output(FREE, [BOARD], [True], text)[1].verdict == "bad-format"
 
 
+@pytest.mark.parametrize("row", ["A A A A A A A A", "A A A B A A A A", "A A A B B B A A"])
+def test_one_label_over_a_board_of_pentominoes_gets_a_verdict(row):
+    """To try every way to cut so large a patch would take far too long."""
+    board = Board.rectangle(6, 8, tiles="pentominoes")
+    text = "A A A A A A A A\n" * 5 + row
+    assert judge_output(FREE, [board], [False], text)[1].verdict == "wrong-answer"
+
+
 def test_a_lone_answer_is_found_among_drafts():
     draft = "Before:\n0 0 0 0\n0 0 -1 0\n0 0 0 0\n0 0 0 0\n"
     text = f"{draft * 5}{RIGHT['minus one']}5\n"

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tracemalloc
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -209,6 +210,26 @@ def test_malformed_json_is_refused_and_never_crashes(folder):
                 continue
             assert (accepted.digest == digest) == (changed == json.dumps(json.loads(text)))
             assert helpers.solvable(accepted.certificate.puzzle) == (file.parent.name == YES)
+
+
+def test_changed_copies_never_get_a_solvable_board_a_no(tmp_path):
+    tiles = TileSet.drawn("##", "###", "##/#.", copies=[0, 1, 1])
+    file = helpers.store_proof(tmp_path, Board("...X/..../X..X", tiles)) / "certificate.json"
+    random, text, accepted = Random(8), file.read_text(), set()
+    for _ in range(150):
+        record = json.loads(text)
+        for piece in random.sample(record["puzzle"]["pieces"], random.randint(0, 2)):
+            piece["copies"] = random.choice([0, 1, 2, 3, None])
+        weights = [random.choices([-2, -1, 0], k=4) for _ in range(3)]
+        kind = random.choice(["proof", "too-few-copies", "weighting"])
+        record["evidence"] = {"kind": kind, "weights": weights}
+        if random.random() < 0.3:
+            record["puzzle"] = with_a_value_replaced(random, record["puzzle"])
+        file.write_text(json.dumps(record))
+        with suppress(Refused):
+            assert not helpers.solvable(check_case(file.parent).certificate.puzzle)
+            accepted.add(kind)
+    assert len(accepted) == 3
 
 
 @pytest.mark.parametrize("text", [b"[" * 100_000, b"9" * 5000, b"\xff\x00\xfe", b"NaN"], ids=len)
