@@ -10,9 +10,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
 
 import tempter
+from tempter.cli.main import tempter as command_line
 from tests.support import EXAMPLES, ROOT, require_compiler
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,6 +22,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -50,6 +58,12 @@ def test_the_links(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_to_headings(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text()):
+        assert anchor in anchors(page.parent / (file or page.name)), (file, anchor)
+
+
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
@@ -75,3 +89,11 @@ def test_every_public_name_exists_and_is_in_the_manual():
     for package in tempter, import_module("tempter.models"):
         assert [name for name in package.__all__ if not hasattr(package, name)] == []
         assert [name for name in package.__all__ if name not in manual] == []
+
+
+def test_every_option_is_in_the_manual():
+    manual = set(re.findall(r"--[\w-]+", "".join(page.read_text() for page in PAGES)))
+    context = click.Context(command_line)
+    commands = [command_line.get_command(context, n) for n in command_line.list_commands(context)]
+    names = {name for command in commands for option in command.params for name in option.opts}
+    assert {name for name in names if name.startswith("--")} - manual == set()
