@@ -4,14 +4,15 @@ import json
 import shutil
 
 import tempter
-from benchmarks._measure import DATA, ROOT, TEMPTER, PeerMissing, check, process, report
+from benchmarks._measure import ROOT, TEMPTER, PeerMissing, check, process, report
 
 PROGRAMS = ROOT / "examples" / "programs"
+SAMPLE = ROOT / "examples" / "maze.in"
 REPEATS = 3
 WORK = {
     "C++, a search of 4 s": ["maze", PROGRAMS / "maze/right.cpp", "--seed", 1, "--budget", 4],
     "C, a launch a case": ["board", PROGRAMS / "board/right_seed.c", "--exhaustive", "32x32"],
-    "Python, one file of mazes": ["maze", PROGRAMS / "maze/right.py", "--input", DATA / "judge.in"],
+    "Python, the sample": ["maze", PROGRAMS / "maze/right.py", "--input", SAMPLE],
 }
 
 
