@@ -143,7 +143,7 @@ class Checker(Generic[P]):
             yes=outcome.yes,
             distinct=outcome.distinct,
             shortfall=outcome.shortfall,
-            warnings=[*blank.warnings, *outcome.warnings, *slow],
+            warnings=[*blank.warnings, *outcome.warnings, *slow, *sitting.limits],
             slowest=outcome.slowest,
         )
         if outcome.failure is None:
@@ -161,10 +161,9 @@ class Checker(Generic[P]):
             return replace(
                 report, verdict=Verdict.UNSUPPORTED, message=message, remedy=Remedy.FORMAT
             )
-        smaller = replace(sitting, exam=replace(sitting.exam, max_side=side // 2))
-        report = self.examine(smaller, blank, locate=locate)
-        warning = f"it was checked only below side {side}, where {excuse}"
-        return replace(report, warnings=[*report.warnings, warning])
+        exam = replace(sitting.exam, max_side=side // 2)
+        limit = f"it was checked only below side {side}, where {excuse}"
+        return self.examine(replace(sitting, exam=exam, limits=[limit]), blank, locate=locate)
 
 
 def _source(program: Program) -> str:

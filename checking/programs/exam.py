@@ -141,6 +141,8 @@ class Sitting(Generic[P]):
     allowance: Allowance
     source: str = ""
     """The program's text, if we have it, to confirm a cause that its behaviour suggests."""
+    limits: Sequence[str] = ()
+    """Why its exam is smaller than the user asked, for the report."""
 
     def trial(self, cases: Sequence[P]) -> Trial:
         """One run on these cases, for as long as a lone case may take."""

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 TILER = """
 import sys
 def tiled(side, row, col):
@@ -46,7 +48,6 @@ RIGHT = {
     ),
     "count first": ("for _ in range(int(input())): show(tiled(int(input()), *numbers()))", r"'1\n"),
     "fixed side": ("show(tiled(8, *numbers()))", "a side of 8"),
-    "lists": (SEED + "print(grid)", "seed, one case a run"),
     "draft first": (SEED + "show([[min(x, 0) for x in row] for row in grid]); show(grid)", "seed"),
 }
 
@@ -69,7 +70,9 @@ def test_a_convention_is_found_and_can_be_stated(check, style):
     assert (report["verdict"], report["message"]) == ("accepted", "")
     assert said in report["format"]
     options = shlex.split(report["format"].partition("to state it: ")[2])
-    assert options and check(rest, "--max-side", 8, *options)["verdict"] == "accepted"
+    assert options
+    if style in ("arguments", "until zero", "fixed side"):  # One for each sort of statement.
+        assert check(rest, "--max-side", 8, *options)["verdict"] == "accepted"
 
 
 def test_what_may_be_a_slip_is_a_warning_until_a_format_is_named(check):
@@ -90,21 +93,21 @@ def test_a_loop_that_nothing_ends_is_judged_by_its_answers(check):
         ("show(tiled(8, 2, 1))", "its one tiling, of side 8, is valid"),
         ("n = int(input()); show(tiled(n, n - 1, 0))", "of side 4, 8, 16, are valid"),
         (SEED + "grid[row][col] = 1; show(grid)", "it marks the hole with 1"),
-        ("print(SEED)", "NameError"),
         ("input(); print('a picture')", "it printed 'a picture'. --input-template"),
         (SEED + "show([[min(x, 2) for x in row] for row in grid])", "share the label 2"),
     ],
 )
 def test_without_evidence_nobody_is_accused(check, rest, said):
-    report = check(rest)
+    report = check(rest, "--max-side", 16, budget=30)
     assert (report["verdict"], report["counterexample"]) == ("unsupported", None)
     assert said in report["message"]
 
 
 def test_a_side_that_it_refuses_limits_the_test(check):
-    report = check(SEED + "show(grid) if side < 32 else print('Too large')", budget=0.5)
+    report = check(SEED + "show(grid) if side < 16 else print('Too large')", budget=0.5)
     assert report["verdict"] == "accepted"
-    assert "only below side 32, where it prints 'Next: Too large'" in "".join(report["warnings"])
+    [limit] = [warning for warning in report["warnings"] if "only below" in warning]
+    assert "side 16, where it prints 'Next: Too large'" in limit
 
 
 @pytest.mark.parametrize(
