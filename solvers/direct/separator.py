@@ -35,8 +35,8 @@ _QUICK_WORK = 2e6
 _MOST_WORK = 1e11
 """What even loose tables take a few seconds for."""
 _WIDEST_LOOSE = 24
-_LOOSE_TRIES = 2
-_IDLE_ROUNDS = 40
+_LOOSE_TRIES = 6
+_IDLE_ROUNDS = 20
 
 
 class Separator(BaseSolver[Maze, Path]):
@@ -110,14 +110,20 @@ class _Parts:
         """Paths and bounds. Each order overlooks other loops, so another may do better."""
         if self._order.work() <= _QUICK_WORK:
             return
+        best, bound, work = list[int](), self._passages.most_steps, 0.0
         for attempt in range(_LOOSE_TRIES):
             order = self._ordered(seed=1 + attempt) if attempt else self._order
-            if order.width > _WIDEST_LOOSE or order.work() > _MOST_WORK:
-                raise TooWide
-            path, bound = self._loose_answer(order)
-            polisher = Polisher(self._passages, self._deadline, bound)
-            for better in polisher.paths(path, _IDLE_ROUNDS):
-                yield better, bound
+            work += order.work()
+            if order.width > _WIDEST_LOOSE or work > _MOST_WORK:
+                return
+            path, loose_bound = self._loose_answer(order)
+            bound = min(bound, loose_bound)
+            if len(path) > len(best):
+                polisher = Polisher(self._passages, self._deadline, bound)
+                for best in polisher.paths(path, _IDLE_ROUNDS):
+                    yield best, bound
+            else:
+                yield best, bound
 
     def _loose_answer(self, order: Decomposition) -> tuple[list[int], int]:
         merger = Merger(self.network, order, Aim.BOUND, self._deadline)
