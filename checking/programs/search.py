@@ -21,6 +21,8 @@ _LARGEST_BATCH = 1 << 15
 _BATCH_SECONDS = 0.2
 _OVERRUN = 3
 """A batch is stopped after this many times what it was meant to take."""
+_OVERTIME = 5
+"""Lone cases' worth of the subject's own time, past the budget, to find what stalled a batch."""
 _GROWTH = 6
 _PARTS_OF_A_SPLIT = 8
 _SHARE_FOR_THE_SLOWEST = 0.2
@@ -75,6 +77,7 @@ class _Feeder(Generic[P]):
         self._subject, self._exam = sitting.subject, sitting.exam
         self._allowance, self._thorough = sitting.allowance, thorough
         self._start_up = sitting.allowance.seconds
+        self._overtime = _OVERTIME * sitting.allowance.patience
         self._stopwatch = Stopwatch(sitting)
         self.seeks_slowest = False
 
@@ -146,7 +149,10 @@ class _Feeder(Generic[P]):
         alone = len(batch) == 1
         quick = self._start_up + _OVERRUN * self._pace
         patient = alone and (self._thorough or not self._over_limit)
-        trial = self._subject.trial(batch, self._allowance.patience if patient else quick)
+        allowed = self._allowance.patience if patient else quick
+        trial = self._subject.trial(batch, allowed)
+        if clock.remaining <= 0:
+            self._overtime -= allowed if trial.timed_out else trial.seconds
         self._start_up = min(self._start_up, trial.seconds)
         over = self._allowance.exceeded(trial)
         starved = over and over.verdict is Verdict.TOO_MUCH_MEMORY
@@ -170,8 +176,7 @@ class _Feeder(Generic[P]):
         """Returns their seconds. Finding what stalled a batch may go somewhat over the budget."""
         size, seconds = math.ceil(len(batch) / _PARTS_OF_A_SPLIT), 0.0
         for begin in range(0, len(batch), size):
-            overtime = 0 if self._over_limit else _OVERRUN * self._allowance.patience
-            if clock.remaining + overtime <= 0:
+            if clock.remaining <= 0 and (self._over_limit or self._overtime <= 0):
                 self._fall_short(Shortfall.SLOW_BATCH)
                 return math.inf
             seconds += self._run(what, batch[begin : begin + size], clock) - self._start_up

@@ -124,7 +124,7 @@ def test_a_hang_is_never_forgotten_when_its_batch_is_split(check, file, hang, ca
     source = "seen = []\n" + RIGHT_PY.replace(
         "    print(", f"    {hang}\n    seen.append(1)\n    print("
     )
-    report = check(file(source, "p.py"), "--time-limit", 0.5, "--budget", 4)
+    report = check(file(source, "p.py"), "--time-limit", 0.5, "--budget", 1)
     assert report["verdict"] == "too-slow"
     assert report["counterexample"]["input"].count("S") == cases
 
