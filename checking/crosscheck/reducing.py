@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tempter.checking.cases.shrink import shrink
 from tempter.checking.crosscheck.blame.diagnosis import diagnosed
+from tempter.checking.crosscheck.convening import stranger
 from tempter.checking.crosscheck.findings import Disagreement, Fault
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.kind import AnyKind
@@ -28,10 +29,22 @@ def reduced(
     if again:
         slowest = max(opinion.result.seconds for opinion in opinions)
         seconds = min(max(4 * slowest, _LEAST_SECONDS_FOR_A_CASE), panel.limits.start().remaining)
-        found = _smallest(again[0], replace(panel, limits=Limits(seconds)), kind, limits)
+        found, panel = _settled(again[0], panel, kind)
+        found = _smallest(found, replace(panel, limits=Limits(seconds)), kind, limits)
     elif all(opinion.result.status is not Status.UNKNOWN for opinion in opinions):
         return replace(found, message=f"{found.message} (it did not happen a second time)")
     return _explained(found, panel, kind)
+
+
+def _settled(found: Disagreement, panel: Panel, kind: AnyKind) -> tuple[Disagreement, Panel]:
+    """A bare YES against a NO does not say who is wrong. A third solver's solution would."""
+    if found.fault is Fault.WRONG_YES:
+        third = stranger(kind, panel)
+        wider = replace(panel, solvers=[*panel.solvers, third], witness=third.name)
+        for each in wider.disagreements(wider.ask(found.puzzle)):
+            if each.fault is Fault.WRONG_NO:
+                return each, wider.only([*each.suspects, each.witness])
+    return found, panel
 
 
 def _is_like(one: Disagreement, other: Disagreement) -> bool:

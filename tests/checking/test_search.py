@@ -162,6 +162,12 @@ def test_a_bare_yes_is_only_a_claim():
     assert "with nothing to verify" in found.message and not every_path(found.puzzle)
 
 
+def test_a_right_bare_yes_is_not_accused_on_the_word_of_a_wrong_no():
+    solvers = {"right": lambda maze: maze.steps == 4, "wrong": lambda maze: False}
+    (found,) = tempter.crosscheck(OPEN, solvers).disagreements
+    assert found.suspects == ("wrong",) and tuple(found.solution) in every_path(found.puzzle)
+
+
 @pytest.mark.parametrize("name", ["maze", "board"])
 def test_a_case_is_built_around_a_real_solution(name):
     breeder, rng, built = find_kind(name).breeder(), Random(1), 0
