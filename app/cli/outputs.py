@@ -65,9 +65,16 @@ class Writing(click.Command):
     """A command that runs only once each of its outputs is known to be safe to write."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        taken = {_identity(file): "an input of this command" for file in _inputs(ctx.params)}
+        if outputs := list(self._outputs(ctx)):
+            self._require_safe(outputs, _inputs(ctx.params))
+        return super().invoke(ctx)
+
+    def _require_safe(
+        self, outputs: Iterable[tuple[str, Path, Holds]], inputs: Iterable[str | Path]
+    ) -> None:
+        taken = {_identity(file): "an input of this command" for file in inputs}
         taken[_identity("/dev/stdout")] = "where standard output goes"
-        for option, path, holds in self._outputs(ctx):
+        for option, path, holds in outputs:
             with trying_to("write", path):
                 if holds not in (Holds.JOURNAL, Holds.FILES) and _is_stream(path):
                     continue
@@ -75,7 +82,6 @@ class Writing(click.Command):
             if cause:
                 raise InputError(f"will not write {option} {path}: {cause}")
             taken[_identity(path)] = f"written by {option} too"
-        return super().invoke(ctx)
 
     def _outputs(self, ctx: click.Context) -> Iterator[tuple[str, Path, Holds]]:
         """Those that the user named. A default folder may never be needed."""
@@ -95,18 +101,21 @@ def require_safe(path: Path, inputs: Iterable[str]) -> None:
 
 def _inputs(params: Mapping[str, Any]) -> list[str | Path]:
     """The files that a command reads, from the parameters that commands share."""
+    from tempter.checking.campaigns import fingerprints  # Most runs do without it.
+
     files = [params.get("file"), *params.get("paths", ())]
     if params.get("tiles"):
         files.append(params["tiles"].name)
     if params.get("tests"):
         files += (each for each in params["tests"].rglob("*") if each.suffix not in _PAGE_SUFFIXES)
-    for line in params.get("solver", ""), *params.get("specs", ()), *params.get("commands", ()):
-        words = line, *re.split(r"[:=,]", line), *re.split(r"[\s:=,'\"]", line)
-        files += (word for word in words if re.search(r"[./]", word))  # Not a solver's bare name.
+    specs = params.get("solver", ""), *params.get("specs", ()), *params.get("commands", ())
+    for word, file in fingerprints.named_files(specs).items():
+        if re.search(r"[./]", word):  # Not a solver's bare name.
+            files += [file, *(each for _, each in fingerprints.included_by(file, set()))]
     if params.get("file", "") in (None, "-"):
         with suppress(OSError):
             files.append(f"/dev/fd/{sys.stdin.fileno()}")
-    return [file for file in files if file and os.path.isfile(file)]  # noqa: PTH113 (never raises)
+    return [file for file in files if file and fingerprints.is_file(file)]
 
 
 def _identity(path: str | Path) -> tuple[int, int] | str:

@@ -11,11 +11,10 @@ from importlib import import_module
 from pathlib import Path
 
 from tempter.checking.campaigns.imports import Module, imported_by_file, imported_with
-from tempter.solvers import plugins, registry
+from tempter.solvers import bridges, plugins, registry
 
 _DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking"
 _INCLUDE = re.compile(r'\binclude\s*"([^"\n]+)"')
-_INCLUDING = ".lp", ".mzn"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class UsersCode:
         for word, file in named_files(self.specs).items():
             modules = imported_by_file(file) if file.suffix == ".py" else {}
             paths = {name: module.path for name, module in modules.items()}
-            paths.update(_included_by(file, set()))
+            paths.update(included_by(file, set()))
             found |= {f"{name}, which {word} uses": digest(path) for name, path in paths.items()}
         return found
 
@@ -108,11 +107,11 @@ def _combined(digests: Iterable[str]) -> str:
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
 
 
-def _included_by(file: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
-    """MiniZinc and ASP bring in a neighbour with `include "name"`."""
-    if file.suffix in _INCLUDING and file.resolve() not in seen:
+def included_by(file: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
+    """What a MiniZinc or ASP file brings in with `include "name"`, if it is not yet `seen`."""
+    if bridges.language_of(file.name) and file.resolve() not in seen:
         seen.add(file.resolve())
         for name in _INCLUDE.findall(file.read_text(errors="replace")):
             if is_file(neighbour := file.parent / name):
                 yield name, neighbour
-                yield from _included_by(neighbour, seen)
+                yield from included_by(neighbour, seen)

@@ -23,6 +23,8 @@ def _a_users_files(tmp_path, file):
     shutil.copy(EXAMPLES / "maze.in", tmp_path / "a.in")
     shutil.copy(EXAMPLES / "own_model.py", tmp_path / "model.py")
     shutil.copy(PROGRAMS / "maze/right.py", tmp_path / "p.py")
+    file('#include "rules.lp".', "main.lp")
+    shutil.copy(EXAMPLES / "systems/maze.lp", tmp_path / "rules.lp")
     file("##\n", "tiles.txt")
     file("2 2\n..\n..\n", "region.in")
     file("1 2 1\nSD\n", "tests/1.in")
@@ -50,6 +52,7 @@ def contents(folder):
         ("solve maze a.in --svg hard.svg", "an input"),
         ("export maze a.in --out tests/../a.in", "an input"),
         ("export maze a.in --solver model.py:encode --out model.py", "an input"),
+        ("export maze a.in --solver main.lp --out rules.lp", "an input"),
         ("export board region.in --tiles tiles.txt --out tiles.txt", "an input"),
         ("generate board --tiles tiles.txt --answers tiles.txt", "an input"),
         ("compare maze a.in --journal j --html ./j", "written by --journal too"),

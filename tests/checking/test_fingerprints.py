@@ -69,8 +69,9 @@ def test_imports_are_followed_exactly(file, tmp_path, monkeypatch, source, used)
     assert code.needed_by_workers().keys() == used
 
 
-def test_a_model_in_another_language_is_followed_through_its_includes(file):
-    model = file('include "rules.mzn"; include "globals.mzn";', "maze.mzn")
+@pytest.mark.parametrize("name", ["maze.mzn", "MAZE.MZN"])
+def test_a_model_in_another_language_is_followed_through_its_includes(file, name):
+    model = file('include "rules.mzn"; include "globals.mzn";', name)
     rules = file('include "maze.mzn";', "rules.mzn")
     before = UsersCode("maze", [str(model)]).imports()
     rules.write_text('include "maze.mzn"; constraint false;')
