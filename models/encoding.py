@@ -18,7 +18,7 @@ class Encoding(Generic[Problem]):
     """A problem for an engine, and how to read the engine's answer."""
 
     problem: Problem
-    """A CP-SAT `CpModel`, a MathOpt `Model`, a `Cnf` or an `ExactCover`."""
+    """A `Cnf`, an `ExactCover`, or a model of CP-SAT, MathOpt, CPMpy or Z3."""
     meanings: Mapping[Any, Any]
     """For each fact, what makes it true: a literal, `(integer variable, value)`, or an option's
     index. Variables left out are helpers: solutions that differ only in them count as one."""

@@ -1,6 +1,7 @@
 """The one interface that every solver meets, and what it returns."""
 
 import math
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -17,7 +18,8 @@ S = TypeVar("S")
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
 
-_OURS = "tempter", "ortools", "pysat", "networkx"
+_LIBRARIES = {"tempter", "ortools", "pysat", "networkx", "numpy", "cpmpy", "z3", "clingo"}
+_LIBRARIES |= sys.stdlib_module_names - {"__main__"}
 
 
 class Status(StrEnum):
@@ -74,7 +76,8 @@ def _place(error: BaseException) -> str:
     from traceback import walk_tb
 
     frames = list(walk_tb(error.__traceback__))
-    own = [at for at in frames if at[0].f_globals.get("__name__", "").split(".")[0] not in _OURS]
+    packages = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames)
+    own = [at for at, package in zip(frames, packages, strict=True) if package not in _LIBRARIES]
     if not frames:
         return ""
     frame, line = (own or frames)[-1]

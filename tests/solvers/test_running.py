@@ -1,5 +1,6 @@
 """Limits, verification, options and plug-ins."""
 
+import json
 import os
 import time
 from importlib import metadata
@@ -34,6 +35,7 @@ class Scripted:
         (lambda maze: Result.of(maze, [1, 2, 3]), Status.ERROR, "invalid solution"),
         (lambda maze: Result(maze, Status.FEASIBLE), Status.ERROR, "gave none"),
         (lambda maze: False, Status.ERROR, "must return a Result"),
+        (lambda maze: json.loads(""), Status.ERROR, f"(char 0) (at {__file__}:"),
         (lambda maze: 1 / 0, Status.ERROR, f"ZeroDivisionError: division by zero (at {__file__}:"),
         (lambda maze: os.abort(), Status.ERROR, "signal 6"),
         (lambda maze: exit(7), Status.ERROR, "7"),
