@@ -19,7 +19,7 @@ from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bracket import Bracket
 from tempter.solvers.direct.corridors import Network
-from tempter.solvers.direct.decomposition import Decomposition, TooWide, decompose
+from tempter.solvers.direct.decomposition import Decomposition, decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.polish import Polisher
