@@ -13,9 +13,10 @@ import click
 from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
+from tempter.checking.campaigns.journal import programs_in
 from tempter.checking.execution.program import Program
 from tempter.checking.execution.running import require_sandbox
-from tempter.checking.execution.submissions import find_programs
+from tempter.checking.execution.submissions import as_begun, find_programs
 from tempter.checking.kinds import find_kind
 from tempter.checking.programs.checker import Checker
 from tempter.checking.programs.grading import Grader
@@ -139,6 +140,8 @@ class Request:
         if self.sandbox:
             require_sandbox()
         submissions = find_programs(self.paths, self.sandbox)
+        if self.journal and not self.sandbox:
+            submissions = as_begun(submissions, programs_in(self.journal), self.paths)
         found, others = list(submissions.programs), submissions.passed_over
         if others:
             names = ", ".join(map(str, others[:20])) + ", ..." * (len(others) > 20)

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -102,6 +102,15 @@ class Journal:
                     "What was finished is kept: make room, and run the same command again"
                 ) from None
             raise self._refusal(str(error)) from None
+
+
+def programs_in(file: Path) -> list[str]:
+    """The programs that a journal of `check` is about. Any other file has none."""
+    address = f"{file.resolve().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(address, uri=True)) as db:
+        (identity,) = db.execute("SELECT identity FROM campaign").fetchone() or ["{}"]
+        return list(json.loads(identity).get("programs", []))
+    return []
 
 
 def _first_difference(then: Record, now: Record) -> str | None:

@@ -4,10 +4,11 @@ import csv
 import io
 import os
 import re
+import shutil
 
 import pytest
 
-from tests.support import PROGRAMS, needs, start
+from tests.support import PROGRAMS, ROOT, needs, start
 
 pytestmark = pytest.mark.slow
 
@@ -94,3 +95,16 @@ def test_without_a_sandbox_nothing_runs(file, tmp_path, bubblewrap, reason):
     complaint = process.communicate()[1]
     assert (process.returncode, reason in complaint) == (2, True)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_journal_of_the_first_release_resumes_with_a_row_for_each_file(cli, tmp_path):
+    shutil.copytree(ROOT / "tests/data/journal-of-a-class", tmp_path, dirs_exist_ok=True)
+    words = "check", "maze", "class", "--input", "cases.in", "--jobs", 1, "--json"
+    resumed = cli(*words, "--journal", "run.db").records
+    assert [(row["program"], row["verdict"]) for row in resumed] == [
+        ("class/al.py", "accepted"),
+        ("class/bo/helper.py", "bad-format"),
+        ("class/bo/main.py", "accepted"),
+    ]
+    afresh = cli(*words, "--journal", "new.db").records
+    assert [row["program"] for row in afresh] == ["class/al.py", "class/bo"]
