@@ -6,6 +6,9 @@ SOURCES := $(sort $(shell find app puzzles models solvers proofs checking ! -typ
 STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# The tests start Python hundreds of times, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test quick lint benchmarks install
 
 demo: install
