@@ -4,7 +4,7 @@ A *shape* is a polyomino in one position. A *piece* is a shape with its turns an
 come in a limited number of copies. A *tile* is one copy of a piece, laid on a board.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -206,6 +206,29 @@ def shape_of(cells: Iterable[Cell]) -> Shape:
     return tuple([(row - top, col - left) for row, col in ordered])
 
 
+def laid_from(first: Cell, shape: Shape) -> list[Cell]:
+    """The shape, laid so that this is the first of its cells in reading order.
+
+    Our solvers and the audit each lay their own, so that they cannot share a bug.
+    """
+    top, left = first[0], first[1] - shape[0][1]
+    return [(top + row, left + col) for row, col in shape]
+
+
+def joined_parts(cells: Collection[Cell]) -> list[list[Cell]]:
+    """The cells, parted where they do not touch side to side. Each part is in reading order."""
+    left, parts = set(cells), []
+    for first in filter(left.__contains__, cells):
+        left.remove(first)
+        part = [first]
+        for cell in part:  # It grows as it is read.
+            touching = left.intersection(around(cell))
+            left -= touching
+            part += touching
+        parts.append(sorted(part))
+    return parts
+
+
 def inked_cells(rows: Iterable[str]) -> list[Cell]:
     """Where a drawing has a `#`."""
     return [(r, c) for r, text in enumerate(rows) for c, symbol in enumerate(text) if symbol == "#"]
@@ -216,13 +239,7 @@ def checked_piece(piece: Iterable[Cell]) -> Shape:
     cells = set(cell_list("a piece", piece))
     if not cells:
         raise InputError("a tile needs at least one cell: draw # for a cell and . for a gap")
-    joined = [min(cells)]
-    apart = cells - {joined[0]}
-    for cell in joined:
-        touching = apart.intersection(around(cell))
-        apart -= touching
-        joined += touching
-    if apart:
+    if len(joined_parts(cells)) > 1:
         raise InputError("the cells of a tile must be joined side to side")
     return shape_of(cells)
 

@@ -8,9 +8,17 @@ from typing import Self
 
 from tempter.checking.breeding import Breeder, Candidate, Walls, portions
 from tempter.puzzles.board import Board, Tile, Tiling
-from tempter.puzzles.grid import WALL, Cell, painted, symmetries
+from tempter.puzzles.grid import WALL, painted, symmetries
 from tempter.puzzles.symmetry import own_symmetries
-from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, Piece, TileSet, named_tiles, shape_of
+from tempter.puzzles.tiles import (
+    L_TROMINO,
+    TILE_NAMES,
+    Piece,
+    TileSet,
+    laid_from,
+    named_tiles,
+    shape_of,
+)
 from tempter.solvers.interface import AnyResult
 
 _MOST_CELLS_OF_ANY_AREA = 25
@@ -108,7 +116,8 @@ def _filled(rng: Random, board: Board) -> Candidate[Board, Tiling]:
     skipped = rng.choice((0, 0, 0.1, 0.4))
     piece_of, laid = board.tiles.piece_by_shape(), Counter[Piece]()
     for first in board.cells():
-        fitting = [tile for tile in tiles_from(first, board.tiles) if bare.issuperset(tile)]
+        tried = (laid_from(first, shape) for shape in board.tiles.shapes)
+        fitting = list(filter(bare.issuperset, tried))
         if board.tiles.is_limited:
             pieces = [(tile, piece_of[shape_of(tile)]) for tile in fitting]
             fitting = [tile for tile, piece in pieces if laid[piece] != piece.copies]
@@ -117,10 +126,3 @@ def _filled(rng: Random, board: Board) -> Candidate[Board, Tiling]:
             bare.difference_update(tiles[-1])
             laid[piece_of[shape_of(tiles[-1])]] += 1
     return Candidate(board.with_rows(painted(board.rows, bare, WALL)), Tiling(tiles))
-
-
-def tiles_from(first: Cell, tiles: TileSet) -> Iterator[list[Cell]]:
-    """Each shape, laid so that this is the first of its cells in reading order."""
-    top, left = first
-    for shape in tiles.shapes:
-        yield [(top + row, left + col - shape[0][1]) for row, col in shape]

@@ -14,7 +14,7 @@ from tempter.checking.grids import crops, folded, random_shape, walls_from_bits
 from tempter.checking.kind import Family, Kind, Record, Size
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
-from tempter.puzzles.tiles import L_TROMINO, Piece, Shape, TileSet
+from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, laid_from
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineages
@@ -62,7 +62,7 @@ class Boards(Kind[Board]):
         bare, piece_of, laid = set(cells), self.tiles.piece_by_shape(), Counter[Piece]()
         for first in cells:
             for shape in rng.sample(self.tiles.shapes, len(self.tiles.shapes)):
-                tile, piece = _laid(shape, first), piece_of[shape]
+                tile, piece = laid_from(first, shape), piece_of[shape]
                 if bare.issuperset(tile) and laid[piece] != piece.copies:
                     bare.difference_update(tile)
                     laid[piece] += 1
@@ -123,7 +123,7 @@ class Boards(Kind[Board]):
         """A whole tile keeps the area divisible, and often the answer; a single cell does not."""
         for first in board.cells():
             for shape in (*self.tiles.shapes, ((0, 0),)):
-                tile = _laid(shape, first)
+                tile = laid_from(first, shape)
                 if all(map(board.is_open, tile)):
                     yield tile
 
@@ -201,11 +201,6 @@ class HoledSquares(Boards):
 def _is_golombs(board: Board) -> bool:
     """Golomb's theorem gives a tiling for every board that `recursive` takes."""
     return not registry.find(board.kind, "recursive").declines(board)
-
-
-def _laid(shape: Shape, first: Cell) -> list[Cell]:
-    top, left = first
-    return [(top + row, left + col - shape[0][1]) for row, col in shape]
 
 
 def _mutilated_chessboard(side: int, rng: Random) -> list[Board]:

@@ -5,8 +5,8 @@ from math import gcd
 
 from tempter.puzzles.board import Tiling
 from tempter.puzzles.errors import Unclear
-from tempter.puzzles.grid import Cell, around
-from tempter.puzzles.tiles import Shape, shape_of
+from tempter.puzzles.grid import Cell
+from tempter.puzzles.tiles import Shape, joined_parts, laid_from, shape_of
 
 Label = int | str
 Patch = list[Cell]
@@ -18,19 +18,7 @@ _MOST_CUTS = 500
 
 def patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
     """The cells of one label, parted where they do not touch."""
-    if shape_of(cells) in shapes:
-        return [cells]
-    left, found = set(cells), []
-    for first in cells:
-        patch = [first] if first in left else []
-        left.discard(first)
-        for cell in patch:  # It grows as it is read.
-            joined = left.intersection(around(cell))
-            left -= joined
-            patch += joined
-        if patch:
-            found.append(sorted(patch))
-    return found
+    return [cells] if shape_of(cells) in shapes else joined_parts(cells)
 
 
 def is_reused(patches: Sequence[Patch], shapes: set[Shape]) -> bool:
@@ -56,16 +44,11 @@ def _copies(shape: Shape, cells: Sequence[Cell]) -> list[set[Cell]]:
     """The cells as unturned copies of the shape, or nothing. The first cell left begins each."""
     left, tiles = set(cells), []
     for first in filter(left.__contains__, cells):
-        tiles.append(_laid(shape, first))
+        tiles.append(set(laid_from(first, shape)))
         if not tiles[-1] <= left:
             return []
         left -= tiles[-1]
     return tiles
-
-
-def _laid(shape: Shape, first: Cell) -> set[Cell]:
-    top, left = first
-    return {(top + row, left + col - shape[0][1]) for row, col in shape}
 
 
 def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) -> None:
@@ -90,7 +73,7 @@ def can_cut(patch: Sequence[Cell], shapes: set[Shape]) -> bool:
         if not rest:
             return True
         first = min(rest)
-        tiles = (_laid(shape, first) for shape in shapes)
+        tiles = (set(laid_from(first, shape)) for shape in shapes)
         rests += (rest - tile for tile in tiles if tile <= rest)
         if not rests:
             return False

@@ -11,6 +11,7 @@ from tempter.models.encoding import Encoding, Facts
 from tempter.models.facts import Place, tiling_from_places
 from tempter.puzzles.board import Board, Tile
 from tempter.puzzles.grid import Cell
+from tempter.puzzles.tiles import laid_from
 from tempter.solvers.bridges.problems import (
     ANSWER,
     Atoms,
@@ -115,9 +116,5 @@ def _tiles(labelled: Iterable[tuple[Cell, Hashable]]) -> Facts:
 
 def _placements(board: Board) -> Iterator[Tile]:
     """Not the list in `tempter.models`, or a user's model would share code with ours."""
-    for row, col in board.cells():
-        for shape in board.tiles.shapes:
-            top, left = row - shape[0][0], col - shape[0][1]
-            tile = tuple((top + down, left + across) for down, across in shape)
-            if all(map(board.is_open, tile)):
-                yield tile
+    laid = (laid_from(first, shape) for first in board.cells() for shape in board.tiles.shapes)
+    return (tuple(tile) for tile in laid if all(map(board.is_open, tile)))
