@@ -10,7 +10,7 @@ from types import ModuleType
 
 import cloudpickle
 
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import InputError, trying_to, unknown_name
 from tempter.solvers.adapting import Theirs, is_usable
 from tempter.solvers.missing import NotInstalled, noticing_absence
 
@@ -58,10 +58,8 @@ def _usable(found: Theirs, name: str) -> Theirs:
 
 
 def _run_file(path: Path) -> ModuleType:
-    try:
+    with trying_to("read", path):
         source = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
     name = f"tempter_plugin_{hashlib.sha256(source).hexdigest()[:16]}"
     module = ModuleType(name)
     module.__file__ = str(path.resolve())

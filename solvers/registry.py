@@ -9,7 +9,7 @@ from tempter.puzzles.arguments import wrong_argument
 from tempter.puzzles.errors import InputError, unknown_name
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import AnySolver
-from tempter.solvers.bridges import language_of
+from tempter.solvers.bridges import bridge_for
 from tempter.solvers.lineage import lineage_of
 from tempter.solvers.missing import Absent, NotInstalled, noticing_absence
 from tempter.solvers.options import Option, options_of, share_out
@@ -130,9 +130,9 @@ def for_counting(given: T) -> T | str:
 def options(kind: str, name: str) -> list[Option]:
     """What may follow this solver's name."""
     entry = built_in(kind).get(name)
-    if language := language_of(name):
+    if bridge := bridge_for(name):
         with noticing_absence():
-            return options_of(_load(f"tempter.solvers.bridges.{language.engine}"))
+            return options_of(_load(f"tempter.solvers.bridges.{bridge.engine}"))
     parts = entry.makers() if entry else [_plug_in(kind, name)]
     return [option for part in parts for option in options_of(part)]
 
@@ -153,10 +153,10 @@ def _built_in_solver(kind: str, spec: str) -> AnySolver:
 
 
 def _users_solver(kind: str, spec: str, name: str, settings: str) -> AnySolver:
-    if language := language_of(name):
+    if bridge := bridge_for(name):
         from tempter.solvers.bridges.solver import TextSolver
 
-        return TextSolver(spec, kind, language, name, settings)
+        return TextSolver(spec, kind, bridge, name, settings)
     theirs = _plug_in(kind, name)
     return adapted(spec, theirs, share_out(settings, [theirs])[0])
 

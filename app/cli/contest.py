@@ -33,7 +33,7 @@ from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
 from tempter.reading import read_text
 from tempter.solvers import registry
-from tempter.solvers.bridges import language_of
+from tempter.solvers.bridges import bridge_for
 from tempter.solvers.interface import Limits
 from tempter.solvers.missing import Absent
 
@@ -168,7 +168,7 @@ class Contest:
         return ProgramSolver(program, entrant.subject.convention)
 
     def _is_program(self, spec: str) -> bool:
-        is_solver = spec in registry.built_in(self.kind) or language_of(spec)
+        is_solver = spec in registry.built_in(self.kind) or bridge_for(spec)
         return not is_solver and is_file(spec)
 
     def _source(self, kind: AnyKind, panel: Panel) -> Source:

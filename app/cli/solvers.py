@@ -11,7 +11,7 @@ from tempter.puzzles.formats import FORMATS
 from tempter.reports.table import Row, Table
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
-from tempter.solvers.bridges import language_of
+from tempter.solvers.bridges import bridge_for
 from tempter.solvers.options import Option
 
 
@@ -58,7 +58,7 @@ def _solvers(wanted: str | None) -> Iterator[Row]:
 
 def _is_file_for(kind: str, name: str) -> bool:
     """A Python file cannot say which puzzle it is for, so it is listed under the first."""
-    return language_of(name) is not None or (".py:" in name and kind == next(iter(FORMATS)))
+    return bridge_for(name) is not None or (".py:" in name and kind == next(iter(FORMATS)))
 
 
 def _abilities(kind: str, name: str) -> str:

@@ -109,7 +109,7 @@ def _combined(digests: Iterable[str]) -> str:
 
 def included_by(file: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
     """What a MiniZinc or ASP file brings in with `include "name"`, if it is not yet `seen`."""
-    if bridges.language_of(file.name) and file.resolve() not in seen:
+    if bridges.bridge_for(file.name) and file.resolve() not in seen:
         seen.add(file.resolve())
         for name in _INCLUDE.findall(file.read_text(errors="replace")):
             if is_file(neighbour := file.parent / name):

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 
-class Language(NamedTuple):
+class Bridge(NamedTuple):
     """Where the parts of a bridge are. They go by name, so no library is loaded needlessly."""
 
     engine: str
@@ -17,12 +17,12 @@ class Language(NamedTuple):
     """What the encoder is called, in the module of each puzzle."""
 
 
-LANGUAGES = {
-    ".mzn": Language("minizinc:MiniZinc", "as_minizinc"),
-    ".lp": Language("asp:Clingo", "as_asp"),
+BRIDGES = {
+    ".mzn": Bridge("minizinc:MiniZinc", "as_minizinc"),
+    ".lp": Bridge("asp:Clingo", "as_asp"),
 }
 
 
-def language_of(file: str) -> Language | None:
-    """The language that a file of this name is written in, if it is one of these."""
-    return LANGUAGES.get(PurePath(file).suffix.lower())
+def bridge_for(file: str) -> Bridge | None:
+    """The bridge for a file of this name, if it is in one of these languages."""
+    return BRIDGES.get(PurePath(file).suffix.lower())

@@ -11,7 +11,7 @@ import clingo
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
 from tempter.solvers.bridges.asp_text import SYNTAX, Log, Rules, rules_of
-from tempter.solvers.bridges.problems import Program
+from tempter.solvers.bridges.problems import LogicProgram
 from tempter.solvers.bridges.solver import TextEngine
 from tempter.solvers.bridges.source import pass_on
 from tempter.solvers.engines import Label, Part, Pins, Role, Statistics
@@ -21,15 +21,15 @@ Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Clingo(TextEngine[Program]):
-    """Solves a `Program`."""
+class Clingo(TextEngine[LogicProgram]):
+    """Solves a `LogicProgram`."""
 
     suffix = ".lp"
     syntax = SYNTAX
     configuration: Annotated[Configuration, "One of clingo's ready-made searches"] = "auto"
 
     def first(
-        self, encoding: Encoding[Program], deadline: Deadline, stats: Statistics
+        self, encoding: Encoding[LogicProgram], deadline: Deadline, stats: Statistics
     ) -> Facts | None:
         control = self._ground(encoding.problem, "", "--models=1")
         # Its other statistics come all together, and reading them adds a third to a small case.
@@ -37,25 +37,25 @@ class Clingo(TextEngine[Program]):
         with closing(_answers(control, encoding.problem, deadline)) as answers:
             return next(answers, None)
 
-    def every(self, encoding: Encoding[Program], deadline: Deadline) -> Iterator[Facts]:
+    def every(self, encoding: Encoding[LogicProgram], deadline: Deadline) -> Iterator[Facts]:
         program = encoding.problem
         control = self._ground(program, program.identity, "--models=0", "--project=project")
         return _answers(control, program, deadline)
 
-    def export(self, encoding: Encoding[Program]) -> str:
+    def export(self, encoding: Encoding[LogicProgram]) -> str:
         """The puzzle's facts, followed by the program as the user wrote it."""
         return f"{encoding.problem.facts}\n\n{encoding.problem.source.text}\n"
 
-    def size(self, problem: Program) -> Mapping[Role, int]:
+    def size(self, problem: LogicProgram) -> Mapping[Role, int]:
         return {Role.CONSTRAINT: len(_rules(problem).parts)}
 
-    def label(self, problem: Program, part: Part) -> Label:
+    def label(self, problem: LogicProgram, part: Part) -> Label:
         line = _rules(problem).parts[part[1]].line
         return Label(origin=(line.file, line.number))
 
     def pinned(
-        self, encoding: Encoding[Program], pins: Pins, dropped: Set[Part]
-    ) -> Encoding[Program]:
+        self, encoding: Encoding[LogicProgram], pins: Pins, dropped: Set[Part]
+    ) -> Encoding[LogicProgram]:
         program, gone = encoding.problem, frozenset(index for _, index in dropped)
         is_open = any(_rules(program).parts[index].answers for index in gone)
         added = [program.identity]
@@ -69,12 +69,12 @@ class Clingo(TextEngine[Program]):
                 added.append(f"{{ {atoms} }}.")
         return replace(encoding, problem=replace(program, added="\n".join(added), dropped=gone))
 
-    def check(self, problem: Program) -> None:
+    def check(self, problem: LogicProgram) -> None:
         if not any(part.answers for part in _rules(problem).parts):
             file, wanted = problem.source.file, f"{problem.answer}/3"
             raise InputError(f"{file} has no rule that derives {wanted}, which is its answer")
 
-    def _ground(self, program: Program, extra: str, *options: str) -> clingo.Control:
+    def _ground(self, program: LogicProgram, extra: str, *options: str) -> clingo.Control:
         rules = _rules(program)
         log = Log(rules.source)
         control = clingo.Control([f"--configuration={self.configuration}", *options], logger=log)
@@ -91,12 +91,12 @@ class Clingo(TextEngine[Program]):
         return control
 
 
-def _rules(program: Program) -> Rules:
+def _rules(program: LogicProgram) -> Rules:
     return rules_of(program.source, program.answer)
 
 
 def _answers(
-    control: clingo.Control, program: Program, deadline: Deadline
+    control: clingo.Control, program: LogicProgram, deadline: Deadline
 ) -> Generator[Facts, None, None]:
     """The facts of each answer set, until clingo has as many as it was asked for."""
     deadline.check()

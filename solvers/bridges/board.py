@@ -18,7 +18,7 @@ from tempter.solvers.bridges.problems import (
     Condition,
     Instance,
     LazyMeanings,
-    Program,
+    LogicProgram,
     Value,
     whole_numbers,
 )
@@ -73,7 +73,7 @@ def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
     return Encoding(instance, meanings, tiling_from_places)
 
 
-def as_asp(source: Source, board: Board) -> Encoding[Program]:
+def as_asp(source: Source, board: Board) -> Encoding[LogicProgram]:
     """`tile(R,C,Label)` gives a cell its label, which may be any term."""
     tiles, limits = board.tiles, board.limits()
     floor = " ".join(f"open({row},{col})." for row, col in board.cells())
@@ -96,7 +96,7 @@ def as_asp(source: Source, board: Board) -> Encoding[Program]:
         return _tiles(((r, c), atom[2]) for (r, c), atom in zip(cells, atoms, strict=True))
 
     meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
-    program = Program(source, "\n".join(lines), "tile", _IDENTITY, read)
+    program = LogicProgram(source, "\n".join(lines), "tile", _IDENTITY, read)
     return Encoding(program, meanings, tiling_from_places)
 
 

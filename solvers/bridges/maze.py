@@ -13,7 +13,7 @@ from tempter.solvers.bridges.problems import (
     Condition,
     Instance,
     LazyMeanings,
-    Program,
+    LogicProgram,
     Value,
     whole_numbers,
 )
@@ -56,7 +56,7 @@ def as_minizinc(source: Source, maze: Maze) -> Encoding[Instance]:
     return Encoding(instance, meanings, path_from_positions)
 
 
-def as_asp(source: Source, maze: Maze) -> Encoding[Program]:
+def as_asp(source: Source, maze: Maze) -> Encoding[LogicProgram]:
     """`at(R,C,Step)` says where the walker stands."""
 
     def meaning(at: At) -> Atoms:
@@ -69,7 +69,7 @@ def as_asp(source: Source, maze: Maze) -> Encoding[Program]:
     floor = " ".join(f"open({row},{col})." for row, col in maze.cells())
     facts = f"{floor}\nstart{maze.start}. door{maze.door}. steps({maze.steps})."
     meanings = LazyMeanings(lambda: {at: meaning(at) for at in _positions(maze)})
-    program = Program(source, facts, "at", "#project at/3.", read)
+    program = LogicProgram(source, facts, "at", "#project at/3.", read)
     return Encoding(program, meanings, path_from_positions)
 
 

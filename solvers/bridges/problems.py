@@ -48,7 +48,7 @@ class Condition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Program:
+class LogicProgram:
     """An answer set program with one puzzle's facts. A fact of a solution means some `Atoms`."""
 
     source: Source

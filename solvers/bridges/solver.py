@@ -9,7 +9,7 @@ from typing import ClassVar, TypeVar
 
 from tempter.models.encoding import variables_at_most
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.bridges import Language
+from tempter.solvers.bridges import Bridge
 from tempter.solvers.bridges.source import Source, Syntax
 from tempter.solvers.engines import Engine
 from tempter.solvers.model_solver import ModelSolver
@@ -28,21 +28,21 @@ class TextEngine(Engine[Problem]):
         """Raise InputError, with the system's own message, if no data could make the text run."""
 
 
-def engine_class(language: Language) -> type[TextEngine[object]]:
+def engine_class(bridge: Bridge) -> type[TextEngine[object]]:
     """Raises ModuleNotFoundError if the system's library is not installed."""
-    found: type[TextEngine[object]] = resolve_name(f"{__package__}.{language.engine}")
+    found: type[TextEngine[object]] = resolve_name(f"{__package__}.{bridge.engine}")
     return found
 
 
 class TextSolver(ModelSolver):
     """The model in a file. A fault in its text is reported at once, and not for every case."""
 
-    def __init__(self, name: str, kind: str, language: Language, file: str, settings: str) -> None:
-        maker = engine_class(language)
+    def __init__(self, name: str, kind: str, bridge: Bridge, file: str, settings: str) -> None:
+        maker = engine_class(bridge)
         engine = maker(**share_out(settings, [maker])[0])
         self.source = Source.read(file, engine.syntax)
         puzzle = import_module(f"{__package__}.{kind}")
-        encoder = partial(vars(puzzle)[language.encoder], self.source)
+        encoder = partial(vars(puzzle)[bridge.encoder], self.source)
         engine.check(encoder(puzzle.SAMPLE).problem)
         super().__init__(name, variables_at_most(puzzle.least_size)(encoder), {}, engine)
         self._reads_copies = bool(re.search(r"\bcopies\b", engine.syntax.masked(self.source.text)))

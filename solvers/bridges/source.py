@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tempter.puzzles.errors import InputError, plain
+from tempter.puzzles.errors import InputError, plain, trying_to
 
 
 class Line(NamedTuple):
@@ -121,10 +121,8 @@ def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str
 
 
 def _decoded(path: Path) -> str:
-    try:
+    with trying_to("read", path):
         data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
     # The code is ASCII, so a comment in some other encoding may be garbled and do no harm.
     text = data.decode(json.detect_encoding(data), errors="replace")
     # A web page leaves no-break spaces behind, and at a NUL clingo would silently stop reading.

@@ -9,7 +9,7 @@ import tempter
 from tempter import Board, Limits, Maze, Status, TileSet
 from tempter.models import At, Place
 from tempter.solvers import registry
-from tempter.solvers.bridges import LANGUAGES
+from tempter.solvers.bridges import BRIDGES
 from tempter.solvers.engines import ENGINES, engine_for
 from tests.support import EXAMPLES, every_solution, needs, needs_module
 
@@ -114,7 +114,7 @@ def listed(puzzle, solver):
 
 
 def test_no_engine_is_left_out():
-    targets = [*ENGINES.values(), *(language.engine for language in LANGUAGES.values())]
+    targets = [*ENGINES.values(), *(bridge.engine for bridge in BRIDGES.values())]
     assert {target.partition(":")[2] for target in targets} == set(BY_ENGINE)
 
 
