@@ -32,7 +32,8 @@ class Answers:
         if self.as_json:
             write_json(as_record(result) | extra)
         else:
-            write(self.format.separator * self._printed + self._as_text(result))
+            gap = self.format.separator if self._printed else ""
+            write(gap + self._as_text(result))
             self._printed = True
         self._account(case, result)
 

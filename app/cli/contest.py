@@ -179,7 +179,8 @@ class Contest:
         if self.exhaustive:
             ours = all(self._is_ours(solver.name) for solver in panel.solvers)
             source = Exhaustive.parse(kind, self.exhaustive, skip_symmetric=ours)
-            note(f"running {source.describe()}" + ", less symmetric copies" * ours)
+            skipped = ", less symmetric copies" if ours else ""
+            note(f"running {source.describe()}{skipped}")
             return source
         if self.random:
             side = self.max_side or default_side(kind, self.question)

@@ -62,7 +62,8 @@ def command(
             if as_json:
                 write_json({"status": status, "solver": counter.name, "count": counted})
             else:
-                write("\n" * (by_length and case > 1) + _as_text(counted))
+                gap = "\n" if by_length and case > 1 else ""
+                write(gap + _as_text(counted))
     return Exit.worst(codes)
 
 

@@ -68,7 +68,10 @@ def exit_code(report: Crosscheck) -> Exit:
     codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
     outcomes = [each.reply.outcome for each in report.formulas]
     codes += [Exit.FAULT if each is Outcome.CRASH else Exit.WRONG for each in outcomes]
-    codes += [Exit.FAULT] * bool(report.crashes) + [Exit.INCONCLUSIVE] * bool(report.unknown)
+    if report.crashes:
+        codes.append(Exit.FAULT)
+    if report.unknown:
+        codes.append(Exit.INCONCLUSIVE)
     return Exit.worst(codes)
 
 

@@ -54,7 +54,7 @@ class Gradebook:
             write_file(self.html, self._page())
             note(f"wrote {self.html}")
         codes = [_EXIT_CODES.get(report.verdict, Exit.WRONG) for report, _ in self._entries]
-        return Exit.worst(codes + [Exit.FAULT] * self._crashed)
+        return Exit.worst([*codes, Exit.FAULT] if self._crashed else codes)
 
     def _follow_up(self, report: Report) -> Followup:
         if not (example := report.counterexample):

@@ -159,4 +159,5 @@ def _list_solutions(
         ending = "not finished: there may be more"
         cut_short = Result(puzzle, failure.status, None, solver.name, str(failure))
         answers.print_listed(case, cut_short, found + 1)
-    note(f"case {case}: {found:,} solution{'s' * (found != 1)}; {ending}")
+    noun = "solution" if found == 1 else "solutions"
+    note(f"case {case}: {found:,} {noun}; {ending}")

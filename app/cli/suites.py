@@ -50,7 +50,7 @@ def warnings(
         return []
     runs = (checker.check(program, reader(file), "tests") for file in inputs(folder))
     passed = all(run.verdict is Verdict.ACCEPTED for run in runs)
-    return [f"the tests in {folder} miss this fault"] * passed
+    return [f"the tests in {folder} miss this fault"] if passed else []
 
 
 def inputs(folder: Path) -> list[Path]:

@@ -79,7 +79,8 @@ def command(
         raise
     if mistake:
         return call.tell(mistake.verdict, str(mistake), cases)
-    return call.tell(Verdict.ACCEPTED, f"right on {cases:,} case{'s' * (cases != 1)}", cases)
+    noun = "case" if cases == 1 else "cases"
+    return call.tell(Verdict.ACCEPTED, f"right on {cases:,} {noun}", cases)
 
 
 def _judge(source: dict[str, Any], call: Calling) -> tuple[int, Mistake | None]:

@@ -58,9 +58,8 @@ def _head(report: Report, followup: Followup) -> Iterator[str]:
     yield from (f"Adjusted in our copy: {each}" for each in report.adjustments)
     if example := report.counterexample:
         yield quoted("\nInput", example.input)
-        yield quoted(
-            "Expected" + " (any valid one will do)" * example.is_one_of_many, example.expected
-        )
+        title = "Expected (any valid one will do)" if example.is_one_of_many else "Expected"
+        yield quoted(title, example.expected)
         yield quoted("Actual", example.actual)
     if followup.why_no:
         yield f"Why NO: {followup.why_no}"
@@ -85,8 +84,9 @@ def _tail(report: Report, followup: Followup) -> Iterator[str]:
 def quoted(title: str, text: str) -> str:
     """Somebody's text under a title, indented so that it cannot pass for ours."""
     lines = text.splitlines() or ["(nothing)"]
-    more = [f"... and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
-    shown = (f"    {line[:_LONGEST_LINE]}" for line in lines[:_MOST_LINES] + more)
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES:,} more lines"]
+    shown = (f"    {line[:_LONGEST_LINE]}" for line in lines)
     return "\n".join([f"{title}:", *shown])
 
 
