@@ -40,6 +40,10 @@ class Breeder(ABC, Generic[P, S]):
     def narrowed(self, candidate: Candidate[P, S]) -> Iterator[Candidate[P, S]]:
         """Cases like this solvable one, in which a solution has fewer rivals. Boldest first."""
 
+    def excerpts(self, candidate: Candidate[P, S]) -> Iterator[Candidate[P, S]]:
+        """Smaller cases, each built around a part of this one's solution."""
+        return self.narrowed(candidate)
+
     def remarks(self, failing: P | None) -> list[str]:
         """What a report should say about these cases, or about the one that failed."""
         return []

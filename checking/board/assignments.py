@@ -23,7 +23,8 @@ class BoardTranslator(Translator[Board, Tiling]):
 
     def draw(self, puzzle: Board, facts: Facts, model: AnyEncoding) -> Picture | None:
         tiles = [tile for (tile,) in _places(puzzle, facts, model).values()]
-        return self.draw_solution(puzzle, Tiling(sorted(tiles))) if tiles else None
+        tiling = Tiling(sorted(tiles)) or decoded(puzzle, facts, model)
+        return self.draw_solution(puzzle, tiling) if tiling else None
 
     def draw_solution(self, puzzle: Board, solution: Tiling) -> Picture:
         """A cell shows the number of every tile that lies on it."""

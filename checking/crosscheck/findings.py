@@ -45,7 +45,7 @@ class Cause(StrEnum):
 _CAUSES = {
     Cause.CONSTRAINT: "this constraint refuses it",
     Cause.DOMAIN: "this domain is too narrow for it",
-    Cause.CALLER: "that line was reached from here",
+    Cause.CALLER: "this call leads to a line that refuses it",
     Cause.MISSING_VARIABLE: "this leaves out a variable that it needs",
     Cause.SLIP: "a small change here makes the answer right",
     Cause.EXCEPTION: "the exception came through here",

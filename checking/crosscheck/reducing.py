@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tempter.checking.breeding import Candidate
 from tempter.checking.cases.shrink import shrink
 from tempter.checking.crosscheck.blame.diagnosis import diagnosed
 from tempter.checking.crosscheck.convening import stranger
@@ -70,6 +71,10 @@ def _smallest(found: Disagreement, panel: Panel, kind: AnyKind, limits: Limits) 
     def propose(case: AnyPuzzle) -> Iterator[AnyPuzzle]:
         yield from tiny
         yield from kind.smaller(case)
+        if (solution := seen[case].solution) is not None:
+            # A rule that refuses a solution mostly objects to one small part of it.
+            parts = kind.breeder().excerpts(Candidate(case, solution))
+            yield from (each.puzzle for each in parts)
 
     return seen[shrink(found.puzzle, propose, kind.size, fails, limits.start())]
 

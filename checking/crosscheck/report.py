@@ -43,6 +43,8 @@ class Crosscheck:
     """After testing a SAT program, how many formulas of each hardness it was sent."""
     formulas: Sequence[Failure] = ()
     """After testing a SAT program, a reduced formula on which it fails."""
+    shortfall: str = ""
+    """A warning, if the budget of a guided search ran out after very few cases."""
 
     @property
     def ok(self) -> bool:
@@ -76,6 +78,8 @@ class Crosscheck:
             )
         else:
             yield "All answers agree."
+        if self.shortfall:
+            yield self.shortfall
         if self.uncovered:
             yield "These lines never ran, so they are not tested:"
         for each in self.uncovered[:_MOST_LINES_SHOWN]:

@@ -66,6 +66,25 @@ class MazeBreeder(Breeder[Maze, Path]):
             yield from (Candidate(Maze(maze.rows, steps)) for steps in (lengths[-1], lengths[0]))
         yield from narrower
 
+    def excerpts(self, candidate: Candidate[Maze, Path]) -> Iterator[Candidate[Maze, Path]]:
+        """Stretches of the path, each walled in: where it lay, and in the least rectangle."""
+        maze, path = candidate.puzzle, candidate.solution or ()
+        steps = len(path) - 1
+        for length in {steps, steps - 1, 3 * steps // 4, steps // 2, steps // 4} - {0}:
+            for first in {*range(0, steps - length, max(length // 3, 1)), steps - length}:
+                stretch = path[first : first + length + 1]
+                rows, cols = zip(*stretch, strict=True)
+                top, left = min(rows), min(cols)
+                moved = tuple((row - top, col - left) for row, col in stretch)
+                yield _walled_in(stretch, Walls(maze.height, maze.width))
+                least = Walls(max(max(rows) - top + 1, 2), max(max(cols) - left + 1, 2))
+                yield _walled_in(moved, least)
+
+
+def _walled_in(path: Path, rectangle: Walls) -> Candidate[Maze, Path]:
+    walls = rectangle.holding(set(rectangle.everywhere).difference(path))
+    return Candidate(Maze(_maze(walls, path[0], path[-1]).rows, len(path) - 1), path)
+
 
 def _maze(walls: Walls, start: Cell, door: Cell) -> Maze:
     rows = painted((FLOOR * walls.width,) * walls.height, walls.cells, WALL)

@@ -9,16 +9,18 @@ the solution in, and which ordinary cases seldom run.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from tempter.checking.cases.tracing import Line, hooked
 from tempter.checking.crosscheck.blame.provenance import Growth, Holdings, Site
 from tempter.checking.crosscheck.findings import Blame, Cause
-from tempter.models.encoding import AnyEncoding
+from tempter.models.cnf import Cnf
+from tempter.models.encoding import AnyEncoding, Facts
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.engines import Part, Pins, Role
+from tempter.solvers.engines import AnyEngine, Part, Pins, Role
 from tempter.solvers.interface import Deadline, Status, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
@@ -26,6 +28,7 @@ T = TypeVar("T")
 
 _MOST_CONSTRAINTS_TO_SIFT = 2000
 _MOST_HOLDERS = 3
+_SOLUTIONS_TO_DRAW_CUTS = 200
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class WatchedModel:
         self._solver, self._puzzle, self._deadline = solver, puzzle, deadline
         self._growth = Growth(solver.home)
         with hooked(self._growth):
-            self.encoding, self.engine = solver.build(puzzle)
+            self.encoding, self.engine = self._build()
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -81,8 +84,24 @@ class WatchedModel:
         """For each value, the sites at which the encoder puts it into a collection."""
         holdings = Holdings(self._solver.home, values)
         with hooked(holdings):
-            self._solver.build(self._puzzle)
+            self._build()
         return holdings.sites
+
+    def _build(self) -> tuple[AnyEncoding, AnyEngine]:
+        """A lazy formula is solved, and takes the cuts that this needs as clauses of its own."""
+        encoding, engine = self._solver.build(self._puzzle)
+        cnf, cuts = encoding.problem, encoding.cuts
+        if not (cuts and isinstance(cnf, Cnf)):
+            return encoding, engine
+
+        def kept_cuts(facts: Facts) -> list[list[int]]:
+            clauses = cuts(facts)
+            cnf.clauses.extend(clauses or ())
+            return clauses
+
+        solutions = engine.every(replace(encoding, cuts=kept_cuts), self._deadline)
+        list(islice(solutions, _SOLUTIONS_TO_DRAW_CUTS))
+        return replace(encoding, cuts=None), engine
 
 
 def refusing_lines(model: WatchedModel, pins: Pins, commonness: Mapping[Line, int]) -> list[Blame]:

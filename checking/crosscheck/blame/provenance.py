@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from types import FrameType
+from types import FrameType, ModuleType
 
 from tempter.checking.cases.tracing import Hook, Line, is_users
-from tempter.solvers.engines import AnyEngine, Part, Role, engine_for
+from tempter.solvers.engines import ENGINES, AnyEngine, Part, Role, engine_for
 
 Site = tuple[Line, ...]
 """A line of the user's code, and then the lines of theirs from which it was called."""
@@ -105,10 +105,16 @@ class Holdings(_BetweenLines):
             for value, sightings in zip(self._values, self._sightings, strict=True)
         ]
 
+    def __call__(self, frame: FrameType, event: str, argument: object) -> Hook | None:
+        if event == "return" and is_users(frame, self._home):
+            self._read_new_members(argument, _DEEPEST)
+        return super().__call__(frame, event, argument)
+
     def look(self, frame: FrameType) -> None:
-        """Look through what the frame's collections have gained."""
+        """Look through what the frame's collections have gained, and those of its objects."""
         for variable in frame.f_locals.values():
-            self._read_new_members(variable, _DEEPEST)
+            for holder in variable, *_attributes(variable):
+                self._read_new_members(holder, _DEEPEST)
 
     def _read_new_members(self, holder: object, depth: int) -> None:
         if not depth or not isinstance(holder, list | tuple | set | dict):
@@ -123,6 +129,16 @@ class Holdings(_BetweenLines):
                 if _is_same(member, value):
                     sightings.setdefault(self.site, member)
             self._read_new_members(member, depth - 1)
+
+
+def _attributes(owner: object) -> list[object]:
+    """Such as `self.clauses`. What has gone into a problem is not in the user's hands any more."""
+    sort = type(owner)
+    is_ours = sort.__module__.startswith("tempter.")
+    if not (is_ours or sort is ModuleType or f"{sort.__module__}.{sort.__qualname__}" in ENGINES):
+        with suppress(TypeError):  # It has no attributes of its own.
+            return list(vars(owner).values())
+    return []
 
 
 def _is_same(member: object, value: object) -> bool:

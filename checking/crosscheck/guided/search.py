@@ -95,6 +95,7 @@ class _Searcher:
         seconds = min(self._clock.elapsed, self._search.budget)
         notes = [*kinship(self._search.panel), f"The search took {seconds:.1f} s."]
         notes += self._breeder.remarks(found[0].disagreement.puzzle if found else None)
+        is_cut_short = not found and self._clock.remaining <= 0
         return Crosscheck(
             cases=tally.answers.total() + len(found),
             distinct=len(tally.answered),
@@ -108,6 +109,7 @@ class _Searcher:
             uncovered=never_run(tally.ran),
             lost=lost,
             notes=notes if found else [*notes, *tally.extent()],
+            shortfall=tally.shortfall() if is_cut_short else "",
         )
 
     def _spend_the_budget(self, progress: Callable[[float], None]) -> None:

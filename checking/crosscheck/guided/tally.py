@@ -11,6 +11,8 @@ from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import Status
 
+_FEW_CASES = 100
+
 
 class Tally:
     """The totals of a search so far."""
@@ -41,6 +43,15 @@ class Tally:
         else:
             self.answers[hearing.answer] += 1
             self.shared += not hearing.answer and is_inbred(hearing.opinions)
+
+    def shortfall(self) -> str:
+        """A warning if few cases were answered, as by a slow solver or on a busy machine."""
+        if len(self.answered) >= _FEW_CASES:
+            return ""
+        return (
+            f"The number of cases answered is only {len(self.answered)}. So few show little, since "
+            "a rare fault takes hundreds to find. A larger budget would help."
+        )
 
     def extent(self) -> Iterator[str]:
         """How large the cases were, and which were left without an answer."""
