@@ -27,6 +27,8 @@ class Translation(NamedTuple):
     pins: Pins
     missing: Set[Hashable]
     """The pieces of the solution for which the model has no variable."""
+    known: Set[Hashable]
+    """All the pieces for which it has one."""
 
     @classmethod
     def of(cls, pieces: Pieces, wanted: Set[Hashable]) -> "Translation":
@@ -37,7 +39,7 @@ class Translation(NamedTuple):
             for fact, piece in pieces.items()
             if piece not in wanted or copies[piece] == 1
         }
-        return cls(pins, wanted - copies.keys())
+        return cls(pins, wanted - copies.keys(), set(copies))
 
 
 class Translator(ABC, Generic[P, S]):

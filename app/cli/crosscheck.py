@@ -12,7 +12,18 @@ from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError
 from tempter.reports.table import Table
 
-_TOTALS = "cases", "distinct", "yes", "no", "unknown", "disputed", "crashes", "shared", "notes", "shortfall"
+_TOTALS = (
+    "cases",
+    "distinct",
+    "yes",
+    "no",
+    "unknown",
+    "disputed",
+    "crashes",
+    "shared",
+    "notes",
+    "shortfall",
+)
 
 
 @click.command("crosscheck", cls=outputs.Writing)

@@ -17,6 +17,8 @@ from tempter.puzzles.symmetry import own_symmetries
 
 _MOST_CELLS_FOR_LENGTHS = 36
 """Past this the oracle would take longer than the solver that is under test."""
+_SHARE_OF_WINDING_PATHS = 0.2
+_TWISTS_PER_CELL = 12
 
 
 class MazeBreeder(Breeder[Maze, Path]):
@@ -25,6 +27,10 @@ class MazeBreeder(Breeder[Maze, Path]):
     def fresh(self, rng: Random, side: int) -> Candidate[Maze, Path]:
         walls = Walls.random(rng, side)
         start, door = _ends(rng, walls)
+        if rng.random() < _SHARE_OF_WINDING_PATHS:
+            path = _winding_path(rng, _maze(walls, start, door))
+            if len(path) > 1:
+                return _walled_in(path, walls)
         if rng.random() < 0.4:
             symmetry = walls.some_symmetry(rng)
             fixed = [cell for cell in walls.everywhere if symmetry.of_cell(cell) == cell]
@@ -165,6 +171,27 @@ def _random_path(rng: Random, maze: Maze) -> list[Cell]:
         path[place:place] = pair
         free.difference_update(pair)
     return path
+
+
+def _winding_path(rng: Random, maze: Maze) -> Path:
+    """A path over most of the floor, in spirals too. In half of them the ends lie deep inside."""
+
+    def hemming(path: Path) -> int:
+        return sum(near in path for end in (path[0], path[-1]) for near in maze.neighbours(end))
+
+    paths: list[Path] = [(maze.start,)]
+    for _ in range(_TWISTS_PER_CELL * maze.area):
+        paths.append(_twisted(rng, maze, paths[-1][:: rng.choice((1, -1))]))
+    return max(paths[len(paths) // 2 :], key=hemming) if rng.random() < 0.5 else paths[-1]
+
+
+def _twisted(rng: Random, maze: Maze, path: Path) -> Path:
+    """The end steps to a neighbour. If that is on the path, what follows it is turned round."""
+    near = rng.choice(list(maze.neighbours(path[-1])) or path)
+    if near not in path:
+        return *path, near
+    after = path.index(near) + 1
+    return *path[:after], *reversed(path[after:])
 
 
 def _detours(path: list[Cell], free: set[Cell]) -> Iterator[tuple[int, list[Cell]]]:

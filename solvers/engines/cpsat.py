@@ -86,9 +86,8 @@ class CpSat(Engine[CpModel]):
         model = encoding.problem.clone()
         model.clear_objective()  # type: ignore[no-untyped-call]
         for role, index in dropped:
-            # Other constraints refer to an interval, which is more a variable than a rule.
-            if role is Role.CONSTRAINT and not model.proto.constraints[index].has_interval():
-                model.proto.constraints[index].copy_from(_NO_CONSTRAINT)
+            if role is Role.CONSTRAINT:
+                _drop(model, index)
         literals = []
         for fact, holds in pins.items():
             term = encoding.meanings[fact]
@@ -119,6 +118,16 @@ def _true_facts(encoding: Encoding[CpModel], value: Callable[[Any], int]) -> Fac
         for fact, term in encoding.meanings.items()
         if (value(term[0]) == term[1] if isinstance(term, tuple) else value(term))
     )
+
+
+def _drop(model: CpModel, index: int) -> None:
+    """Leave a constraint out. Others refer to an interval, so that is made absent instead."""
+    constraint = model.proto.constraints[index]
+    if constraint.has_interval():
+        constraint.enforcement_literal.clear()
+        constraint.enforcement_literal.append(model.new_constant(0).index)
+    else:
+        constraint.copy_from(_NO_CONSTRAINT)
 
 
 def _widen(model: CpModel, variables: list[int]) -> None:

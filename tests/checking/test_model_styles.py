@@ -2,18 +2,20 @@
 
 import time
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
+from random import Random
 
 import pytest
+from ortools.sat.python.cp_model import CpModel
 from pysat.formula import CNF
 
 import tempter
 from tempter import Board, Maze
 from tempter.checking.breeding import Candidate
 from tempter.checking.kinds import find_kind
-from tempter.models import At, Cnf, Encoding
+from tempter.models import At, Cnf, Encoding, ExactCover, Place, tiling_from_places
 from tests.checking.specimens import positions
-from tests.support import every_path
+from tests.support import every_path, every_solution
 
 OPEN = Maze("S../.../..D", 4)
 PATH = (0, 0), (1, 0), (1, 1), (1, 2), (2, 2)
@@ -53,7 +55,7 @@ def test_cells_may_be_numbered_without_the_walls(lacks):
     model = Encoding(
         Cnf(), dict.fromkeys(facts, 1), lambda _, true: [cells[n] for _, n in sorted(true)]
     )
-    pins, missing = find_kind("maze").translator().translate(maze, PATH, model)
+    pins, missing, _ = find_kind("maze").translator().translate(maze, PATH, model)
     true = {At(cells[n], t) for (t, n), holds in pins.items() if holds}
     assert missing == lacks and true == {At(cell, t) for t, cell in enumerate(PATH)} - lacks
 
@@ -94,6 +96,51 @@ def test_a_clause_is_traced_through_the_object_that_held_it():
 
     first = first_blamed(Maze("S.X/X.D", 3), encode)
     assert first.cause == "constraint" and first.source.startswith("formula.append")
+
+
+@pytest.mark.slow
+def test_an_interval_is_blamed_with_the_constraint_that_keeps_it_apart():
+    def encode(board):
+        model, spans = CpModel(), []
+        tiles = {tile for tiling in every_solution(board) for tile in tiling}
+        used = {Place(tile): model.new_bool_var("") for tile in tiles}
+        for (tile,), lies in used.items():
+            for row, col in tile:
+                spans.append(model.new_optional_fixed_size_interval_var(2 * row + col, 1, lies, ""))
+        model.add_no_overlap(spans)
+        model.add(3 * sum(used.values()) == board.area)
+        return Encoding(model, used, tiling_from_places)
+
+    (found,) = tempter.crosscheck(Board(".../..."), [encode]).disagreements
+    named = {each.source.partition("(")[0] for each in found.blame if each.cause == "constraint"}
+    assert named == {"spans.append", "model.add_no_overlap"}
+
+
+@pytest.mark.slow
+def test_a_change_that_swaps_one_variable_for_another_is_not_blamed_first():
+    def encode(board):
+        tiles = []
+        for turn in range(3):
+            gap = turn // 2, turn % 2
+            if board.height == board.width:
+                gap = 1 - gap[0], 1 - gap[1]
+            tiles.append(tuple(cell for cell in product((0, 1), repeat=2) if cell != gap))
+        fitting = [[cell if board.is_open(cell) else "hole" for cell in tile] for tile in tiles]
+        cover = ExactCover(list(board.cells()), fitting, ["hole"])
+        return Encoding(cover, {Place(t): n for n, t in enumerate(tiles)}, tiling_from_places)
+
+    assert first_blamed(Board("X./.."), encode).source == "for turn in range(3):"
+
+
+def test_fresh_mazes_often_have_a_path_over_the_whole_floor_with_both_ends_hemmed_in():
+    breeder, rng = find_kind("maze").breeder(), Random(0)
+    hemmed = 0
+    for case in (breeder.fresh(rng, 7) for _ in range(150)):
+        maze, path = case.puzzle, case.solution
+        if path and len(path) == maze.area:
+            maze.verify(path)
+            hemmed += all(len(list(maze.neighbours(end))) == 4 for end in (maze.start, maze.door))
+    assert hemmed >= 5
 
 
 def test_the_excerpts_of_a_path_solve_their_mazes():

@@ -22,6 +22,9 @@ from tempter.checking.cases.coverage import syntax_of
 from tempter.checking.cases.tracing import Line, is_users
 from tempter.solvers.interface import Deadline
 
+Price = tuple[int, ...]
+"""The score of a change that helps. The lower it is, the likelier the change is the one meant."""
+
 _FLIPS: dict[type[ast.cmpop], tuple[ast.cmpop, ...]] = {
     ast.Eq: (ast.NotEq(),),
     ast.NotEq: (ast.Eq(),),
@@ -40,8 +43,8 @@ _OUTWARD = (
 
 
 def experiments(
-    ran: Set[Line], home: str, score: Callable[[], int | None], deadline: Deadline
-) -> list[tuple[int, Line]]:
+    ran: Set[Line], home: str, score: Callable[[], Price | None], deadline: Deadline
+) -> list[tuple[Price, Line]]:
     """Each change to a line that ran which gets a score, as that score and the line.
 
     Altered code may leave wrong values in a cache, so it runs in a copy of this process.

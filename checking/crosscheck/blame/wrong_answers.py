@@ -6,17 +6,17 @@ left a variable out. For that we change the source and see what helps, with `exp
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from typing import TypeVar
 
-from tempter.checking.assignments import AnyTranslator, decoded
+from tempter.checking.assignments import AnyTranslator, Translation, decoded
 from tempter.checking.cases.tracing import Line, Stopped, Tracer, hooked
 from tempter.checking.crosscheck.blame.cores import WatchedModel, refusing_lines
-from tempter.checking.crosscheck.blame.experiments import experiments
+from tempter.checking.crosscheck.blame.experiments import Price, experiments
 from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
 from tempter.models.encoding import Encoding
 from tempter.puzzles.errors import InvalidSolution
@@ -56,7 +56,7 @@ class Inquiry:
             model = WatchedModel(suspect, puzzle, self._deadline)
             translation = self.translator.translate(puzzle, solution, model.encoding)
             if translation and translation.missing:
-                yield from self._never_made(suspect, model, solution, translation.missing)
+                yield from self._never_made(suspect, model, solution, translation)
                 return
             is_refused = translation is not None and model.refuses(translation.pins)
             pins = translation.pins if translation and is_refused else self._refused_pins(model)
@@ -72,20 +72,23 @@ class Inquiry:
         )
 
     def _never_made(
-        self, suspect: ModelSolver, model: WatchedModel, solution: Solution, missing: Set[object]
+        self, suspect: ModelSolver, model: WatchedModel, solution: Solution, gap: Translation
     ) -> Iterator[Blame]:
         """What leaves the variable out, and then the line that makes the others."""
 
-        def variables_if_complete() -> int | None:
+        def variables_if_complete() -> Price | None:
+            """How many were lost for it, since to swap one for another is no mend, and are left."""
             encoding, _ = suspect.build(self.found.puzzle)
             translation = self.translator.translate(self.found.puzzle, solution, encoding)
-            return len(encoding.meanings) if translation and not translation.missing else None
+            if translation is None or translation.missing:
+                return None
+            return len(gap.known - translation.known), len(encoding.meanings)
 
         makers = model.holders(list(model.encoding.meanings)[:1])
-        lines = self._menders(variables_if_complete)[:_MOST_MENDERS]
+        lines = self._menders(variables_if_complete)[: _MOST_MENDERS + 1]
         lines += (site[0] for sites in makers for site in sites[:1])
         for line in dict.fromkeys(lines):
-            yield Blame(*line, Cause.MISSING_VARIABLE, min(map(str, missing)))
+            yield Blame(*line, Cause.MISSING_VARIABLE, min(map(str, gap.missing)))
 
     def _refused_pins(self, model: WatchedModel) -> Pins | None:
         """For facts that we cannot read: a valid solution that turns up once a line is dropped."""
@@ -101,7 +104,7 @@ class Inquiry:
                             return pins
         return None
 
-    def _menders(self, price: Callable[[], int | None]) -> list[Line]:
+    def _menders(self, price: Callable[[], Price | None]) -> list[Line]:
         """The lines where a change mends the fault, and so has a price. The cheapest are first."""
         _, ran = self._traced(partial(self._answer, self.found.puzzle))
         commonness, limits = self._commonness, Limits(_SECONDS_FOR_EXPERIMENTS)
@@ -109,7 +112,7 @@ class Inquiry:
         ranked = sorted((paid, commonness[line], -line.line, line) for paid, line in mended)
         return list(dict.fromkeys(line for *_, line in ranked))
 
-    def _mistakes_if_mended(self) -> int | None:
+    def _mistakes_if_mended(self) -> Price | None:
         """How many ordinary cases it gets wrong, if it gets ours right and spoils none of those."""
         if self._answer(self.found.puzzle) is not (self.found.fault is Fault.WRONG_NO):
             return None
@@ -119,7 +122,7 @@ class Inquiry:
                 if self._ordinary_runs[case][0] is truth:
                     return None
                 mistakes += 1
-        return mistakes
+        return (mistakes,)
 
     def _answer(self, puzzle: AnyPuzzle) -> bool | None:
         result = self.suspect.solve(puzzle, _ONE_RUN)
