@@ -119,6 +119,8 @@ def check(
         )
         if not found.ok:
             raise AssertionError(f"{found}\nSeed: {seed}")
+        if found.shortfall:
+            warn(found.shortfall, stacklevel=2)
         return
     checker = Checker(exam, exam.conventions(None, None)[:1], seed, budget, limits.seconds)
     report = check_function(checker, function)

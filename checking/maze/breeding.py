@@ -152,13 +152,22 @@ def _with_steps(rng: Random, maze: Maze, forcing: float) -> Candidate[Maze, Path
 
 
 def _random_path(rng: Random, maze: Maze) -> list[Cell]:
-    """A walk that leans towards the door or away from it, with detours. Empty if there is none."""
-    lean, door = rng.choice((-1, 0, 0.3, 2)), maze.door
+    """A walk that leans towards the door or away, or keeps straight on. It may have detours.
+
+    It is empty if the door is out of reach.
+    """
+    lean, inertia, door = rng.choice((-1, 0, 0.3, 2)), rng.choice((0, 0, 5)), maze.door
     path, seen = [maze.start], {maze.start}
+
+    def cost(cell: Cell) -> float:
+        (row, col), *_ = path[-2:]
+        is_turn = cell[0] != row and cell[1] != col
+        return lean * distance(cell, door) + inertia * is_turn + 2 * rng.random()
+
     while path and path[-1] != door:
         ahead = [cell for cell in maze.neighbours(path[-1]) if cell not in seen]
         if ahead:
-            path.append(min(ahead, key=lambda cell: lean * distance(cell, door) + 2 * rng.random()))
+            path.append(min(ahead, key=cost))
             seen.add(path[-1])
         else:
             path.pop()

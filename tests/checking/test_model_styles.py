@@ -174,3 +174,13 @@ def test_a_search_of_few_cases_says_that_they_show_little():
     report = tempter.crosscheck("maze", [slow], budget=0.5, max_side=3)
     assert report.ok and "few show little" in str(report) and "larger budget" in report.shortfall
     assert not tempter.crosscheck(OPEN, [slow]).shortfall
+
+
+@pytest.mark.slow
+def test_check_warns_of_few_cases():
+    def encode(maze):
+        time.sleep(0.02)
+        return positions(maze)
+
+    with pytest.warns(UserWarning, match="few show little"):
+        tempter.check("maze", encode, budget=1, max_side=3)
