@@ -39,6 +39,7 @@ def test_check_searches_too():
             tempter.check("maze", specimens.rare_rule, seed=seed)
 
 
+@pytest.mark.filterwarnings("ignore:The number of cases answered")
 def test_check_takes_an_encoder():
     tempter.check("board", cover, budget=0.2)
     with pytest.raises(AssertionError, match=f"{FILE}:{line_of('item')}"):
