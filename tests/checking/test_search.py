@@ -158,6 +158,27 @@ def test_a_bare_yes_is_printed_as_yes_and_never_certified(cli, file, kind, text)
     assert proved.code == 4 and "no solution to certify" in proved.err
 
 
+class Shy:
+    def declines(self, maze):
+        return "not today"
+
+    def solve(self, maze, limits):
+        raise AssertionError
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("solvers", "question", "note"),
+    [
+        (["backtrack", Shy], "answers", "Shy gave no answers on any case"),
+        (["bitboard"], "solutions", "bitboard gave no solutions on any case"),
+    ],
+)
+def test_a_solver_that_never_answers_does_not_pass_a_search(solvers, question, note):
+    report = tempter.crosscheck("maze", solvers, compare=question, budget=1, max_side=3)
+    assert not report.ok and not report.disputed and note in str(report)
+
+
 def test_a_bare_yes_is_only_a_claim():
     (found,) = tempter.crosscheck(Maze("S./.D", 3), [lambda maze: True]).disagreements
     assert "with nothing to verify" in found.message and not every_path(found.puzzle)

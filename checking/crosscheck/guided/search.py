@@ -6,6 +6,7 @@ solution, and may do so on purpose, so we take floor away for as long as the ref
 rivals die one by one, and if the last of them does, the model says a NO that is plainly wrong.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -95,20 +96,25 @@ class _Searcher:
         seconds = min(self._clock.elapsed, self._search.budget)
         notes = [*kinship(self._search.panel), f"The search took {seconds:.1f} s."]
         notes += self._breeder.remarks(found[0].disagreement.puzzle if found else None)
+        untested = tally.untested() if self._search.panel.chosen and tally.answered else []
+        answers = tally.answers
+        unknown = int(is_stuck) if tally.answered or found else max(len(tally.unanswered), 1)
+        if untested and not found:  # As on given cases, each needs an answer from every solver.
+            answers, unknown = Counter(), answers.total()
         is_cut_short = not found and self._clock.remaining <= 0
         return Crosscheck(
             cases=tally.answers.total() + len(found),
             distinct=len(tally.answered),
-            yes=tally.answers[True],
-            no=tally.answers[False],
-            unknown=int(is_stuck) if tally.answered or found else max(len(tally.unanswered), 1),
+            yes=answers[True],
+            no=answers[False],
+            unknown=unknown,
             disputed=len(found),
             disagreements=[self._reduced(end.disagreement, end.panel) for end in found],
             solvers=tally.solvers,
             shared=tally.shared,
             uncovered=never_run(tally.ran),
             lost=lost,
-            notes=notes if found else [*notes, *tally.extent()],
+            notes=notes if found else [*notes, *tally.extent(), *untested],
             shortfall=tally.shortfall() if is_cut_short else "",
         )
 
@@ -171,7 +177,10 @@ class _Searcher:
 
     def _compare_lists(self, puzzle: AnyPuzzle) -> None:
         panel = replace(self._search.panel, limits=self._for_a_case())
-        for found in panel.disagreements(panel.ask(puzzle)):
+        opinions, subjects = panel.ask(puzzle), [each.name for each in self._court.panel.solvers]
+        replies = (result for result, *_ in opinions if result.solver in subjects)
+        self._tally.add_replies(panel.question, replies)
+        for found in panel.disagreements(opinions):
             raise _Found(found, self._search.panel)
 
     def _note_loss(self, puzzle: AnyPuzzle, refuser: str) -> None:

@@ -1,15 +1,16 @@
 """Adding up a guided search, so that its report claims what was tried and no more."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tempter.checking.cases.tracing import Line
+from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.guided.hearing import Hearing
 from tempter.checking.crosscheck.observing import Observation
 from tempter.checking.crosscheck.panel import is_inbred
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.interface import Status
+from tempter.solvers.interface import AnyResult, Status
 
 _FEW_CASES = 100
 
@@ -26,12 +27,15 @@ class Tally:
         self.unanswered: list[Observation] = []
         """One for each case that none of the solvers under test answered."""
         self._pinned = 0
+        self._heard: set[tuple[str, Question]] = set()
+        self._silences: dict[tuple[str, Question], str] = {}
 
     def add(self, hearing: Hearing, is_disputed: bool) -> None:
         """Count one more case."""
         for result, *_ in hearing.opinions:
             self.solvers[result.solver][result.status] += 1
             self.solvers[result.solver]["seconds"] += result.seconds
+        self.add_replies("answers", hearing.observations)
         self.ran.update(*(each.trace.lines for each in hearing.observations))
         self._pinned += any(each.admits is not None for each in hearing.observations)
         if is_disputed or hearing.answer is not None:
@@ -43,6 +47,22 @@ class Tally:
         else:
             self.answers[hearing.answer] += 1
             self.shared += not hearing.answer and is_inbred(hearing.opinions)
+
+    def add_replies(self, question: Question, results: Iterable[AnyResult]) -> None:
+        """Note which of the solvers under test answered this question, and why others did not."""
+        for result in results:
+            if result.answer == "UNKNOWN":
+                self._silences.setdefault((result.solver, question), result.reason)
+            else:
+                self._heard.add((result.solver, question))
+
+    def untested(self) -> list[str]:
+        """A sentence for each solver that never answered a question that it was asked."""
+        return [
+            f"{solver} gave no {question} on any case, so they are not tested: {reason}."
+            for (solver, question), reason in self._silences.items()
+            if (solver, question) not in self._heard
+        ]
 
     def shortfall(self) -> str:
         """A warning if few cases were answered, as by a slow solver or on a busy machine."""
