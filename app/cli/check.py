@@ -144,7 +144,7 @@ class Request:
             submissions = as_begun(submissions, programs_in(self.journal), self.paths)
         found, others = list(submissions.programs), submissions.passed_over
         if others:
-            names = ", ".join(map(str, others[:20])) + ", ..." * (len(others) > 20)
+            names = ", ".join(map(str, [*others[:20], "..."] if len(others) > 20 else others))
             note(f"passed over what is not a program ({len(others)}): {names}")
         found += [Program.from_command(line, self.sandbox) for line in self.commands]
         if not found and (self.paths or not self.tests):

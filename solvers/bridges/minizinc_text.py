@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 from tempter.solvers.bridges.problems import Value
 from tempter.solvers.bridges.source import Line, Source, Syntax, blanked
-from tempter.solvers.engines import Part, Role
-
-_WIDE = "-256..256"
+from tempter.solvers.engines import WIDENING, Part, Role
 
 # A string may hold expressions, as in "\(show(x, "a"))", and those may hold strings.
 # Each may be left open, or the search for its end would try every way to read it.
@@ -87,7 +85,7 @@ class Model:
                 edits[span] = "constraint true"
             else:
                 domain = " ".join(self._code[slice(*span)].split())
-                edits[span] = f"(({domain}) union ({_WIDE}))"
+                edits[span] = f"(({domain}) union (-{WIDENING}..{WIDENING}))"
         text = self.closed
         for (begin, end), new in sorted(edits.items(), reverse=True):
             text = text[:begin] + new + blanked(text[begin:end]) + text[end:]

@@ -26,6 +26,9 @@ ENGINES = {
 }
 """The engine for each class of problem. Both go by name, so no library is loaded needlessly."""
 
+WIDENING = 256
+"""How far `pinned` moves each end of a domain that is dropped."""
+
 
 class Role(Enum):
     """The two ways in which a problem rules out an assignment."""

@@ -19,11 +19,9 @@ from cpmpy.transformations.get_variables import get_variables
 from ortools.sat.python.cp_model import CpModel
 
 from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import WIDENING, Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.engines.cpsat import CpSat
 from tempter.solvers.interface import Deadline
-
-_ROOM = 256
 
 
 class Cpmpy(Engine[cpmpy.Model]):
@@ -66,7 +64,7 @@ class Cpmpy(Engine[cpmpy.Model]):
         if wide:  # A variable holds its own bounds, so all that mentions it must be copied.
             kept, meanings, wide = deepcopy((kept, meanings, wide))
         for variable in wide:
-            variable.lb, variable.ub = variable.lb - _ROOM, variable.ub + _ROOM
+            variable.lb, variable.ub = variable.lb - WIDENING, variable.ub + WIDENING
         model = cpmpy.Model(kept)
         for fact, holds in pins.items():
             condition = _condition(meanings[fact])

@@ -13,11 +13,10 @@ from ortools.sat.python.cp_model_helper import ConstraintProto
 
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import WIDENING, Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 _NO_CONSTRAINT = ConstraintProto()
-_ROOM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +137,7 @@ def _widen(model: CpModel, variables: list[int]) -> None:
     booleans = {max(literal, ~literal) for literal in used}
     for index in variables:
         domain = model.proto.variables[index].domain
-        low, high = min(domain) - _ROOM, max(domain) + _ROOM
+        low, high = min(domain) - WIDENING, max(domain) + WIDENING
         domain.clear()
         domain.extend((0, 1) if index in booleans else (low, high))
 

@@ -17,7 +17,7 @@ from ortools.math_opt.python.normalized_inequality import as_normalized_linear_i
 
 from tempter.models.encoding import Encoding, Facts
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import WIDENING, Engine, Label, Part, Pins, Role, Statistics
 from tempter.solvers.engines.mip_meanings import HAIR, Meaning, Values, moved
 from tempter.solvers.interface import Deadline, Status, Undecided
 
@@ -25,7 +25,6 @@ Backend = Annotated[Literal["highs", "scip"], "The solver behind MathOpt"]
 
 _BACKENDS = {"highs": SolverType.HIGHS, "scip": SolverType.GSCIP}
 _LONGEST_LIMIT = 10**9
-_ROOM = 256
 _WITHOUT_TROUBLE = (
     TerminationReason.OPTIMAL,
     TerminationReason.FEASIBLE,
@@ -159,7 +158,7 @@ def _widen(variable: mathopt.Variable) -> None:
     low, high = variable.lower_bound, variable.upper_bound
     is_binary = variable.integer and low >= 0 and high <= 1
     variable.lower_bound, variable.upper_bound = (
-        (0, 1) if is_binary else (low - _ROOM, high + _ROOM)
+        (0, 1) if is_binary else (low - WIDENING, high + WIDENING)
     )
 
 
