@@ -15,10 +15,10 @@ demo: install
 	$(BIN)/tempter demo
 
 test: install
-	$(BIN)/pytest --quiet --numprocesses 2
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal
 
 quick: install
-	$(BIN)/pytest --quiet --numprocesses 2 -m 'not slow'
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m 'not slow'
 
 lint: install
 	$(BIN)/ruff check .

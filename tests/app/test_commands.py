@@ -44,6 +44,7 @@ def test_a_bad_case_exits_2_after_the_answers_before_it(cli, file):
     assert "cases.in:4: " in done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "listed", "whole"), [(2, 2, False), (3, 3, True), (4, 3, True)])
 def test_a_list_says_whether_it_is_whole(cli, limit, listed, whole):
     done = cli("solve", "maze", MAZES, "--all", "--limit", limit)
@@ -52,6 +53,7 @@ def test_a_list_says_whether_it_is_whole(cli, limit, listed, whole):
     assert ("not finished" not in done.err) == whole
 
 
+@pytest.mark.slow
 def test_counts(cli, file):
     square = file("3 3 6\nS..\n...\n..D\n" * 2)
     lines = "".join(f"{t} {n}\n" for t, n in published.CORNER_PATHS_BY_LENGTH[3].items())
@@ -62,6 +64,7 @@ def test_counts(cli, file):
     assert (cut_short.code, cut_short.out) == (4, "UNKNOWN\n")
 
 
+@pytest.mark.slow
 def test_a_disagreement_is_saved_with_a_command_that_repeats_it(cli):
     model = f"{EXAMPLES}/loose_model.py:encode"
     done = cli("crosscheck", "maze", "--random", 30, "--seed", 1, "--solver", model, "--json")
@@ -70,6 +73,7 @@ def test_a_disagreement_is_saved_with_a_command_that_repeats_it(cli):
     assert cli(*shlex.split(found["replay"])[1:]).code == 1
 
 
+@pytest.mark.slow
 def test_compare_gives_rows_and_a_self_contained_page(cli, tmp_path):
     solvers = "--solver", "cpsat", "--solver", "sat"
     arguments = "board", "--family", "mutilated", "--sizes", "4,20", "--time-limit", 0.5, *solvers
@@ -90,6 +94,7 @@ def test_the_maze_families_hold_both_answers(cli, family):
     assert answers == {(side, status) for side in (4, 5) for status in ("feasible", "infeasible")}
 
 
+@pytest.mark.slow
 @needs("cadical")
 @pytest.mark.parametrize(("case", "code"), [(1, 20), (2, 10)])
 def test_cadical_reads_the_exported_dimacs(cli, case, code):
@@ -98,6 +103,7 @@ def test_cadical_reads_the_exported_dimacs(cli, case, code):
     assert subprocess.run(["cadical", "-q"], input=text, text=True).returncode == code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cpsat", "cpsat-integer", "cpsat-circuit", "cpsat-order"])
 def test_or_tools_reads_the_exported_model(cli, solver):
     for case, status in (1, cp_model.INFEASIBLE), (2, cp_model.OPTIMAL):
@@ -107,6 +113,7 @@ def test_or_tools_reads_the_exported_model(cli, solver):
         assert cp_model.CpSolver().solve(model) == status
 
 
+@pytest.mark.slow
 def test_xcover_reads_the_exported_dlx(cli, file):
     script = (
         "from xcover import covers; from xcover.io import read_xcover_from_file as read;"

@@ -79,6 +79,7 @@ def test_generate_gives_a_familys_cases_and_their_answers(cli, kind, family):
     assert answers == [bool(every_solution(case)) for case in cases]
 
 
+@pytest.mark.slow
 def test_generate_prints_its_cases_as_it_makes_them():
     with start("generate", "maze", "--random", 10**18, "--seed", 1) as run:
         assert len(run.stdout.readline().split()) == 3

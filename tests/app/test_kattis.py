@@ -12,6 +12,8 @@ import pytest
 
 from tests.support import needs
 
+pytestmark = pytest.mark.slow
+
 every_problem = pytest.mark.parametrize(
     "problem",
     ["maze", *(f"board --format {name}" for name in ("seed", "luogu", "baekjoon", "textbook"))],

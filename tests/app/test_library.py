@@ -58,6 +58,7 @@ def test_a_comparison_goes_into_pandas_and_matplotlib(tmp_path):
     assert (tmp_path / "cactus.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("puzzle", [Maze("S./.D", 3), Board("../..")])
 def test_an_explanation_is_that_of_the_command(cli, file, puzzle):
     why = tempter.explain(puzzle)
@@ -92,6 +93,7 @@ def test_functions_get_names_of_their_own():
     assert report.disagreements[0].suspects == ("<lambda> #2",)
 
 
+@pytest.mark.slow
 def test_solvers_take_the_names_of_a_dictionary():
     maze, solvers = Maze("S./.D", 2), {"mine": lambda maze: False, "theirs": "backtrack"}
     report = tempter.crosscheck(maze, solvers)

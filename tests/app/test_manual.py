@@ -4,6 +4,7 @@ import doctest
 import os
 import pkgutil
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -38,14 +39,23 @@ def run(tmp_path):
     return lambda *words: subprocess.run(words, capture_output=True, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
-def test_the_commands(run, page):
+def test_the_commands(run, cli, page):
+    """A line that needs no shell runs in this process, where the solvers are loaded already."""
     require_compiler("examples.cpp")
     for line in "".join(blocks(page, "sh")).splitlines():
-        done = run("bash", "-c", line)
-        assert done.returncode == line.endswith("# exits 1"), (line, done.stdout, done.stderr)
+        program, *words = shlex.split(line, comments=True)
+        if program == "tempter" and not re.search(r"[|&<>*$;]", line):
+            done = cli(*words)
+            code = done.code
+        else:
+            done = run("bash", "-c", line)
+            code = done.returncode
+        assert code == line.endswith("# exits 1"), (line, done)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_the_code(run, page):
     done = run(sys.executable, "-c", "".join(blocks(page, "python")))
@@ -64,6 +74,7 @@ def test_the_links_to_headings(page):
         assert anchor in anchors(page.parent / (file or page.name)), (file, anchor)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
@@ -76,6 +87,7 @@ def test_the_example_scripts(run, words, shown):
     assert shown in run(sys.executable, *words.split()).stdout
 
 
+@pytest.mark.slow
 def test_the_docstrings():
     names = [module.name for module in pkgutil.walk_packages(tempter.__path__, "tempter.")]
     results = [doctest.testmod(import_module(name)) for name in names]

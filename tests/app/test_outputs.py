@@ -84,6 +84,7 @@ def test_answers_do_not_replace_the_cases_on_standard_output(tmp_path):
         assert "where standard output goes" in run.communicate()[1] and run.returncode == 2
 
 
+@pytest.mark.slow
 def test_a_suite_that_could_not_be_written_can_be_tried_again(cli, tmp_path):
     words = "generate", "board", "--max-side", 4, "--pack", "suite"
     with room_for(20):
@@ -117,6 +118,7 @@ def test_export_takes_a_dash_for_standard_output(cli):
     assert not Path("-").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -136,6 +138,7 @@ def test_a_failed_write_keeps_the_earlier_file(cli, tmp_path, line):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_failure_that_cannot_be_saved_is_still_shown(cli, file):
     Path("tempter-failures").symlink_to("a.in/failures")
     solver = f"{EXAMPLES / 'loose_model.py'}:encode"

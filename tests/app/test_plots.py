@@ -4,6 +4,8 @@ import pytest
 
 from tempter.reports import plots
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("slowest", [0.0021, 0.007, 0.03, 0.9])
 def test_a_time_axis_has_at_least_two_numbers_however_narrow(slowest):

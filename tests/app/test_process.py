@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import DATA, all_gone, descendants, start, wait_for
 
+pytestmark = pytest.mark.slow
+
 MUTILATED = "24 24\nX" + "." * 23 + "\n" + ("." * 24 + "\n") * 22 + "." * 23 + "X\n"
 
 

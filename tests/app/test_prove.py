@@ -59,6 +59,7 @@ def prove_all(puzzles, out, seconds=None):
         ]
 
 
+@pytest.mark.slow
 def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
     mazes, feasible = zip(*known_mazes("judge")[::20], strict=True)
     answers = tuple("YES" if each else "NO" for each in feasible)
@@ -70,6 +71,7 @@ def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
     assert [tuple(r["puzzle"]["rows"]) for r in records(audited)] == [m.rows for m in mazes]
 
 
+@pytest.mark.slow
 def test_published_nos_are_certified(tmp_path):
     puzzles = [maze for maze, feasible in known_mazes("judge")[::5] if not feasible]
     puzzles += [maze for maze, feasible in known_mazes("tight") if not feasible]
@@ -79,6 +81,7 @@ def test_published_nos_are_certified(tmp_path):
     assert helpers.verdicts(tmp_path) == ["NO"] * len(puzzles)
 
 
+@pytest.mark.slow
 def test_a_certificate_carries_its_tiles(tmp_path):
     options = "--out", tmp_path, "--tiles", "domino", "--solver", "backtrack", "--json"
     yes, no = records(tempter("prove", "board", *options, text="1 2\n..\n2 2\nX.\n..\n"))
@@ -101,6 +104,7 @@ def test_a_proof_that_runs_out_of_time_is_not_a_no(tmp_path):
     assert names(tmp_path) == ["index.json"]
 
 
+@pytest.mark.slow
 def test_a_time_out_leaves_that_case_undecided(tmp_path):
     options = "--out", tmp_path, "--solver", "sat", "--time-limit", 0.5
     proved = tempter("prove", "maze", *options, text=HARD + "1 3 1\nS.D\n")
@@ -110,6 +114,7 @@ def test_a_time_out_leaves_that_case_undecided(tmp_path):
     assert names(tmp_path) == ["case-0002", "index.json"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_whole_certificates_and_says_it_is_incomplete(stop, tmp_path):
     command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", "sat"]
@@ -130,6 +135,7 @@ def earlier(tmp_path):
     return shutil.copytree(helpers.STORED / "maze", tmp_path / "earlier")
 
 
+@pytest.mark.slow
 def test_an_earlier_run_is_replaced(earlier):
     prove_all([Maze("SXD", 2)], earlier)
     assert names(earlier) == ["case-0001", "index.json"]

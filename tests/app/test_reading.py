@@ -43,6 +43,7 @@ def test_every_encoding_gives_the_clean_cases(encoding, line_end):
         assert read(text.replace("\n", line_end).encode(encoding)) == (SAMPLES, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be"])
 @given(size=st.integers(1, 40))
 def test_a_pipe_may_cut_the_text_anywhere(encoding, size):
@@ -63,6 +64,7 @@ def test_a_long_file_is_read_in_little_memory_up_to_a_late_ellipsis(file, encodi
     assert cases == [Maze("SD", 1), Maze("S...D", 4)] and peak < len(text) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_a_pipe_in_any_encoding_is_answered_as_it_arrives(encoding):
     with start("solve", "maze") as run:

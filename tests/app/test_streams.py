@@ -16,6 +16,7 @@ def in_shell(line):
     return subprocess.run(command, shell=True, cwd=EXAMPLES, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -33,6 +34,7 @@ def test_a_stream_that_is_needed_is_named(line, message):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("broken", ["2>&-", "2>/dev/full"])
 @pytest.mark.parametrize(
     ("line", "code", "answers"),
@@ -43,6 +45,7 @@ def test_lost_notes_change_neither_the_answers_nor_the_exit_code(line, code, ans
     assert (done.returncode, done.stdout) == (code, answers)
 
 
+@pytest.mark.slow
 def test_a_command_that_needs_no_stream_runs_without_any(tmp_path):
     formula = tmp_path / "a.cnf"
     assert in_shell(f"export maze maze.in --out {formula} <&- >&- 2>&-").returncode == 0

@@ -10,6 +10,7 @@ from tests.support import EXAMPLES, PROGRAMS, every_path, start
 RIGHT, WRONG, UNREADABLE = "0 1\n1 1\n", "0 1\n1 2\n", "0 1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("output", "plain", "testlib", "kattis"),
     [(RIGHT, 0, 0, 42), (WRONG, 1, 1, 43), ("NO\n", 1, 1, 43), (UNREADABLE, 1, 2, 43)],
@@ -75,6 +76,7 @@ def test_generated_cases_repeat_and_have_right_answers(cli, file, tmp_path):
     assert cli(*command).out == text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["maze", "board"])
 def test_our_suite_catches_every_known_fault(cli, kind):
     assert cli("generate", kind, "--seed", 1, "--pack", "suite").code == 0
@@ -84,6 +86,7 @@ def test_our_suite_catches_every_known_fault(cli, kind):
     assert "not empty" in cli("generate", kind, "--pack", "suite").err
 
 
+@pytest.mark.slow
 def test_the_sample_alone_is_a_weak_suite(cli, file):
     file((EXAMPLES / "maze.in").read_text(), "weak/sample.in")
     file("NO\nNO\n", "weak/sample.out")

@@ -70,6 +70,7 @@ class Solver:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "sense"), list(product(CASES, ["minimize", "maximize"])))
 def test_an_objective_changes_no_count_and_no_list(cli, file, kind, sense):
     solver = f"{file(WITH_AN_OBJECTIVE, 'model.py')}:encode:sense={sense}"

@@ -17,6 +17,8 @@ from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.campaigns.journal import Journal
 from tests.support import DATA, PROGRAMS, all_gone, descendants, start, wait_for
 
+pytestmark = pytest.mark.slow
+
 SOLVERS = "--solver", "bitboard", "--solver", "backtrack"
 SMALL = "crosscheck", "maze", "--exhaustive", "2x3", *SOLVERS, "--json"
 
@@ -116,7 +118,7 @@ def test_a_journal_of_a_changed_program_is_refused(cli, file):
     program = file((PROGRAMS / "maze/right.py").read_text(), "mine.py")
     command = "check", "maze", program, "--exhaustive", "2x2", "--journal", "run.db", "--jobs", 1
     assert cli(*command, "--json").records[0]["cases"] == 4 * 3 * 4 * 4
-    program.write_text("print('NO')")
+    program.write_text(f"{program.read_text()}# Changed.\n")
     assert "a program has changed" in cli(*command).err
 
 
@@ -134,7 +136,6 @@ def test_a_full_disk_gives_a_clear_error_and_a_journal_that_opens(cli, tmp_path)
     assert totals(cli(*command).records[0]) == totals(cli(*command[:-2]).records[0])
 
 
-@pytest.mark.slow
 def test_an_exhaustive_check_does_not_depend_on_the_workers(cli, tmp_path):
     command = "check", "maze", PROGRAMS / "maze/right.py", "--exhaustive", "2x3", "--json"
     (alone,), (shared,) = (

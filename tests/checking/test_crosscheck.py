@@ -14,6 +14,8 @@ from tempter.puzzles.grid import symmetries
 from tempter.solvers.reference.maze import Backtrack
 from tests.support import every_path
 
+pytestmark = pytest.mark.slow
+
 
 class GivesUpOnLongPaths(Backtrack):
     name = "faulty"

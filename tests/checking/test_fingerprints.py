@@ -40,6 +40,7 @@ def test_an_installed_plug_in(cli, file, tmp_path, monkeypatch):
     assert_refused_after_a_change(lambda: cli(*RUN, "theirs"), changed, "plugged.parts.rules")
 
 
+@pytest.mark.slow
 def test_a_programs_other_file(cli, file):
     file("import search", "mine.py")
     changed = file((PROGRAMS / "maze/right.py").read_text(), "search.py")

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 RIGHT = """
 import sys
 words = iter(sys.stdin.read().split())
@@ -72,7 +74,6 @@ def check(cli, file):
     return checked
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("cause", PLANTED)
 def test_a_planted_fault_is_named(check, cause):
     assert PLANTED[cause][0] in RIGHT

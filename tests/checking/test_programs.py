@@ -12,6 +12,8 @@ import tempter
 from tempter import Maze
 from tests.support import PROGRAMS, all_gone, every_path, needs, require_compiler
 
+pytestmark = pytest.mark.slow
+
 RIGHT_PY = (PROGRAMS / "maze" / "right.py").read_text()
 RIGHT_CPP = (PROGRAMS / "maze" / "right.cpp").read_text()
 SAMPLE = PROGRAMS.parent / "maze.in"

@@ -39,6 +39,7 @@ def test_check_searches_too():
             tempter.check("maze", specimens.rare_rule, seed=seed)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The number of cases answered")
 def test_check_takes_an_encoder():
     tempter.check("board", cover, budget=0.2)
@@ -46,6 +47,7 @@ def test_check_takes_an_encoder():
         tempter.check("board", partial(cover, fault="item"), budget=AMPLE)
 
 
+@pytest.mark.slow
 def test_a_clean_run_says_what_it_did_not_test(cli):
     done = cli("crosscheck", "maze", "--budget", 1, "--solver", f"{FILE}:positions", "--json")
     report = json.loads(done.out)
@@ -72,6 +74,7 @@ def test_a_lost_solution_is_told_and_only_a_fault_when_solutions_are_compared():
     assert "misses" in strict.disagreements[0].message
 
 
+@pytest.mark.slow
 def test_other_tiles_are_tried_on_a_model_that_heeds_them():
     (found,) = tempter.crosscheck(
         "board", [partial(cover, fault="thirds")], budget=AMPLE
@@ -93,6 +96,7 @@ def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass(
     assert not tempter.crosscheck("maze", [declines()], budget=0.1).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compare", ["solutions", "counts"])
 def test_up_to_symmetry_allows_a_break_and_no_more(compare):
     sound = partial(ranks, fault="sound")
@@ -117,6 +121,7 @@ def test_a_lone_solver_meets_one_that_shares_no_code_with_it(solver, partner):
     assert list(report.solvers)[1:] == [partner] and "All answers agree." in str(report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", [specimens.wraps_circuit, specimens.calls_sat_by_name])
 def test_solvers_that_share_code_are_told_so_and_get_a_witness(solver):
     report = tempter.crosscheck(OPEN, [solver, "cpsat-circuit"])

@@ -36,6 +36,7 @@ def is_exact(spec):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cpsat", "sat"])
 @pytest.mark.parametrize("states", list(product(["on", "off"], repeat=4)))
 def test_the_strengthenings_change_no_solution(name, states):
@@ -65,6 +66,7 @@ NEEDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spec", "constraint"), [(s, c) for s in NEEDED for c in NEEDED[s]])
 def test_taking_a_constraint_out_is_noticed(monkeypatch, spec, constraint):
     module = import_module("tempter.models." + registry.built_in("maze")[spec.split(":")[0]].target)
@@ -85,6 +87,7 @@ def test_taking_a_boards_constraint_out_is_noticed(monkeypatch, name, owner, con
     assert len(list(islice(found, 3))) != published.RECTANGLE_TILINGS[2, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MAZE_MODELS)
 def test_each_maze_model_lists_the_published_number_of_paths(name):
     for steps, count in published.CORNER_PATHS_BY_LENGTH[4].items():
@@ -93,6 +96,7 @@ def test_each_maze_model_lists_the_published_number_of_paths(name):
         assert tempter.count(Maze(rows, Maze(rows, 0).area - 1), name) == count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cpsat", "sat", "dlx"])
 def test_each_board_engine_lists_the_published_number_of_tilings(name):
     assert tempter.count(Board.rectangle(5, 9), name) == published.RECTANGLE_TILINGS[5, 9]

@@ -20,6 +20,7 @@ def explained(puzzle, seconds=None):
     return explain(puzzle, Limits(seconds))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("puzzle", "drawing"),
     [
@@ -68,6 +69,7 @@ def coverable(board, cells, taken=frozenset()):
     return any(coverable(board, cells - tile, taken | tile) for tile in tiles if tile <= free)
 
 
+@pytest.mark.slow
 def test_the_marked_cells_cannot_be_covered_and_are_minimal():
     boards = [board for board, tilings in known_regions() if not tilings]
     cores = [(b, set(why.picture.marked)) for b in boards if "SAT" in (why := explained(b)).text]
@@ -77,6 +79,7 @@ def test_the_marked_cells_cannot_be_covered_and_are_minimal():
         assert all(coverable(board, cells - {cell}) for cell in cells)
 
 
+@pytest.mark.slow
 def test_a_slow_oracle_costs_only_the_lengths(monkeypatch):
     monkeypatch.setattr("tempter.solvers.direct.batch.feasible_lengths", lambda _: time.sleep(600))
     why = explained(Maze("S..D", 1), seconds=0.5)
@@ -84,6 +87,7 @@ def test_a_slow_oracle_costs_only_the_lengths(monkeypatch):
     assert why.text.endswith("the time limit of 0.5 s was reached.")
 
 
+@pytest.mark.slow
 def test_a_time_out_claims_nothing():
     why = explained(Board.rectangle(2000, 2000), seconds=0.01)
     assert (
@@ -92,6 +96,7 @@ def test_a_time_out_claims_nothing():
     assert why.picture is None
 
 
+@pytest.mark.slow
 def test_importing_it_loads_nothing_heavy():
     code = "import sys, tempter.proofs.explanation; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

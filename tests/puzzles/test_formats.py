@@ -110,6 +110,7 @@ def test_one_board_in_each_judges_own_words(name, given_as, answer):
     assert judge.write_answer(board, tempter.solve(board, "recursive").solution) == answer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PUZZLES)
 @given(data=st.data())
 def test_any_case_survives_a_round_trip(kind, data):
@@ -118,6 +119,7 @@ def test_any_case_survives_a_round_trip(kind, data):
     assert read(general_format(kind).write([case, case]), kind, tiles=tiles) == [case, case]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SQUARE_FORMATS)
 @given(k=st.integers(1, 4), row=st.integers(0, 15), col=st.integers(0, 15))
 def test_squares_and_their_answers_survive_a_round_trip(name, k, row, col):
@@ -183,6 +185,7 @@ SCRAPS = st.lists(
 EVERY_FORMAT = [(kind, each.name) for kind in FORMATS for each in FORMATS[kind]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "name"), EVERY_FORMAT)
 @settings(max_examples=150)
 @given(data=SCRAPS.map(str.encode) | st.binary())
@@ -197,6 +200,7 @@ def test_any_input_gives_legal_cases_or_a_clear_error(kind, name, data):
         assert read_tiles(lines_of(text_of(data))).shapes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "name"), EVERY_FORMAT)
 @settings(max_examples=150)
 @given(text=SCRAPS)

@@ -100,6 +100,7 @@ def is_valid(puzzle, solution):
     return True
 
 
+@pytest.mark.slow
 @given(mazes(), st.data())
 def test_a_changed_path_passes_only_if_it_is_another_solution(maze, data):
     paths = every_path(maze)

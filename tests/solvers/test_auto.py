@@ -104,6 +104,7 @@ def test_who_answers(puzzle, answer, solver):
     assert (result.answer, result.solver) == (answer, solver)
 
 
+@pytest.mark.slow
 def test_large_mazes():
     for maze, feasible in known_mazes("large"):
         result = run.solve(registry.find("maze", "auto"), maze, Limits())

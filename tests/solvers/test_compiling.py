@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 KERNEL = """
 from tempter.solvers.compiling import compiled
 
@@ -33,7 +35,6 @@ def test_it_works_with_nowhere_to_cache(tmp_path):
     assert "compiling" in run_kernel("-c", KERNEL, cache=tmp_path)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("suffix", "share"), [("nbi", 0), ("nbc", 0.5)])
 def test_a_cache_file_that_was_cut_short_is_made_again(tmp_path, suffix, share):
     (script := tmp_path / "kernel.py").write_text(KERNEL)

@@ -73,6 +73,7 @@ def test_edge_cases(kind, name):
         assert_right(name, puzzle, every_solution(puzzle))
 
 
+@pytest.mark.slow
 @every_solver
 @settings(max_examples=15)
 @given(data=st.data())
@@ -84,6 +85,7 @@ def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name,
         assert_right(name, copy, solvable)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "name"),
     [each for each in EVERY if registry.find(*each).abilities & (Ability.LIST | Ability.COUNT)],
@@ -138,6 +140,7 @@ def test_it_answers_the_exercise_and_does_not_only_decline_or_give_up(kind, name
     assert "YES" in {tempter.solve(puzzle, name).answer for puzzle in accepted}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.built_in("maze"))
 def test_the_judges_cases(name):
     """Models take a slice: `python -m benchmarks encodings` gives them the whole files."""
@@ -149,6 +152,7 @@ def test_the_judges_cases(name):
             assert_right(name, maze, answer == "YES")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.built_in("board"))
 def test_the_regions(name):
     for board, tilings in known_regions():

@@ -28,6 +28,7 @@ def models(engine, problem, meanings):
     return sorted(engine.every(Encoding(problem, meanings, None), Limits().start()))
 
 
+@pytest.mark.slow
 def test_cpsat_lists_with_one_worker_whatever_it_is_told():
     tilings = list(tempter.solutions(Board.rectangle(6, 6), "cpsat:workers=4"))
     assert len(tilings) == len(set(tilings)) == published.SQUARE_TILINGS[6]
@@ -72,6 +73,7 @@ def test_each_sat_back_end_solves_again_and_again(engine):
     assert tempter.count(Board("."), f"sat:engine={engine}") == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["cadical195", "glucose4"])
 def test_a_sat_time_out_does_not_spoil_the_next_answer(engine):
     mutilated = Board.rectangle(20, 20, [(0, 0), (19, 19)], "domino")
@@ -102,6 +104,7 @@ def test_counting_constraints_have_the_binomial_number_of_models(amo, card):
         assert len(models(Sat(), cnf, {v: v for v in first + second})) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "status", "reason"),
     [
@@ -131,6 +134,7 @@ def test_a_sat_program_that_stops_at_its_own_limit_is_unknown():
     assert tempter.solve(mutilated, "sat:engine=cadical -c 1").status is Status.UNKNOWN
 
 
+@pytest.mark.slow
 def test_a_model_that_breaks_a_clause_is_a_wrong_answer_and_not_a_crash(cli, file):
     engine = file("print('s SATISFIABLE\\nv -1 0')", "engine")
     solver = f"sat:engine={sys.executable} {engine}"
@@ -149,6 +153,7 @@ def test_algorithm_x_counts_the_eight_queens_with_secondary_items():
     )
 
 
+@pytest.mark.slow
 def test_the_full_relaxation_refutes_the_mutilated_chessboard_without_search():
     result = tempter.solve(Board.rectangle(16, 16, [(0, 0), (15, 15)], "domino"), "cpsat:lp=2")
     assert (result.answer, result.statistics["conflicts"]) == ("NO", 0)

@@ -114,6 +114,7 @@ def test_a_small_cover_does_not_load_numba():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
+@pytest.mark.slow
 def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_does():
     def task(emit):
         deadline = Deadline(0.3)

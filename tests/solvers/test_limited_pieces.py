@@ -33,6 +33,7 @@ def count(name, board):
     return len(list(solver.solutions(board, Limits())))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["backtrack", "frontier", "cpsat", "sat", "dlx"])
 def test_the_3x5_board(name):
     assert count(name, Board.rectangle(3, 5, tiles=PENTOMINOES)) == 28
@@ -53,6 +54,7 @@ def test_the_8x8_board_less_its_centre():
     assert len(tilings) == PENTOMINO_TILINGS_OF_8X8_LESS_ITS_CENTRE[1]
 
 
+@pytest.mark.slow
 def test_random_limits_give_brute_forces_counts():
     random, limited = Random(2), 0
     for _ in range(60):

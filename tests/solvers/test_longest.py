@@ -146,6 +146,7 @@ def test_tables_that_would_not_fit_are_not_made(monkeypatch):
         narrowed("separator", corner_to_corner(8, 8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["auto", "separator", "stretch", "polish", "mip"])
 def test_no_path_a_single_step_and_a_limit(name):
     walled = tempter.longest(Maze("S.X.D", 4), name)

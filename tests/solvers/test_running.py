@@ -28,6 +28,7 @@ class Scripted:
         return self.action(puzzle)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "status", "reason"),
     [
@@ -74,6 +75,7 @@ def test_a_time_limit_is_above_zero(seconds):
         tempter.solve(MAZE, time_limit=seconds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["cpsat", "sat", "dlx", "backtrack"])
 def test_a_list_that_is_cut_short_raises(solver):
     with pytest.raises(Undecided):
@@ -87,6 +89,7 @@ def test_a_list_that_ends_at_its_deadline_is_not_taken_for_whole():
         tempter.count(MAZE, quitter, time_limit=0.1)
 
 
+@pytest.mark.slow
 def test_solving_while_a_list_is_open():
     paths = tempter.solutions(MAZE, "sat")
     first = next(paths)

@@ -10,6 +10,8 @@ import tempter
 from tempter import Maze, Status
 from tests.support import all_gone, start, wait_for
 
+pytestmark = pytest.mark.slow
+
 PARENT = """
 import os, subprocess, tempfile
 

@@ -9,6 +9,8 @@ import tempter
 from tempter import Board, Maze
 from tests.support import every_path, mazes
 
+pytestmark = pytest.mark.slow
+
 tilers = pytest.mark.parametrize("solver", ["cpsat", "backtrack"])
 walkers = pytest.mark.parametrize("solver", ["cpsat", "backtrack", "bitboard"])
 

@@ -25,6 +25,7 @@ def server():
         yield listening.getsockname()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "statement",
     [
@@ -51,12 +52,14 @@ def test_the_system_is_read_only_and_the_scratch_folder_is_new_each_run(built, p
     assert printed(program) == printed(program) == "False []"
 
 
+@pytest.mark.slow
 def test_one_program_leaves_nothing_for_the_next(built, printed):
     name = f"/tmp/{uuid.uuid4()}"
     assert printed(built({"p.py": attempt(f"open({name!r}, 'w')")}, sandboxed=True)) == "done"
     assert printed(built({"p.py": attempt(f"open({name!r})")}, sandboxed=True)) == "no"
 
 
+@pytest.mark.slow
 def test_the_compiler_is_in_the_sandbox_too(built, file):
     source = f'#include "{file("int secret;", "notes.h")}"\nint main() {{ return secret; }}'
     with pytest.raises(NotBuilt, match="No such file"):

@@ -93,6 +93,7 @@ def test_any_file_that_is_cut_short_is_named(folder):
         file.write_text(text)
 
 
+@pytest.mark.slow
 def test_any_changed_number_is_refused(folder):
     random = Random(5)
     for file in (file for file in every_file(folder) if file.suffix != ".json"):
@@ -168,6 +169,7 @@ def near_misses(random, puzzle):
         yield puzzle.with_rows([*puzzle.rows[:row], flipped, *puzzle.rows[row + 1 :]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generate", [helpers.random_maze, helpers.random_board])
 def test_no_forged_proof_gets_a_solvable_puzzle_a_no(generate, tmp_path):
     """The forger has the right formula and needs no digest: only the proof checker is left."""
@@ -197,6 +199,7 @@ def with_a_value_replaced(random, value):
     return random.choice([None, True, -1, 0, 3, 2**62, 10**40, 0.5, "", "\ud800", [], [[]], {}])
 
 
+@pytest.mark.slow
 def test_malformed_json_is_refused_and_never_crashes(folder):
     random = Random(7)
     for file in sorted(folder.glob("case-*/certificate.json")):
@@ -256,6 +259,7 @@ def test_json_that_would_swell_in_memory_is_not_parsed(folder):
         check_case(folder / YES)
 
 
+@pytest.mark.slow
 def test_a_puzzle_with_a_vast_formula_is_refused_before_that_is_built(folder):
     for puzzle, cause in [
         (Board.rectangle(2048, 2048), "at most 65,536 cells"),

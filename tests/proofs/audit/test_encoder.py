@@ -16,6 +16,8 @@ from tempter.puzzles.tiles import TileSet
 from tests.proofs.audit import helpers
 from tests.support import every_solution
 
+pytestmark = pytest.mark.slow
+
 
 def satisfiable(clauses, assumed=()):
     with Solver(name="minisat22", bootstrap_with=[c for c in clauses if c]) as solver:

@@ -95,6 +95,7 @@ def test_an_explanation_does_not_doubt_a_no_that_rests_on_limits():
     assert why.confirmed and "cannot all be covered" in why.text
 
 
+@pytest.mark.slow
 def test_dominoes_have_a_weighting_on_a_board_too_large_for_the_linear_program():
     # Two rooms, of which each has two cells too many of one colour.
     rooms = ["X.....X.....X", "......X......", "......X......", ".....XXX....."]

@@ -84,6 +84,7 @@ def invented_reasons(random, puzzle):
         yield r.Weighting(tuple(tuple(random.choices([-2, 1, 1], k=4)) for _ in range(4)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generate", [helpers.random_maze, helpers.random_board])
 def test_no_reason_passes_for_a_solvable_puzzle(generate):
     random, kinds, solvable = Random(3), set(), 0
@@ -98,6 +99,7 @@ def test_no_reason_passes_for_a_solvable_puzzle(generate):
     assert kinds == set(RULES[puzzle.kind].reasons)
 
 
+@pytest.mark.slow
 def test_no_reason_is_found_for_a_published_yes():
     mazes = [maze for maze, feasible in known_mazes("judge") if feasible]
     boards = [board for board, tilings in known_regions() if tilings]

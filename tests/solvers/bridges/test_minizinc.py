@@ -62,6 +62,7 @@ def test_a_model_without_the_answer_or_an_unknown_back_end_is_refused(model):
         tempter.solve(MAZE, model("") + ":engine=nothing")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "text", "reason"),
     [
@@ -86,11 +87,13 @@ def test_a_warning_about_the_users_line_is_shown_once(model, capsys):
     assert "inconsistency" not in err and "deprecated" not in err
 
 
+@pytest.mark.slow
 def test_the_whole_library_of_globals_can_be_included(model):
     solver = model('include "globals.mzn"; constraint all_different(path);')
     assert tempter.count(MAZE, solver) == len(every_path(MAZE))
 
 
+@pytest.mark.slow
 def test_a_flood_of_helpers_does_not_hold_up_the_list(model):
     flood = "array[1..40] of var bool: spare; solve :: int_search(path ++ spare, input_order, "
     solver = model(flood + "indomain_min) satisfy;")
@@ -109,6 +112,7 @@ def test_labels_that_only_trade_places_are_one_tiling(model):
     assert tempter.count(board, model("", text)) == len(every_tiling(board))
 
 
+@pytest.mark.slow
 def test_limited_copies_are_given_or_declined(model):
     board = Board("../..", TileSet.drawn("##", "#", copies=[1, 2]))
     example = EXAMPLES / "systems" / "board.mzn"
@@ -119,12 +123,14 @@ def test_limited_copies_are_given_or_declined(model):
     assert tempter.count(board, model(limit, example.read_text())) == 4  # Where the domino lies.
 
 
+@pytest.mark.slow
 def test_the_export_runs_as_it_is(model, file):
     exported = file(export(registry.find("maze", model("solve satisfy")), MAZE), "out.mzn")
     done = subprocess.run(["minizinc", "-a", exported], capture_output=True, text=True)
     assert done.stdout.count("path = ") == len(every_path(MAZE))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["time limit", "kill"])
 def test_the_back_end_outlives_neither_its_limit_nor_tempter(model, file, ending):
     limit = ["--time-limit", 2 if ending == "time limit" else 60]

@@ -20,12 +20,14 @@ def solve(name, board):
     return run.solve(registry.find("board", name), board, Limits())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTH)
 def test_regions(name):
     for board, tilings in brute.known_regions():
         assert solve(name, board).answer == ("YES" if tilings else "NO"), board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTH)
 @pytest.mark.parametrize("tiles", TILE_NAMES)
 def test_random_boards(name, tiles):
@@ -70,6 +72,7 @@ def test_blocks_proves_a_local_obstruction():
     assert solve("blocks", board).answer == "NO"
 
 
+@pytest.mark.slow
 def test_blocks_carries_an_imbalance_of_colour_as_far_as_it_must_go():
     # Each end lacks cells of one colour, and only a shift along the whole strip evens that out.
     board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
@@ -77,6 +80,7 @@ def test_blocks_carries_an_imbalance_of_colour_as_far_as_it_must_go():
     assert solve("blocks", board).status is Status.FEASIBLE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tiles", ["tetrominoes", "pentominoes", TileSet.drawn("#" * 16, "###/#..", "###/##.")], ids=repr
 )

@@ -60,6 +60,7 @@ def test_counts_of_several_words():
     assert count(corner_to_corner(2, 200), "count_by_length") == expected
 
 
+@pytest.mark.slow
 def test_random_mazes():
     random = Random(2)
     for _ in range(300):
@@ -69,6 +70,7 @@ def test_random_mazes():
         assert count(maze, "count_any_length") == sum(expected.values()), maze
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tiles", "table"),
     [
@@ -83,6 +85,7 @@ def test_tilings_of_rectangles(tiles, table):
     assert {size: count(Board.rectangle(*size, tiles=tiles)) for size in table} == table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("side", "tilings"), up_to(9, published.SQUARE_TILINGS))
 def test_tilings_of_squares(side, tilings):
     full = Board.rectangle(side, side)
@@ -90,12 +93,14 @@ def test_tilings_of_squares(side, tilings):
     assert sum(map(count, boards)) == tilings
 
 
+@pytest.mark.slow
 def test_regions():
     assert count(Board.rectangle(8, 8, [(0, 0)])) == published.TILINGS_OF_8X8_LESS_A_CORNER
     for board, tilings in brute.known_regions():
         assert count(board) == tilings, board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", [*TILE_NAMES, TileSet.drawn("#", "#.#/###", "######")])
 def test_random_boards(tiles):
     random = Random(3)

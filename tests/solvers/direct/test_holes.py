@@ -25,6 +25,7 @@ def answer(name, board):
     return result.answer
 
 
+@pytest.mark.slow
 def test_matching_agrees_with_the_sweep_and_shows_why_not():
     random, answers = Random(5), []
     for _ in range(150):
@@ -48,6 +49,7 @@ def test_the_crowded_cells_are_those_in_the_corner(flip):
     assert len(crowded_cells(Board(rows[::flip], "domino"))) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", ["domino", "l-tromino", "trominoes", "tetrominoes"])
 @pytest.mark.parametrize("share", [0.01, 0.15])
 def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
@@ -55,6 +57,7 @@ def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
     assert answer("blocks", board) == answer("blocks", board.with_rows(board.rows[::-1])) == "YES"
 
 
+@pytest.mark.slow
 def test_shoving_finishes_just_the_regions_that_have_a_tiling(monkeypatch):
     monkeypatch.setattr(shoving, "_PATIENCE", 20_000)
     for board, tilings in known_regions():
@@ -82,6 +85,7 @@ def test_blocks_does_not_take_being_stuck_for_no(monkeypatch):
         answer("blocks", board)
 
 
+@pytest.mark.slow
 def test_an_obstacle_is_true_and_is_just_what_the_audit_accepts():
     random, found = Random(6), 0
     sets = ["domino", "l-tromino", TileSet.drawn("###"), TileSet.named("tetrominoes", copies=1)]

@@ -38,18 +38,21 @@ def every_question():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXACT)
 def test_exact_solvers_agree_with_brute_force(name):
     for maze, feasible in every_question():
         assert solve(name, maze).answer == ("YES" if feasible else "NO"), maze
 
 
+@pytest.mark.slow
 def test_stretch_is_right_or_says_unknown():
     for maze, feasible in every_question():
         right = Status.FEASIBLE if feasible else Status.INFEASIBLE
         assert solve("stretch", maze).status in (right, Status.UNKNOWN), maze
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file"),
     [(name, file) for name in EXACT for file in ("judge", "tight")] + [("frontier", "large")],
@@ -59,6 +62,7 @@ def test_known_answers(name, file):
         assert solve(name, maze).answer == ("YES" if feasible else "NO"), maze
 
 
+@pytest.mark.slow
 def test_stretch_builds_every_huge_path():
     assert {solve("stretch", maze).answer for maze, _ in known_mazes("huge")} == {"YES"}
 
