@@ -35,5 +35,7 @@ def search_function(
 
     kind, side = exam.kind_for(format), min(exam.side(format), _LARGEST_SIDE)
     panel = Panel([registry.find(kind.name, answer)], _LIMITS)
-    search = Search(panel, kind, budget, seed, side, varies_rules=False, here=True)
+    search = Search(
+        panel, kind, budget, seed, side, varies_rules=False, here=True, overtime=4 * budget
+    )
     return search.run().disagreements

@@ -105,7 +105,8 @@ def check(
 
     Given a Maze it returns True or False, or a path or None. Given a Board, a square of side 2^k
     with one hole, it returns a grid of labels or a list of tiles. It takes the tests that a
-    program would, and then a guided search, for `budget` seconds each. An encoder takes the search.
+    program would, and then a guided search, for `budget` seconds each. If that leaves a line of the
+    function hardly tested, the search goes on for four times as long. An encoder takes the search.
     """
     __tracebackhide__ = True
     if not callable(function):

@@ -30,6 +30,7 @@ _LEAST_SECONDS_FOR_A_CASE = 0.5
 _LEAST_SECONDS_TO_SHRINK = 2.0
 _SECONDS_FOR_A_TINY_CASE = 10.0
 _CELLS_OF_A_TINY_CASE = 9
+_CASES_TO_TEST_A_LINE = 20
 _NARROWINGS_TO_TRY = 24
 _MOST_AREA_TO_LIST = 20
 _SHARE_FOR_SOLVING = 0.4
@@ -50,6 +51,8 @@ class Search:
     """Whether to try other tiles than the kind's own, if the solvers heed the tiles."""
     here: bool = False
     """Whether the user's code runs in this process."""
+    overtime: float = 0
+    """More seconds to search for, if the budget leaves a line of the user's hardly tested."""
 
     def run(self, progress: Callable[[float], None] = lambda seconds: None) -> Crosscheck:
         """Search until the budget is spent or a disagreement is found, and shrink that."""
@@ -88,6 +91,12 @@ class _Searcher:
         lost: list[Disagreement] = []
         try:
             self._spend_the_budget(progress)
+            often_run = {
+                line for line, cases in tally.ran.items() if cases >= _CASES_TO_TEST_A_LINE
+            }
+            if self._search.overtime and never_run(often_run):
+                self._clock = Limits(self._search.overtime).start()
+                self._spend_the_budget(progress)
             lost = self._reduced_loss()
         except _Found as end:
             found.append(end)
@@ -112,7 +121,7 @@ class _Searcher:
             disagreements=[self._reduced(end.disagreement, end.panel) for end in found],
             solvers=tally.solvers,
             shared=tally.shared,
-            uncovered=never_run(tally.ran),
+            uncovered=never_run(tally.ran.keys()),
             lost=lost,
             notes=notes if found else [*notes, *tally.extent(), *untested],
             shortfall=tally.shortfall() if is_cut_short else "",

@@ -21,7 +21,8 @@ class Tally:
     def __init__(self) -> None:
         self.answers = Counter[bool]()
         self.answered: set[AnyPuzzle] = set()
-        self.ran: set[Line] = set()
+        self.ran = Counter[Line]()
+        """For each line of the user's, how many cases ran it."""
         self.shared = 0
         self.solvers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
         self.unanswered: list[Observation] = []
@@ -36,7 +37,7 @@ class Tally:
             self.solvers[result.solver][result.status] += 1
             self.solvers[result.solver]["seconds"] += result.seconds
         self.add_replies("answers", hearing.observations)
-        self.ran.update(*(each.trace.lines for each in hearing.observations))
+        self.ran.update({line for each in hearing.observations for line in each.trace.lines})
         self._pinned += any(each.admits is not None for each in hearing.observations)
         if is_disputed or hearing.answer is not None:
             self.answered.add(hearing.candidate.puzzle)
