@@ -50,6 +50,11 @@ class MazeBreeder(Breeder[Maze, Path]):
         for edit in rng.choices((_walls_varied, _end_moved, _turned), (3, 3, 1), k=edits):
             maze = edit(rng, maze)
         maze = _maze(Walls.of(maze).as_symmetric_as(rng, puzzle), maze.start, maze.door)
+        if edits and puzzle.steps == puzzle.area - 1 and rng.random() < 0.6:
+            # Its path filled the floor, and after an edit hardly any would.
+            path = _random_path(rng, maze)
+            if path:
+                return _walled_in(tuple(path), Walls.of(maze))
         if not edits or rng.random() < 0.7:
             return _with_steps(rng, maze, 0.3 if edits else 0)
         steps = rng.choice((puzzle.steps, puzzle.steps + maze.area - puzzle.area))
