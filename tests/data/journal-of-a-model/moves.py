@@ -1,0 +1,2 @@
+def successors(maze, cell):
+    return list(maze.neighbours(cell))
