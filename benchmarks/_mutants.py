@@ -11,7 +11,7 @@ from random import Random
 from benchmarks._measure import ROOT
 from tempter import Limits
 from tempter.checking.crosscheck.observing import Observed
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import registry
 
 STYLES = Path(__file__).parent / "_styles"
@@ -116,7 +116,7 @@ def mutants(rng: Random) -> Iterator[Mutant]:
 
 
 def _lines_that_run(name: str, file: Path) -> set[int]:
-    kind = find_kind(name)
+    kind = find_problem(name)
     watched = Observed(registry.find(name, f"{file}:encode"), kind, here=True)
     cases = islice(kind.random(Random(0), 4), 20)
     return {line.line for case in cases for line in watched.observe(case, Limits()).trace.lines}

@@ -7,7 +7,7 @@ from random import Random
 from benchmarks._hard_mazes import hard_maze
 from benchmarks._measure import check, report
 from tempter import Limits, Maze, Status, longest, solve
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import registry
 from tempter.solvers.direct.passages import Passages
 from tests.solvers.direct.brute import paths_by_length, random_maze
@@ -26,7 +26,7 @@ def run() -> None:
 
 def _layouts() -> Iterator[Maze]:
     """Every layout up to 3×4, but only one of those that symmetry makes alike."""
-    kind = find_kind("maze")
+    kind = find_problem("maze")
     for shape in (1, 4), (2, 2), (2, 3), (2, 4), (3, 3), (3, 4):
         for index in range(kind.count_layouts(*shape)):
             rows = kind.layout(*shape, index)

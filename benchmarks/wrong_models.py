@@ -17,10 +17,10 @@ from random import Random
 import tempter
 from benchmarks._measure import report, timed
 from benchmarks._mutants import RIGHT_MODELS, Mutant, mutants
-from tempter.checking.cases.sources import Generated
 from tempter.checking.crosscheck.convening import convene
 from tempter.checking.crosscheck.findings import Fault
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
+from tempter.checking.search.sources import Generated
 from tempter.solvers import registry
 
 SECONDS = 10
@@ -97,7 +97,7 @@ def examine(mutant: Mutant) -> Outcome:
 
 def _fails_at_random(name: str, spec: str) -> bool:
     """The cases of `--random N --seed 1`, for as long as the search had, with no shrinking."""
-    kind, clock = find_kind(name), tempter.Limits(SECONDS).start()
+    kind, clock = find_problem(name), tempter.Limits(SECONDS).start()
     panel = convene(kind, [spec], tempter.Limits(SECONDS))
     for shard in Generated(kind, 10**6, 1, kind.default_side).shards():
         for case in shard.cases():
@@ -109,7 +109,7 @@ def _fails_at_random(name: str, spec: str) -> bool:
 
 
 def _passes_every_small_case(name: str, spec: str) -> bool:
-    kind, solver = find_kind(name), registry.find(name, spec)
+    kind, solver = find_problem(name), registry.find(name, spec)
     cases = [case for shape in EXHAUSTIVE[name] for case in kind.every_case(*shape)]
     try:
         for case, solvable in zip(cases, kind.solvable(cases), strict=True):

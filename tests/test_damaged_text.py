@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from tempter import Board, InputError
-from tempter.checking.execution.built import Build
-from tempter.checking.execution.crashes import crash_site
-from tempter.checking.execution.languages import LANGUAGES
-from tempter.checking.execution.running import Command
-from tempter.checking.execution.sources import File
+from tempter.judge.execution.built import Build
+from tempter.judge.execution.crashes import crash_site
+from tempter.judge.execution.languages import LANGUAGES
+from tempter.judge.execution.running import Command
+from tempter.judge.execution.sources import File
 from tempter.puzzles.formats import find_format, lines_of, read_cases
 from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.formats.shapes import read_tiles

@@ -10,9 +10,10 @@ from typing import Any, Literal, overload
 from warnings import warn
 
 from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
-from tempter.checking.cases.sources import Exhaustive
-from tempter.checking.kind import AnyKind
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.grid import AnyGridProblem
+from tempter.checking.problems.lookup import find_problem
+from tempter.checking.search.sources import Exhaustive
+from tempter.judge.plans import plan_for
 from tempter.puzzles import formats
 from tempter.puzzles.arguments import whole_number, wrong_argument
 from tempter.puzzles.board import Board
@@ -72,10 +73,10 @@ def generate(
         raise InputError("a largest side only means something for random cases")
     seed = whole_number("seed", seed)
     tile_set = None if tiles is None else as_tile_set(tiles)
-    maker = find_kind(kind, tile_set)
+    maker = find_problem(kind, tile_set)
     judge = formats.find_format(kind, format, tile_set) if format else None
     if judge:
-        maker = maker.exam().kind_for(judge)
+        maker = plan_for(maker).kind_for(judge)
     if family is not None:
         cases = family_cases(maker, family, DEFAULT_SIDES if sizes is None else sizes, seed)
         return filter(judge.asks, cases) if judge else cases
@@ -85,7 +86,7 @@ def generate(
     return islice(maker.random(Random(seed), _checked_side(maker, max_side)), count)
 
 
-def _checked_side(kind: AnyKind, max_side: int | None) -> int:
+def _checked_side(kind: AnyGridProblem, max_side: int | None) -> int:
     """The largest side of a random case. Raises InputError if cases cannot be that large."""
     if max_side is None:
         return kind.default_side
@@ -94,7 +95,7 @@ def _checked_side(kind: AnyKind, max_side: int | None) -> int:
     return side
 
 
-def _every_case(kind: AnyKind, size: tuple[int, int]) -> Iterator[AnyPuzzle]:
+def _every_case(kind: AnyGridProblem, size: tuple[int, int]) -> Iterator[AnyPuzzle]:
     if not isinstance(size, tuple | list) or len(size) != 2:
         raise wrong_argument("exhaustive", "(rows, columns)", size)
     height, width = (whole_number("a side", side, 2, MAX_SIDE) for side in size)

@@ -6,17 +6,18 @@ from warnings import warn
 
 from tempter.api.cases import Tiles
 from tempter.checking.campaigns.coordinator import Campaign
-from tempter.checking.cases.sources import Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import Solvers, convene, default_side
 from tempter.checking.crosscheck.engines import search_engines, trials_for
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.functions import is_encoder, search_function
-from tempter.checking.kinds import find_kind, kind_of
-from tempter.checking.programs.checker import Checker
-from tempter.checking.programs.functions import check_function
+from tempter.checking.problems.lookup import find_problem, problem_of
+from tempter.checking.search.sources import Generated, Listed, Source
+from tempter.judge.checker import Checker
+from tempter.judge.function_search import is_encoder, search_function
+from tempter.judge.functions import check_function
+from tempter.judge.plans import plan_for
 from tempter.puzzles.arguments import check_seconds, each_of, whole_number, wrong_argument
 from tempter.puzzles.errors import InputError, unknown_name
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Puzzle
@@ -50,12 +51,12 @@ def crosscheck(
     if compare not in ("answers", "solutions", "counts"):
         raise unknown_name("comparison", str(compare), ["answers", "solutions", "counts"])
     if isinstance(cases, str):
-        kind, listed = find_kind(cases, None if tiles is None else as_tile_set(tiles)), None
+        kind, listed = find_problem(cases, None if tiles is None else as_tile_set(tiles)), None
     elif (budget, max_side, tiles) != (None, None, None):
         raise InputError("budget, max_side and tiles make cases: give 'maze' or 'board' with them")
     else:
         listed = _listed(cases)
-        kind = kind_of(listed[0])
+        kind = problem_of(listed[0])
     random, seed = whole_number("random", random, 1), whole_number("seed", seed)
     panel = convene(kind, _several(solvers), Limits(time_limit), compare, up_to_symmetry)
     side = _side(max_side)
@@ -86,7 +87,7 @@ def compare(
     """
     check_seconds("time_limit", time_limit)  # The scores and plots need one.
     listed = _listed(cases)
-    kind = kind_of(listed[0])
+    kind = problem_of(listed[0])
     panel = convene(kind, _several(solvers), Limits(time_limit), as_given=True)
     report = Crosschecker(panel, kind, Listed(listed), measure=True).run(Campaign(), {})
     return Comparison(report, time_limit)
@@ -113,7 +114,7 @@ def check(
         raise wrong_argument("function", "something to call", function)
     check_seconds("budget", budget)
     seed = whole_number("seed", seed)
-    exam, limits = find_kind(kind).exam(_side(max_side)), Limits(time_limit)
+    exam, limits = plan_for(find_problem(kind), _side(max_side)), Limits(time_limit)
     if is_encoder(function, exam.kind):
         found = crosscheck(
             kind, [function], seed=seed, time_limit=time_limit, budget=budget, max_side=max_side

@@ -14,16 +14,17 @@ from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.campaigns.journal import programs_in
-from tempter.checking.execution.program import Program
-from tempter.checking.execution.running import require_sandbox
-from tempter.checking.execution.submissions import as_begun, find_programs
-from tempter.checking.kinds import find_kind
-from tempter.checking.programs.checker import Checker
-from tempter.checking.programs.grading import Grader
-from tempter.checking.programs.report import Remedy, Report, Statement
+from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
+from tempter.judge.checker import Checker
+from tempter.judge.execution.program import Program
+from tempter.judge.execution.running import require_sandbox
+from tempter.judge.execution.submissions import as_begun, find_programs
+from tempter.judge.grading import Grader
+from tempter.judge.plans import plan_for
+from tempter.judge.report import Remedy, Report, Statement
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
@@ -157,7 +158,7 @@ class Request:
 
     def checker(self, seed: int) -> Checker[AnyPuzzle]:
         """The checker that these options describe."""
-        exam = find_kind(self.kind, self.tiles).exam(self.max_side)
+        exam = plan_for(find_problem(self.kind, self.tiles), self.max_side)
         return replace(
             Checker.by_settings(exam, Statement(self.format_name, self.template, self.feed)),
             seed=seed,

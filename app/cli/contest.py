@@ -11,7 +11,6 @@ from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode, is_file, named_files
 from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
-from tempter.checking.cases.sources import Exhaustive, Generated, Listed, Source
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene, default_side
 from tempter.checking.crosscheck.engines import check_formula, search_engines, trials_for
@@ -19,15 +18,17 @@ from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.execution.program import Program
 from tempter.checking.formulas.formula import from_dimacs
-from tempter.checking.kind import AnyKind
-from tempter.checking.kinds import find_kind
-from tempter.checking.programs.as_solver import ProgramSolver
-from tempter.checking.programs.checker import Checker
-from tempter.checking.programs.report import Report, Statement
+from tempter.checking.problems.grid import AnyGridProblem
+from tempter.checking.problems.lookup import find_problem
+from tempter.checking.search.sources import Exhaustive, Generated, Listed, Source
 from tempter.cli import campaigns, generating, options
 from tempter.cli.console import note, progress
+from tempter.judge.as_solver import ProgramSolver
+from tempter.judge.checker import Checker
+from tempter.judge.execution.program import Program
+from tempter.judge.plans import plan_for
+from tempter.judge.report import Report, Statement
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
@@ -111,9 +112,9 @@ class Contest:
         kind, panel = self._convened()
         return check_formula(trials_for(panel, kind), from_dimacs(read_text(file), file))
 
-    def _convened(self, as_given: bool = False) -> tuple[AnyKind, Panel]:
+    def _convened(self, as_given: bool = False) -> tuple[AnyGridProblem, Panel]:
         find_format(self.kind, self.format_name, self.tiles)
-        kind, solvers = find_kind(self.kind, self.tiles), self._solvers()
+        kind, solvers = find_problem(self.kind, self.tiles), self._solvers()
         panel = convene(kind, solvers, self.limits, self.question, self.up_to_symmetry, as_given)
         for solver in panel.solvers:
             if isinstance(solver, Absent):
@@ -157,7 +158,7 @@ class Contest:
         if re.search(rb"\bEncoding\(|def declines\b", program.content):
             raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
         statement = Statement(self.format_name, self.template)
-        checker = Checker.by_settings(find_kind(self.kind, self.tiles).exam(), statement)
+        checker = Checker.by_settings(plan_for(find_problem(self.kind, self.tiles)), statement)
         entrant = checker.prepare(program)
         if isinstance(entrant, Report):
             hint = f". If it holds a model, name that, as in {program.name}:NAME"
@@ -171,7 +172,7 @@ class Contest:
         is_solver = spec in registry.built_in(self.kind) or bridge_for(spec)
         return not is_solver and is_file(spec)
 
-    def _source(self, kind: AnyKind, panel: Panel) -> Source:
+    def _source(self, kind: AnyGridProblem, panel: Panel) -> Source:
         if sum(map(bool, (self.file, self.random, self.exhaustive, self.family))) > 1:
             raise InputError("give only one of FILE, --random, --exhaustive and --family")
         if self.sizes and not self.family:

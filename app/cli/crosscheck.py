@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from tempter.checking.cases.sources import Exhaustive, Source
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.report import LOSS, Crosscheck
+from tempter.checking.search.sources import Exhaustive, Source
 from tempter.cli import contest, disagreements, formulas, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.puzzles.errors import InputError

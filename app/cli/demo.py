@@ -3,11 +3,11 @@
 import click
 
 from tempter.checking.campaigns.coordinator import Campaign
-from tempter.checking.cases.sources import Generated
 from tempter.checking.crosscheck.contest import Crosschecker
 from tempter.checking.crosscheck.convening import convene
 from tempter.checking.crosscheck.panel import Panel
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
+from tempter.checking.search.sources import Generated
 from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
 from tempter.cli.crosscheck import print_summary
@@ -35,8 +35,8 @@ def command() -> Exit:
     codes = []
     for kind, (question, reference) in _TOUR.items():
         say(f"== The {kind}: {question}\n")
-        panel = convene(find_kind(kind), ["cpsat", reference], Limits(10))
-        codes += [_show_sample(panel, sample) for sample in find_kind(kind).samples()]
+        panel = convene(find_problem(kind), ["cpsat", reference], Limits(10))
+        codes += [_show_sample(panel, sample) for sample in find_problem(kind).samples()]
         codes.append(_crosscheck(kind))
     say("Next, test a model or a program of your own:")
     say("    tempter crosscheck maze --budget 10 --solver model.py:encode")
@@ -60,9 +60,9 @@ def _crosscheck(kind: str) -> Exit:
     names = "cpsat", "sat", "backtrack"
     solvers = " ".join(f"--solver {name}" for name in names)
     say(f"$ tempter crosscheck {kind} --random {_CASES} --seed {_SEED} {solvers}\n")
-    cases = find_kind(kind)
+    cases = find_problem(kind)
     source = Generated(cases, _CASES, _SEED, cases.default_side)
-    checker = Crosschecker(convene(find_kind(kind), names, Limits(10)), cases, source)
+    checker = Crosschecker(convene(find_problem(kind), names, Limits(10)), cases, source)
     with progress("Solving", _CASES, "cases") as advance:
         report = checker.run(Campaign(), {}, advance)
     print_summary(report, source)

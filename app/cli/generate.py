@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from tempter.checking.kind import AnyKind
-from tempter.checking.kinds import find_kind
-from tempter.checking.programs.exam import Exam
-from tempter.checking.programs.suite import strong_suite
+from tempter.checking.problems.grid import AnyGridProblem
+from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, generating, options, outputs
 from tempter.cli.console import note, write, write_json
+from tempter.judge.exam import Exam
+from tempter.judge.plans import plan_for
+from tempter.judge.suite import strong_suite
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format, general_format
 from tempter.puzzles.formats.base import AnyFormat
@@ -60,7 +61,7 @@ def command(
         raise InputError("--pack makes its own cases and answers: it takes --seed and --max-side")
     if layout and not pack:
         raise InputError("--layout only means something with --pack")
-    exam = find_kind(kind, tiles).exam(wanted.max_side)
+    exam = plan_for(find_problem(kind, tiles), wanted.max_side)
     if format_name is None and (wanted.family or wanted.exhaustive):
         judge = general_format(kind, tiles)
     else:
@@ -87,7 +88,9 @@ def _write_suite(
     note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
 
 
-def _checked(kind: AnyKind, judge: AnyFormat, cases: Iterator[AnyPuzzle]) -> Iterator[AnyPuzzle]:
+def _checked(
+    kind: AnyGridProblem, judge: AnyFormat, cases: Iterator[AnyPuzzle]
+) -> Iterator[AnyPuzzle]:
     """A format may hold none of a family's cases, and no format holds their tiles."""
     if (first := next(cases, None)) is None:
         raise InputError(f"no such case fits the {judge.name} format")
@@ -97,7 +100,11 @@ def _checked(kind: AnyKind, judge: AnyFormat, cases: Iterator[AnyPuzzle]) -> Ite
 
 
 def _print(
-    kind: AnyKind, judge: AnyFormat, cases: Iterable[AnyPuzzle], answers: Path | None, as_json: bool
+    kind: AnyGridProblem,
+    judge: AnyFormat,
+    cases: Iterable[AnyPuzzle],
+    answers: Path | None,
+    as_json: bool,
 ) -> None:
     cases, to_solve = tee(cases) if answers or as_json else (cases, iter(()))
     solved: Iterable[str] = _answers(kind, judge, to_solve)
@@ -113,5 +120,5 @@ def _print(
         write(judge.terminator)
 
 
-def _answers(kind: AnyKind, judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:
+def _answers(kind: AnyGridProblem, judge: AnyFormat, cases: Iterable[AnyPuzzle]) -> Iterator[str]:
     return (judge.write_answer(case, kind.solved(case).solution) for case in cases)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tempter.checking.programs.report import Report
 from tempter.cli import findings
 from tempter.cli.console import Exit, note, say, wants_colour, write, write_json
+from tempter.judge.report import Report
 from tempter.puzzles.drawing import as_svg
 from tempter.puzzles.judging import Verdict
 from tempter.reports import verdicts

@@ -151,7 +151,7 @@ def _loss(path: Path, holds: Holds) -> str | None:
     if holds is Holds.JOURNAL or not path.is_file():
         return None
 
-    from tempter.checking.execution.languages import language_of  # Most runs do without it.
+    from tempter.judge.execution.languages import language_of  # Most runs do without it.
 
     with trying_to("read", path), path.open("rb") as stream:
         opening = stream.read(64)

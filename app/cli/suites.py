@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from tempter.checking.execution.program import Program
-from tempter.checking.programs.checker import Cases, Checker
-from tempter.checking.programs.report import Report
 from tempter.cli.console import Exit, note, say, write, write_json
+from tempter.judge.checker import Cases, Checker
+from tempter.judge.execution.program import Program
+from tempter.judge.report import Report
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import lines_of, read_cases_in
 from tempter.puzzles.formats.base import AnyFormat

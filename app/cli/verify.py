@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.cli import options
 from tempter.cli.console import Exit
 from tempter.cli.protocols import PROTOCOLS, Calling, Plain
@@ -94,5 +94,5 @@ def _judge(source: dict[str, Any], call: Calling) -> tuple[int, Mistake | None]:
         text = read_text(call.output)
     except BadFormat as fault:
         return len(cases), Mistake(Verdict.BAD_FORMAT, str(fault))
-    _, mistake = judge_output(judge, cases, find_kind(source["kind"]).solvable(cases), text)
+    _, mistake = judge_output(judge, cases, find_problem(source["kind"]).solvable(cases), text)
     return len(cases), mistake

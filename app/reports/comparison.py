@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.kind import Record
+from tempter.checking.problems.grid import Record
 from tempter.reports.table import Row, Table
 
 if TYPE_CHECKING:

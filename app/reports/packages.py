@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import resources
 
-from tempter.checking.maze.cases import JUDGE_STEPS
+from tempter.checking.problems.maze_cases import JUDGE_STEPS
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.formats.boards import Square, TileList

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tempter.checking.programs.report import Counterexample, Report
+from tempter.judge.report import Counterexample, Report
 from tempter.puzzles import drawing
 from tempter.puzzles.errors import plain
 from tempter.puzzles.grid import AnyPuzzle

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempter.checking.campaigns.imports import Module, imported_by_file, imported_with
 from tempter.solvers import bridges, plugins, registry
 
-_DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking"
+_DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking", "judge"
 _INCLUDE = re.compile(r'\binclude\s*"([^"\n]+)"')
 
 

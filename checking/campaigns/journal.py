@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tempter.checking.campaigns.fingerprints import UsersCode
-from tempter.checking.kind import Record
+from tempter.checking.problems.grid import Record
 from tempter.puzzles.errors import InputError
 
 FORMAT_VERSION = 1

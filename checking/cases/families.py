@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.arguments import each_of, whole_number
 from tempter.puzzles.errors import unknown_name
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
@@ -11,7 +11,9 @@ from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 DEFAULT_SIDES = range(4, 9)
 
 
-def family_cases(kind: AnyKind, name: str, sides: Iterable[int], seed: int) -> Iterator[AnyPuzzle]:
+def family_cases(
+    kind: AnyGridProblem, name: str, sides: Iterable[int], seed: int
+) -> Iterator[AnyPuzzle]:
     """A few cases for each side. Those of one side do not depend on the other sides."""
     if name not in kind.families():
         raise unknown_name(f"{kind.name} family", str(name), kind.families())

@@ -13,7 +13,7 @@ from types import CodeType, FunctionType, ModuleType
 
 from tempter.checking.cases.tracing import Line, is_users_code
 from tempter.checking.crosscheck.panel import Ancestry
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.solvers import registry
 from tempter.solvers.base import AnySolver
 from tempter.solvers.lineage import lineage_of
@@ -22,7 +22,7 @@ _PUBLIC_SOLVING = "tempter.api.solving"
 _MOST_OBJECTS = 100_000
 
 
-def ancestry_of(solver: AnySolver, kind: AnyKind) -> Ancestry:
+def ancestry_of(solver: AnySolver, kind: AnyGridProblem) -> Ancestry:
     """Our lineages that it imports, inherits or calls by name, and the user's own functions."""
     found: set[Hashable] = set()
     words, calls = set[str](), set[str]()
@@ -38,7 +38,7 @@ def ancestry_of(solver: AnySolver, kind: AnyKind) -> Ancestry:
     return frozenset(found).union(*_called(calls, words - {solver.name}, kind))
 
 
-def _called(functions: set[str], words: set[str], kind: AnyKind) -> Iterator[Ancestry]:
+def _called(functions: set[str], words: set[str], kind: AnyGridProblem) -> Iterator[Ancestry]:
     """The solvers behind these public functions: those that are named, or else the defaults."""
     ours = registry.built_in(kind.name).keys() - {registry.AUTO}
     named = ours & {registry.split(word)[0] for word in words}

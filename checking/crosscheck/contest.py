@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash
-from tempter.checking.cases.sources import Exhaustive, Shard, Source
 from tempter.checking.crosscheck.convening import kinship
 from tempter.checking.crosscheck.findings import Disagreement, Fault
 from tempter.checking.crosscheck.panel import Opinion, Panel, is_inbred
 from tempter.checking.crosscheck.reducing import reduced
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.kind import AnyKind, Record
+from tempter.checking.problems.grid import AnyGridProblem, Record
+from tempter.checking.search.sources import Exhaustive, Shard, Source
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import AnyResult
@@ -26,7 +26,7 @@ class Crosschecker:
     """Puts every case of a source to a panel, in shards."""
 
     panel: Panel
-    kind: AnyKind
+    kind: AnyGridProblem
     source: Source
     measure: bool = False
     """Whether to keep a row for each solver on each case."""
@@ -97,7 +97,9 @@ class _Totals:
                 self.findings.setdefault((finding["crash"], *finding["suspects"]), finding)
 
 
-def _examine(kind: AnyKind, panel: Panel, measure: bool, digests: bool, shard: Shard) -> Record:
+def _examine(
+    kind: AnyGridProblem, panel: Panel, measure: bool, digests: bool, shard: Shard
+) -> Record:
     """One shard's record. Journals store it, so its keys keep their meaning."""
     cases = shard.cases()
     counts = Counter(cases=len(cases), weight=shard.weight)
@@ -133,7 +135,7 @@ def _outcome(panel: Panel, opinions: list[Opinion], disagreements: list[Disagree
     return "yes" if any(opinion.claim for opinion in opinions) else "no"
 
 
-def _finding(kind: AnyKind, found: Disagreement) -> Record:
+def _finding(kind: AnyGridProblem, found: Disagreement) -> Record:
     others = [r for r in found.results if r.solver not in found.suspects and r.answer != "UNKNOWN"]
     # A verified solution makes the best witness; failing that, the reference is usually last.
     others.sort(key=lambda result: result.solution is not None)
@@ -159,7 +161,7 @@ def _measurement(number: int, result: AnyResult) -> Record:
     }
 
 
-def _case_of_a_row(kind: AnyKind, puzzle: AnyPuzzle) -> Record:
+def _case_of_a_row(kind: AnyGridProblem, puzzle: AnyPuzzle) -> Record:
     """What it takes to run the case again. A family may bring tiles that the user never named."""
     return {"input": as_input(puzzle), "tiles": kind.tiles_name(puzzle)}
 

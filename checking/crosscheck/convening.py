@@ -8,7 +8,7 @@ from itertools import chain, count
 from tempter.checking.crosscheck.ancestry import ancestry_of
 from tempter.checking.crosscheck.findings import Question
 from tempter.checking.crosscheck.panel import Panel
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry
 from tempter.solvers.base import Ability, AnySolver
@@ -23,7 +23,7 @@ _SIDE_FOR_LISTING = 4
 
 
 def convene(
-    kind: AnyKind,
+    kind: AnyGridProblem,
     given: Solvers,
     limits: Limits,
     question: Question = "answers",
@@ -48,12 +48,12 @@ def convene(
     return panel if as_given else _with_a_stranger(panel, kind)
 
 
-def default_side(kind: AnyKind, question: Question) -> int:
+def default_side(kind: AnyGridProblem, question: Question) -> int:
     """Listing every solution is only quick on small puzzles."""
     return kind.default_side if question == "answers" else _SIDE_FOR_LISTING
 
 
-def stranger(kind: AnyKind, panel: Panel) -> AnySolver:
+def stranger(kind: AnyGridProblem, panel: Panel) -> AnySolver:
     """The first of the kind's partners that shares no code with the panel, or else the second."""
     taken = frozenset().union(*map(panel.ancestry, panel.solvers))
     names = [solver.name for solver in panel.solvers]
@@ -73,7 +73,7 @@ def kinship(panel: Panel) -> Iterator[str]:
         yield f"{names} share code ({what}), so an independent solver joins them."
 
 
-def _named_apart(kind: AnyKind, given: Solvers) -> list[AnySolver]:
+def _named_apart(kind: AnyGridProblem, given: Solvers) -> list[AnySolver]:
     """Tables go by name. Two functions may share theirs by chance, but one name twice is a slip."""
     if isinstance(given, Mapping):
         return [_called(str(name), registry.find(kind.name, each)) for name, each in given.items()]
@@ -101,7 +101,7 @@ def _called(name: str, solver: AnySolver) -> AnySolver:
     return renamed
 
 
-def _with_a_stranger(panel: Panel, kind: AnyKind) -> Panel:
+def _with_a_stranger(panel: Panel, kind: AnyGridProblem) -> Panel:
     theirs = {each.name: ancestry_of(each, kind) for each in panel.solvers if each.home}
     panel = replace(panel, ancestries=theirs)
     is_alone = len(panel.solvers) == 1

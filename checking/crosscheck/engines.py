@@ -10,7 +10,7 @@ from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.formulas.asking import Failure, Outcome
 from tempter.checking.formulas.formula import REFERENCE, Formula
 from tempter.checking.formulas.trial import Findings, Round, Trial
-from tempter.checking.kind import AnyKind, Record
+from tempter.checking.problems.grid import AnyGridProblem, Record
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits, Status
@@ -19,7 +19,7 @@ from tempter.solvers.model_solver import ModelSolver
 _CLAUSES_OF_A_TINY_FORMULA = 50
 
 
-def trials_for(panel: Panel, kind: AnyKind) -> list[Trial]:
+def trials_for(panel: Panel, kind: AnyGridProblem) -> list[Trial]:
     """One for each of the user's engines, if the user has brought nothing else to test."""
     ours = registry.built_in(kind.name)
     if panel.question != "answers" or any(
@@ -31,7 +31,7 @@ def trials_for(panel: Panel, kind: AnyKind) -> list[Trial]:
 
 def search_engines(
     trials: Sequence[Trial],
-    kind: AnyKind,
+    kind: AnyGridProblem,
     budget: float,
     seed: int,
     max_side: int | None,

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from tempter.checking.cases.tracing import Stopped, Trace, Tracer, hooked
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.models.encoding import AnyEncoding, Encoding
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import run
@@ -36,7 +36,7 @@ class Observed(BaseSolver[AnyPuzzle, Solution]):
     """Answers as the `subject` does, and returns an Observation."""
 
     subject: AnySolver
-    kind: AnyKind
+    kind: AnyGridProblem
     known: Solution | None = None
     """A solution to pin into the subject's model, which is far cheaper than listing them all."""
     thorough: bool = True

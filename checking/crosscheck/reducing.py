@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tempter.checking.breeding import Candidate
-from tempter.checking.cases.shrink import shrink
 from tempter.checking.crosscheck.blame.diagnosis import diagnosed
 from tempter.checking.crosscheck.convening import stranger
 from tempter.checking.crosscheck.findings import Disagreement, Fault
 from tempter.checking.crosscheck.panel import Panel
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
+from tempter.checking.search.shrink import shrink
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import Limits, Status
 
@@ -19,7 +19,7 @@ _LEAST_SECONDS_FOR_A_CASE = 1.0
 
 
 def reduced(
-    found: Disagreement, panel: Panel, kind: AnyKind, limits: Limits = SHRINKING
+    found: Disagreement, panel: Panel, kind: AnyGridProblem, limits: Limits = SHRINKING
 ) -> Disagreement:
     """The disagreement on the smallest case that we can find, with its lines at fault.
 
@@ -37,7 +37,7 @@ def reduced(
     return _explained(found, panel, kind)
 
 
-def _settled(found: Disagreement, panel: Panel, kind: AnyKind) -> tuple[Disagreement, Panel]:
+def _settled(found: Disagreement, panel: Panel, kind: AnyGridProblem) -> tuple[Disagreement, Panel]:
     """A bare YES against a NO does not say who is wrong. A third solver's solution would."""
     if found.fault is Fault.WRONG_YES:
         third = stranger(kind, panel)
@@ -52,7 +52,9 @@ def _is_like(one: Disagreement, other: Disagreement) -> bool:
     return one.crash == other.crash and not set(one.suspects).isdisjoint(other.suspects)
 
 
-def _smallest(found: Disagreement, panel: Panel, kind: AnyKind, limits: Limits) -> Disagreement:
+def _smallest(
+    found: Disagreement, panel: Panel, kind: AnyGridProblem, limits: Limits
+) -> Disagreement:
     seen, tiny = {found.puzzle: found}, kind.every_case(2, 2)
     cheap_first = sorted(panel.solvers, key=lambda solver: solver.name in found.suspects)
 
@@ -79,7 +81,7 @@ def _smallest(found: Disagreement, panel: Panel, kind: AnyKind, limits: Limits) 
     return seen[shrink(found.puzzle, propose, kind.size, fails, limits.start())]
 
 
-def _explained(found: Disagreement, panel: Panel, kind: AnyKind) -> Disagreement:
+def _explained(found: Disagreement, panel: Panel, kind: AnyGridProblem) -> Disagreement:
     if found.fault is Fault.WRONG_COUNT:
         # Counts do not say who is wrong, but the lists behind them do.
         listing = replace(panel, question="solutions")

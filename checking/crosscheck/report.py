@@ -7,7 +7,7 @@ from tempter.checking.cases.coverage import source_of
 from tempter.checking.cases.tracing import Line
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.formulas.asking import Failure
-from tempter.checking.kind import Record
+from tempter.checking.problems.grid import Record
 from tempter.puzzles.drawing import as_html
 
 _MOST_LINES_SHOWN = 12

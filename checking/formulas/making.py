@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from random import Random
 
 from tempter.checking.formulas.formula import Formula, Solved, solve
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.models.encoding import estimated_variables
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry
@@ -40,7 +40,7 @@ _MOST_VARIABLES = 70_000
 class Maker:
     """Makes formulas until a deadline. Their size and hardness grow with the side."""
 
-    kind: AnyKind
+    kind: AnyGridProblem
     side: int
     rng: Random
     deadline: Deadline

@@ -9,10 +9,10 @@ debugging (Zeller and Hildebrandt, 2002). The general shrinker then makes single
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from tempter.checking.cases.shrink import shrink
 from tempter.checking.formulas.asking import Reply, ask
 from tempter.checking.formulas.formula import Formula, solve
-from tempter.checking.kind import Size
+from tempter.checking.problems.grid import Size
+from tempter.checking.search.shrink import shrink
 from tempter.solvers.engines.dimacs import SatProgram, largest_variable
 from tempter.solvers.interface import Deadline
 

@@ -18,7 +18,7 @@ from tempter.checking.formulas.asking import Failure, Outcome, Reply, ask
 from tempter.checking.formulas.formula import Formula, Solved, solve
 from tempter.checking.formulas.making import SIDES, Maker
 from tempter.checking.formulas.reducing import reduced
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker
 from tempter.solvers.base import AnySolver
@@ -75,7 +75,7 @@ class Trial:
 
     def search(
         self,
-        kind: AnyKind,
+        kind: AnyGridProblem,
         budget: float,
         seed: int,
         max_side: int | None,
@@ -97,7 +97,12 @@ class Trial:
         return Findings([_round(reply)], self._failure(reply))
 
     def _search(
-        self, kind: AnyKind, budget: float, seed: int, sides: Sequence[int], progress: worker.Emit
+        self,
+        kind: AnyGridProblem,
+        budget: float,
+        seed: int,
+        sides: Sequence[int],
+        progress: worker.Emit,
     ) -> Findings:
         self._require_understood()
         # Libraries are loaded, and compiled on their first use, before the clock starts.
@@ -144,7 +149,7 @@ class _Level:
 
 
 def _schedule(
-    kind: AnyKind, seed: int, sides: Sequence[int], clock: Deadline, rounds: Sequence[Round]
+    kind: AnyGridProblem, seed: int, sides: Sequence[int], clock: Deadline, rounds: Sequence[Round]
 ) -> Iterator[Solved]:
     """The formulas to send. The caller adds to `rounds` what came of each."""
     yield from filter(None, (solve(each, Limits().start()) for each in (_GREETING, *_EDGE_CASES)))
@@ -163,7 +168,7 @@ def _schedule(
                 opened.append(_Level(harder, level.above))
 
 
-def _makers(kind: AnyKind, seed: int, sides: Sequence[int], clock: Deadline) -> list[Maker]:
+def _makers(kind: AnyGridProblem, seed: int, sides: Sequence[int], clock: Deadline) -> list[Maker]:
     """Each has its own random numbers, so its formulas do not depend on the solver's speed."""
     return [Maker(kind, side, Random(f"{seed}/{side}"), clock) for side in sides]
 

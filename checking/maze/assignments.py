@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from tempter.checking.assignments import Translation, Translator, decoded
-from tempter.checking.grids import distance
+from tempter.checking.problems.layouts import distance
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.facts import At, Move
 from tempter.puzzles.grid import Cell

@@ -9,8 +9,9 @@ from itertools import pairwise
 from random import Random
 
 from tempter.checking.breeding import Breeder, Candidate, Walls, orbit, portions
-from tempter.checking.grids import distance
-from tempter.checking.maze import cases, oracle
+from tempter.checking.problems import maze_cases as cases
+from tempter.checking.problems import maze_oracle as oracle
+from tempter.checking.problems.layouts import distance
 from tempter.puzzles.grid import FLOOR, WALL, Cell, painted, symmetries
 from tempter.puzzles.maze import DOOR, START, Maze, Path
 from tempter.puzzles.symmetry import own_symmetries

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT
 
-LAYERS = "app", "puzzles", "models", "solvers", "proofs", "checking"
+LAYERS = "app", "puzzles", "models", "solvers", "proofs", "checking", "judge"
 BESIDE_THE_SOURCE = "benchmarks", "docs", "examples", "tests"
 
 
@@ -24,7 +24,7 @@ def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
-    for name in "pyproject.toml", "README.md", "LICENSE", "MANIFEST.in", "Makefile":
+    for name in "pyproject.toml", "README.md", "CHANGELOG.md", "LICENSE", "MANIFEST.in", "Makefile":
         shutil.copy(ROOT / name, source)
     everything = {file.relative_to(source) for file in source.rglob("*") if file.is_file()}
     files = [file for file in everything if file.parts[0] in LAYERS]

@@ -5,9 +5,9 @@ import pytest
 
 import tempter
 from tempter import Board, Maze, Result, Undecided
-from tempter.checking.cases.shrink import shorten
-from tempter.checking.cases.sources import Exhaustive
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
+from tempter.checking.search.shrink import shorten
+from tempter.checking.search.sources import Exhaustive
 from tempter.models.board import placements
 from tempter.models.maze import time_indexed_cnf
 from tempter.puzzles.grid import symmetries
@@ -80,7 +80,7 @@ def test_a_model_that_is_too_tight_only_shows_in_its_solutions(compare):
 
 @pytest.mark.parametrize("kind", ["maze", "board"])
 def test_random_cases_are_about_half_yes_and_mostly_distinct(kind):
-    family = find_kind(kind)
+    family = find_problem(kind)
     cases = list(islice(family.random(Random(1), family.default_side), 600))
     assert 0.4 < sum(tempter.solve(case, "backtrack").answer == "YES" for case in cases) / 600 < 0.6
     assert len(set(cases)) > 500
@@ -97,7 +97,7 @@ def test_the_enumeration_matches_the_closed_formulas(height, width):
     sizes = [h * w for h in range(2, height + 1) for w in range(2, width + 1)]
     formulas = {"maze": lambda n: n * (n - 1) * 2 ** (n - 2) * n, "board": lambda n: 2**n}
     for kind, formula in formulas.items():
-        source = Exhaustive(find_kind(kind), height, width)
+        source = Exhaustive(find_problem(kind), height, width)
         cases = [case for shard in source.shards() for case in shard.cases()]
         assert len(cases) == len(set(cases)) == source.total == sum(map(formula, sizes))
 
@@ -105,7 +105,7 @@ def test_the_enumeration_matches_the_closed_formulas(height, width):
 @pytest.mark.parametrize(("height", "width"), [(2, 3), (3, 2), (3, 3)])
 def test_skipping_symmetric_copies_loses_no_maze(height, width):
     def layouts(skip):
-        source = Exhaustive(find_kind("maze"), height, width, skip)
+        source = Exhaustive(find_problem("maze"), height, width, skip)
         return {case for shard in source.shards() for case in shard.cases() if case.steps == 1}
 
     kept, every = layouts(True), layouts(False)

@@ -15,7 +15,7 @@ import tempter
 from tempter import InputError, Limits
 from tempter.checking.formulas.formula import from_dimacs
 from tempter.checking.formulas.making import Maker, disguised, either
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.solvers.engines.dimacs import as_dimacs
 from tests.support import DATA, EXAMPLES, ROOT, needs
 
@@ -61,7 +61,7 @@ def test_a_disguise_keeps_the_number_of_models_and_either_keeps_the_answer():
 @needs("minisat")
 @pytest.mark.parametrize("kind", ["maze", "board"])
 def test_the_puzzles_formulas_need_search_in_another_solvers_eyes(kind, file):
-    maker, searched = Maker(find_kind(kind), 5, Random(1), Limits().start()), []
+    maker, searched = Maker(find_problem(kind), 5, Random(1), Limits().start()), []
     for solved in islice(maker.from_puzzles(), 8):
         done = subprocess.run(["minisat", "-no-pre", file(as_dimacs(solved.formula))], **CAPTURED)
         assert done.returncode == (20 if solved.model is None else 10)

@@ -12,7 +12,7 @@ from pysat.formula import CNF
 import tempter
 from tempter import Board, Maze
 from tempter.checking.breeding import Candidate
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.models import At, Cnf, Encoding, ExactCover, Place, tiling_from_places
 from tests.checking.specimens import positions
 from tests.support import every_path, every_solution
@@ -41,7 +41,7 @@ def by_headings(maze):
 
 
 def test_headings_are_not_taken_for_cells():
-    translator, model = find_kind("maze").translator(), by_headings(OPEN)
+    translator, model = find_problem("maze").translator(), by_headings(OPEN)
     assert translator.translate(OPEN, PATH, model) is None
     there_and_back = translator.draw(OPEN, [(0, 1), (1, 0), (2, 0), (3, 2)], model)
     assert there_and_back.labels == {(1, 0): "1", (1, 1): "2,4", (1, 2): "3"}
@@ -55,7 +55,7 @@ def test_cells_may_be_numbered_without_the_walls(lacks):
     model = Encoding(
         Cnf(), dict.fromkeys(facts, 1), lambda _, true: [cells[n] for _, n in sorted(true)]
     )
-    pins, missing, _ = find_kind("maze").translator().translate(maze, PATH, model)
+    pins, missing, _ = find_problem("maze").translator().translate(maze, PATH, model)
     true = {At(cells[n], t) for (t, n), holds in pins.items() if holds}
     assert missing == lacks and true == {At(cell, t) for t, cell in enumerate(PATH)} - lacks
 
@@ -66,7 +66,7 @@ def test_a_label_for_each_cell_is_drawn_through_the_decoder():
 
     facts = [((0, 0), 1), ((0, 1), 1), ((0, 2), 1)]
     model = Encoding(Cnf(), dict.fromkeys(facts, 1), decode)
-    drawn = find_kind("board").translator().draw(Board("..."), facts, model)
+    drawn = find_problem("board").translator().draw(Board("..."), facts, model)
     assert drawn.labels == {(0, 0): "1", (0, 1): "1", (0, 2): "1"}
 
 
@@ -133,7 +133,7 @@ def test_a_change_that_swaps_one_variable_for_another_is_not_blamed_first():
 
 
 def test_fresh_mazes_often_have_a_path_over_the_whole_floor_with_both_ends_hemmed_in():
-    breeder, rng = find_kind("maze").breeder(), Random(0)
+    breeder, rng = find_problem("maze").breeder(), Random(0)
     hemmed = 0
     for case in (breeder.fresh(rng, 7) for _ in range(150)):
         maze, path = case.puzzle, case.solution
@@ -146,7 +146,7 @@ def test_fresh_mazes_often_have_a_path_over_the_whole_floor_with_both_ends_hemme
 def test_the_excerpts_of_a_path_solve_their_mazes():
     maze = Maze("S..X/..../X..D", 9)
     for path in every_path(maze):
-        excerpts = list(find_kind("maze").breeder().excerpts(Candidate(maze, path)))
+        excerpts = list(find_problem("maze").breeder().excerpts(Candidate(maze, path)))
         assert all(each.solution in every_path(each.puzzle) for each in excerpts)
         assert min(each.puzzle.steps for each in excerpts) == 2
 

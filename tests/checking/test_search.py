@@ -9,7 +9,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, Maze
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.solvers.reference.maze import Backtrack
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
@@ -197,7 +197,7 @@ def test_a_right_bare_yes_is_not_accused_on_the_word_of_a_wrong_no():
 
 @pytest.mark.parametrize("name", ["maze", "board"])
 def test_a_case_is_built_around_a_real_solution(name):
-    breeder, rng, built = find_kind(name).breeder(), Random(1), 0
+    breeder, rng, built = find_problem(name).breeder(), Random(1), 0
     for side in [2, 3, 5, 8] * 25:
         fresh = breeder.fresh(rng, side)
         assert max(fresh.puzzle.height, fresh.puzzle.width) == side

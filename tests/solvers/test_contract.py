@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import tempter
 from tempter import Board, Limits, Maze, Result, Status, Undecided
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
@@ -91,7 +91,7 @@ def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name,
     [each for each in EVERY if registry.find(*each).abilities & (Ability.LIST | Ability.COUNT)],
 )
 def test_solutions_and_counts_are_brute_forces(kind, name):
-    small = [case for shape in [(2, 3), (3, 3)] for case in find_kind(kind).every_case(*shape)]
+    small = [case for shape in [(2, 3), (3, 3)] for case in find_problem(kind).every_case(*shape)]
     shuffled = Random(1).sample(small, min(len(small), 600))
     yes = [case for case in shuffled if every_solution(case)]
     solver = registry.find(kind, name)
@@ -134,7 +134,7 @@ def test_that_catches_a_solver_that_quits_with_no_or_takes_nothing(declines):
 @every_solver
 def test_it_answers_the_exercise_and_does_not_only_decline_or_give_up(kind, name):
     solver = registry.find(kind, name)
-    ordinary = [*find_kind(kind).samples(), *SOLVABLE[kind]]
+    ordinary = [*find_problem(kind).samples(), *SOLVABLE[kind]]
     accepted = [puzzle for puzzle in ordinary if not solver.declines(puzzle)]
     assert accepted == ordinary or name in SPECIALISTS
     assert "YES" in {tempter.solve(puzzle, name).answer for puzzle in accepted}

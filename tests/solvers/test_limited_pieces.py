@@ -6,7 +6,7 @@ import pytest
 
 import tempter
 from tempter import Board, Limits, Status, TileSet, Undecided
-from tempter.checking.kinds import kind_of
+from tempter.checking.problems.lookup import problem_of
 from tempter.models.board import placements
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
@@ -129,6 +129,6 @@ def test_a_finding_keeps_its_limits_in_the_journal_and_the_replay(cli, file):
 
 def test_a_stored_board_keeps_its_pieces():
     board = Board("...", TileSet.drawn("#", "##", copies=[None, 1], names=["dot", "bar"]))
-    kind = kind_of(board)
+    kind = problem_of(board)
     again = kind.from_record(kind.to_record(board))
     assert again == board and [piece.name for piece in again.tiles.pieces] == ["dot", "bar"]

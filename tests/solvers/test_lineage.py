@@ -6,8 +6,8 @@ import grimp
 import pytest
 
 from tempter import Board, Maze
-from tempter.checking.kinds import kind_of
-from tempter.checking.maze import oracle
+from tempter.checking.problems import maze_oracle as oracle
+from tempter.checking.problems.lookup import problem_of
 from tempter.solvers import registry
 from tempter.solvers.lineage import lineage_of
 
@@ -54,7 +54,7 @@ def test_so_is_the_oracles(imported_lineage):
     ],
 )
 def test_a_second_opinion_shares_no_code_with_the_oracle(puzzle, monkeypatch):
-    kind = kind_of(puzzle)
+    kind = problem_of(puzzle)
     first = kind.solved(puzzle).solver
     monkeypatch.setattr(type(kind), "witnesses", {first: 60, **kind.witnesses})
     second = kind.second_opinion(puzzle)

@@ -8,7 +8,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, Limits, Maze, Status, Undecided
-from tempter.checking.kinds import find_kind
+from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import memory, registry
 from tempter.solvers.auto_maze import AutoMaze
 from tempter.solvers.base import Ability, BaseSolver
@@ -48,7 +48,7 @@ def mazes(count, sides, seed=1):
 @pytest.mark.slow
 def test_separator_has_brute_forces_lengths_on_small_layouts():
     """`python -m benchmarks longest_agreement` takes every layout up to 3×4."""
-    kind, random = find_kind("maze"), Random(1)
+    kind, random = find_problem("maze"), Random(1)
     for shape in (1, 5), (2, 2), (2, 3), (3, 3), (3, 4):
         count = kind.count_layouts(*shape)
         for index in random.sample(range(count), min(count, 300)):

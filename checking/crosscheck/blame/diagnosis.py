@@ -17,7 +17,7 @@ from tempter.checking.crosscheck.blame.misbehaviour import misbehaviour
 from tempter.checking.crosscheck.blame.wrong_answers import Inquiry
 from tempter.checking.crosscheck.findings import Assignment, Blame, Disagreement, Fault
 from tempter.checking.crosscheck.observing import Observed
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker
 from tempter.solvers.base import Ability, AnySolver
@@ -31,7 +31,7 @@ _ORDINARY_CASES = 10
 _SIDE_OF_ORDINARY_CASES = 4
 
 
-def diagnosed(found: Disagreement, suspect: AnySolver, kind: AnyKind) -> Disagreement:
+def diagnosed(found: Disagreement, suspect: AnySolver, kind: AnyGridProblem) -> Disagreement:
     """The disagreement, with this suspect's lines at fault or its offending assignment."""
     if isinstance(suspect, Observed):
         suspect = suspect.subject

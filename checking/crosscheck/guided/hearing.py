@@ -8,7 +8,7 @@ from tempter.checking.breeding import AnyCandidate, Candidate
 from tempter.checking.crosscheck.findings import Disagreement
 from tempter.checking.crosscheck.observing import Observation, Observed
 from tempter.checking.crosscheck.panel import Ancestry, Opinion, Panel
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry, run
@@ -47,7 +47,7 @@ class Court:
     """The solvers under test, and the quick ones of ours that referee them."""
 
     panel: Panel
-    kind: AnyKind
+    kind: AnyGridProblem
     here: bool
     """Whether the user's code runs in this process."""
 

@@ -22,7 +22,7 @@ from tempter.checking.crosscheck.guided.tally import Tally
 from tempter.checking.crosscheck.panel import Panel
 from tempter.checking.crosscheck.reducing import SHRINKING, reduced
 from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.kind import AnyKind
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers.interface import AnyResult, Limits, OutOfTime
 
@@ -43,7 +43,7 @@ class Search:
     """A guided search, as the user asked for it."""
 
     panel: Panel
-    kind: AnyKind
+    kind: AnyGridProblem
     budget: float
     seed: int
     max_side: int

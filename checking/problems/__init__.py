@@ -1,0 +1,1 @@
+"""The maze, the board and CNF formulas, each as a Problem."""

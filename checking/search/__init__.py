@@ -1,0 +1,1 @@
+"""Sources of cases, the loop that tests solvers on them, and its report."""

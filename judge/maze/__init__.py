@@ -1,0 +1,1 @@
+"""What the judge knows about the maze."""

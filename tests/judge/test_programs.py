@@ -1,0 +1,287 @@
+"""`check` on the example programs, and on programs that misbehave."""
+
+import csv
+import io
+import shlex
+import sys
+
+import psutil
+import pytest
+
+import tempter
+from tempter import Maze
+from tests.support import PROGRAMS, all_gone, every_path, needs, require_compiler
+
+pytestmark = pytest.mark.slow
+
+RIGHT_PY = (PROGRAMS / "maze" / "right.py").read_text()
+RIGHT_CPP = (PROGRAMS / "maze" / "right.cpp").read_text()
+SAMPLE = PROGRAMS.parent / "maze.in"
+
+# The verdict, at most how many cells the counterexample has in all, and the likely cause.
+FAULTY = {
+    "maze/at_most.py": ("wrong-answer", 4, "at most T"),
+    "maze/lower_case.c": ("bad-format", 4, "capitals"),
+    "maze/mask_of_32_bits.cpp": ("wrong-answer", 36, None),
+    "maze/never_unmarks.c": ("wrong-answer", 6, "not unmarked"),
+    "maze/never_up_or_left.c": ("wrong-answer", 4, "never moves up or left"),
+    "maze/no_gaps.py": ("wrong-answer", 9, "no gaps"),
+    "maze/no_line_break.c": ("bad-format", 8, "line break"),
+    "maze/node_budget.cpp": ("wrong-answer", 36, None),
+    "maze/one_case_only.c": ("bad-format", 8, "one case only"),
+    "maze/one_shape.c": ("wrong-answer", 15, None),
+    "maze/out_of_bounds.cpp": ("crash", 4, "index out of range"),
+    "maze/prune_ends_search.cpp": ("wrong-answer", 6, "ends the whole search"),
+    "maze/reversed_prune.c": ("wrong-answer", 4, "reversed"),
+    "maze/stale_door.cpp": ("wrong-answer", 14, "state is kept"),
+    "maze/stale_floor.c": ("wrong-answer", 10, "state is kept"),
+    "maze/start_not_marked.cpp": ("wrong-answer", 4, "start is not marked"),
+    "board/broken_from_8.c": ("wrong-answer", 64, "wrong from 8"),
+    "board/labels_run_together.c": ("bad-format", 32**2, "run together"),
+    "board/small_array.c": ("wrong-answer", 128**2, "fixed size"),
+    "board/swapped.c": ("wrong-answer", 4, "swapped"),
+    "board/two_times_k.cpp": ("bad-format", 64, "2k for 2^k"),
+}
+
+
+@pytest.fixture
+def check(cli):
+    def checked(*words, kind="maze"):
+        require_compiler(words[0])
+        done = cli("check", kind, *words, "--seed", 1, "--json")
+        (record,) = done.records
+        assert done.code == {"accepted": 0, "unsupported": 4}.get(record["verdict"], 1)
+        return record
+
+    return checked
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
+    (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
+    law = ["--format", "seed"] if name == "board/swapped.c" else []  # Or it reads the column first.
+    report = check(PROGRAMS / name, "--budget", 30, *law, kind=kind)
+    example, layout = report["counterexample"], report["format"] and report["format"].split()[0]
+    cases = tempter.read(kind, example["file"], format=layout)
+    assert report["verdict"] == verdict
+    assert sum(case.height * case.width for case in cases) <= most_cells
+    assert cause in report["likely_cause"] if cause else report["likely_cause"] is None
+    assert (
+        cli(*shlex.split(example["replay"])[1:], "--json").records[0]["verdict"]
+        == report["verdict"]
+    )
+
+
+@pytest.mark.parametrize(
+    "program", sorted(PROGRAMS.glob("*/[Rr]ight*")), ids=lambda path: path.name
+)
+def test_no_right_example_is_accused(check, program):
+    report = check(program, "--budget", 1, "--time-limit", 20, kind=program.parent.name)
+    assert report["verdict"] == "accepted"
+    assert [warning for warning in report["warnings"] if "--budget" not in warning] == []
+    assert report["cases"] == sum(report["covered"].values()) >= 2
+
+
+def test_the_exercises_own_algorithm_is_too_slow(check):
+    report = check(PROGRAMS / "maze/too_slow.py", "--budget", 1, "--time-limit", 0.2)
+    assert report["verdict"] == "too-slow"
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("import time; time.sleep(1000)", "too-slow"),
+        ("while True: print('NO' * 1000)", "bad-format"),
+        (f"waste = b'x' * 100_000_000\n{RIGHT_PY}", "too-much-memory"),
+        ("waste = bytearray(1 << 40)", "too-much-memory"),
+        (f"{RIGHT_PY}exit(1)", "crash"),
+        ("def (", "build-error"),
+        (
+            RIGHT_PY.replace(
+                'print("YES" if', 'print("YES" if __import__("os").urandom(1)[0] % 2 or'
+            ),
+            "flaky",
+        ),
+        (
+            RIGHT_PY.replace(
+                "    print(", "    while rows == 4: pass\n    parity_fits &= steps != 3\n    print("
+            ),
+            "wrong-answer",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_program_that_misbehaves_gets_its_verdict(check, file, source, verdict):
+    limit = 0.3 if "sleep" in source or "pass" in source else 20
+    budget = 30 if verdict in ("wrong-answer", "flaky") else 0.3
+    report = check(file(source, "program.py"), "--time-limit", limit, "--budget", budget)
+    assert report["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("hang", "cases"),
+    [("while seen and rows == 3: pass", 2), ("while rows == cols == steps == 2: pass", 1)],
+)
+def test_a_hang_is_never_forgotten_when_its_batch_is_split(check, file, hang, cases):
+    source = "seen = []\n" + RIGHT_PY.replace(
+        "    print(", f"    {hang}\n    seen.append(1)\n    print("
+    )
+    report = check(file(source, "p.py"), "--time-limit", 0.5, "--budget", 1)
+    assert report["verdict"] == "too-slow"
+    assert report["counterexample"]["input"].count("S") == cases
+
+
+def test_no_case_is_larger_than_the_user_allows(check, file):
+    source = RIGHT_BOARD.replace("\ncover(0, 0", "\nassert side <= 4\ncover(0, 0")
+    report = check(file(source, "p.py"), "--max-side", 4, "--budget", 0.5, kind="board")
+    assert report["verdict"] == "accepted"
+
+
+def test_an_input_in_another_format_costs_only_that_programs_row(cli, file):
+    programs = file(RIGHT_BOARD, "side_first.py"), file("print(0, 1); print(1, 1)", "fixed.py")
+    done = cli("check", "board", *programs, "--input", file("0 0 2\n"), "--json", "--jobs", 1)
+    assert done.records[0]["verdict"] == "unsupported" and len(done.records) == 2
+
+
+def test_limits_are_for_a_case_alone_and_not_for_our_batch(check, file):
+    leaky = "kept = []\n" + RIGHT_PY.replace(
+        "    print(", "    kept.append(b'x' * 1_000_000)\n    print("
+    )
+    many = file("2 2 2\nS.\n.D\n" * 200)
+    report = check(file(leaky, "leaky.py"), "--input", many, "--time-limit", 20)
+    assert (report["verdict"], report["cases"]) == ("accepted", 200)
+
+
+def test_the_whole_process_group_is_killed(check, file, tmp_path):
+    log = tmp_path / "children"
+    spawn = "import subprocess; child = subprocess.Popen(['sleep', '999'])\n"
+    spawn += f"print(child.pid, file=open({str(log)!r}, 'a'))\n"
+    assert check(file(spawn + RIGHT_PY, "forks.py"), "--input", SAMPLE)["verdict"] == "accepted"
+    children = [int(pid) for pid in log.read_text().split()]
+    assert all_gone([psutil.Process(pid) for pid in children if psutil.pid_exists(pid)])
+
+
+@needs("g++")
+def test_a_program_from_another_compiler_is_adjusted_in_a_copy(check, file):
+    source = (
+        RIGHT_CPP.replace("#include <cstdio>", '#include "stdafx.h"\nunsigned most = UINT_MAX;')
+        .replace('scanf("%63s", line)', 'scanf_s("%c%63s", line + 62, 1, line, 64) - 1')
+        .replace(
+            "    char line", '    freopen("in.txt", "r", stdin);  getch();  // 乗\n    char line'
+        )
+        .replace("int main", "void main")
+    ).encode("gbk")
+    program = file(source, "windows.cpp")
+    report = check(program, "--input", SAMPLE)
+    assert report["verdict"] == "accepted"
+    assert report["adjustments"] == [
+        "dropped a header that only Windows has",
+        "ignored getch",
+        "made main return an int",
+        "mended a comment's last byte",
+        "ignored freopen",
+        "supplied scanf_s",
+        "supplied missing C headers",
+    ]
+    assert program.read_bytes() == source
+
+
+def test_trouble_outside_the_statement_is_a_warning(check, file):
+    report = check(
+        file(RIGHT_PY.replace("words, 0)", "words)"), "p.py"), "--budget", 0.2, "--time-limit", 20
+    )
+    assert report["verdict"] == "accepted"
+    assert report["warnings"][-1].startswith("if the final '0 0 0' is missing, its answers are")
+
+
+def test_a_sanitizers_finding_is_a_warning(check, file):
+    source = RIGHT_CPP.replace(
+        "        stride =", "        volatile int at = -1, seen = line[at];\n        stride ="
+    )
+    report = check(file(source, "p.cpp"), "--input", SAMPLE, "--sanitize")
+    assert report["verdict"] == "accepted"
+    assert "index -1 out of bounds" in report["warnings"][0]
+
+
+def test_a_missing_tool_is_not_the_programs_fault(check, file):
+    assert check(file("puts 1", "p.rb"))["verdict"] == "unsupported"
+    assert check(file("#!/usr/bin/env no-such-interpreter\n", "p"))["verdict"] == "unsupported"
+    assert check("--cmd", "no-such-interpreter p")["verdict"] == "unsupported"
+
+
+def test_a_command_finds_its_files_from_the_scratch_folder(check, file):
+    file(RIGHT_PY, "my file.py")
+    assert check("--cmd", f"{sys.executable} 'my file.py' | cat", "--input", SAMPLE)["cases"] == 2
+
+
+def test_a_template_covers_another_convention(check):
+    program = PROGRAMS / "board/swapped.c"
+    report = check(program, "--input-template", "{col} {row} {side}", "--budget", 0.5, kind="board")
+    assert report["verdict"] == "accepted"
+
+
+RIGHT_BOARD = (PROGRAMS / "board" / "right_with_prompts.py").read_text()
+
+
+def test_a_folders_names_and_output_stay_plain_text(cli, file, tmp_path):
+    file("print('\\x1b[2J<script>alert(1)</script>')", "=1+1/[red]<b>\x1b.py")
+    file("print('=cmd()')", "=1+1/second.py")
+    file("notes", "=1+1/notes.txt")
+    table = cli("check", "maze", "=1+1", "--format", "judge", "--html", "page.html")
+    page = (tmp_path / "page.html").read_text()
+    rows = list(
+        csv.DictReader(io.StringIO(cli("check", "maze", "=1+1", "--format", "judge", "--csv").out))
+    )
+    assert "[red]<b>\\x1b.py" in table.out and "\x1b" not in table.out + page
+    assert "&lt;script&gt;" in page and "<script>" not in page
+    assert [row["program"][:2] for row in rows] == ["'=", "'="]
+    assert rows[1]["actual"] == "'=cmd()\n"
+
+
+def test_nobody_is_accused_on_the_word_of_one_solver(cli, monkeypatch):
+    monkeypatch.setattr(
+        "tempter.checking.problems.maze_oracle.decide", lambda cases: [True] * len(cases)
+    )
+    done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE)
+    assert done.code == 3
+    assert "solvers disagree" in done.err
+
+
+def test_a_function_fails_with_the_shrunk_case_drawn():
+    def no_detours(maze):
+        return bool(every_path(maze)) and not every_path(Maze(maze.rows, max(maze.steps - 2, 0)))
+
+    with pytest.raises(AssertionError, match=r"(?s)no_detours: wrong-answer.*2 2 3.* S--1"):
+        tempter.check("maze", no_detours, budget=30)
+
+
+@pytest.mark.parametrize(
+    ("kind", "function", "finding"),
+    [
+        ("maze", lambda maze: 1 / 0, "crash\nit raised ZeroDivisionError"),
+        ("maze", lambda maze: "no", "bad-format"),
+        ("maze", lambda maze: [maze.start, maze.door], "wrong-answer"),
+        ("maze", lambda maze: iter([(9, 9)]), "does not begin at the start"),
+        ("board", lambda board: None, "it says NO"),
+        ("board", lambda board: [[1] * board.width] * board.height, "shows 1 instead of 0"),
+    ],
+)
+def test_what_a_function_returns_is_judged(kind, function, finding):
+    with pytest.raises(AssertionError, match=finding):
+        tempter.check(kind, function)
+
+
+def test_a_solver_programs_extra_output_is_not_agreement(cli, file):
+    done = cli(
+        "crosscheck", "maze", SAMPLE, "--solver", file(f"{RIGHT_PY}print('NO')", "p.py"), "--json"
+    )
+    assert done.code == 1 and "goes on after the answer" in done.out
+
+
+def test_a_program_stands_as_a_solver(cli):
+    done = cli(
+        "crosscheck", "maze", "--random", 30, "--seed", 1, "--solver", PROGRAMS / "maze/at_most.py"
+    )
+    assert done.code == 1
+    assert "with nothing to verify, but NO from backtrack" in done.out
+    assert "Why NO:" in done.out
