@@ -9,7 +9,7 @@ from enum import Flag, auto
 from typing import Any, Generic, TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.interface import Limits, Progress, Result, Status, Undecided
 from tempter.solvers.lineage import Lineages
 
@@ -78,7 +78,7 @@ class BaseSolver(ABC, Generic[P, S]):
         """The number of a maze's paths for each T that has one."""
         raise self.inability(Ability.COUNT_BY_LENGTH)
 
-    def longest(self, maze: P, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+    def longest(self, maze: P, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Yield paths and bounds as it finds them, whatever T is. Raises Undecided to give up.
 
         It is not resumed once they meet, counting those that are `known`.

@@ -9,7 +9,7 @@ from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import run
 from tempter.solvers.auto_maze import AutoMaze
 from tempter.solvers.base import AnySolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, as_undecided
 
 
@@ -58,7 +58,7 @@ class _Search:
 
     def __init__(self, maze: Maze) -> None:
         self._maze = maze
-        self._known = Bracket(bound=maze.area)
+        self._known = Bounds(bound=maze.area)
         self._finder = self._prover = ""
         self._seconds = 0.0
         self._lock = Lock()
@@ -68,7 +68,7 @@ class _Search:
     ) -> AnyResult:
         """Run one solver. Its result is an answer if the path and the bound have met by its end."""
 
-        def listen(news: tuple[Bracket, float]) -> None:
+        def listen(news: tuple[Bounds, float]) -> None:
             self._learn(solver.name, *news)
             if stop and self._known.is_closed:
                 stop.set()
@@ -96,7 +96,7 @@ class _Search:
             result = replace(result, bound=min(known.bound, maze.area - 1))
         return result
 
-    def _learn(self, name: str, found: Bracket, seconds: float) -> None:
+    def _learn(self, name: str, found: Bounds, seconds: float) -> None:
         with self._lock:
             if found.steps > self._known.steps:
                 self._finder, self._seconds = name, seconds

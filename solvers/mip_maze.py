@@ -15,7 +15,7 @@ from tempter.models.facts import Move, path_from_moves
 from tempter.models.maze import mip
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bracket import NO_PATH, Bracket
+from tempter.solvers.bounds import NO_PATH, Bounds
 from tempter.solvers.engines.mip import Backend, Mip, has_solution
 from tempter.solvers.interface import Deadline, Limits, Result
 from tempter.solvers.lineage import Lineage
@@ -64,11 +64,11 @@ class MazeMip(BaseSolver[Maze, Path]):
         result = Result.of(puzzle, path, nodes=search.nodes, **size)
         return replace(result, build_seconds=built, solve_seconds=deadline.elapsed - built)
 
-    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+    def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """The bounds of the relaxation, and then the paths and bounds of the programme."""
         search = _Search(maze, self._mip, limits.start())
         for bound in search.relaxed_bounds():
-            known &= Bracket(bound=bound)
+            known &= Bounds(bound=bound)
             yield known
         # To refute a length is far quicker than to find a best path. So if another solver has
         # found a path that is nearly long enough, we leave paths to it and test only the bound.
@@ -105,9 +105,9 @@ class _Search:
         for variable in model.variables():
             variable.integer = True
 
-    def root_bound(self) -> Bracket:
+    def root_bound(self) -> Bounds:
         bound = self._engine.root_bound(self.programme.model, self._deadline)
-        return Bracket() if bound is None else Bracket(bound=self._rounded_down(bound))
+        return Bounds() if bound is None else Bounds(bound=self._rounded_down(bound))
 
     def exactly(self, steps: int) -> Path | None:
         for bound in self.relaxed_bounds():
@@ -121,14 +121,14 @@ class _Search:
                 return found.path
         return None
 
-    def between(self, least: int, most: int) -> Bracket:
+    def between(self, least: int, most: int) -> Bounds:
         """One round of looking for a path of such a length, when no path is longer than `most`."""
         wanted = self.programme.require_steps(least, most)
         found = self._path_and_bound()
         self.programme.model.delete_linear_constraint(wanted)
-        return found or Bracket(bound=self._rounded_down(least - 1))
+        return found or Bounds(bound=self._rounded_down(least - 1))
 
-    def _path_and_bound(self) -> Bracket | None:
+    def _path_and_bound(self) -> Bounds | None:
         """Solve in whole numbers, merge what loops can be merged, and cut the others."""
         result = self._engine.optimise(self.programme.model, self._deadline, _GAP)
         self.nodes += result.solve_stats.node_count
@@ -137,7 +137,7 @@ class _Search:
         moves = mip.merge_loops([move for move, x in self._shares(result).items() if x > 0.5])
         self._cut(dict.fromkeys(moves, 1))
         path = path_from_moves(self._maze, mip.without_loops(self._maze, moves))
-        return Bracket(path, self._bound(result))
+        return Bounds(path, self._bound(result))
 
     def _shares(self, result: mathopt.SolveResult) -> dict[Move, float]:
         used = self.programme.used

@@ -10,7 +10,7 @@ from typing import TypeVar
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
 from tempter.solvers.base import Ability, AnySolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.interface import (
     AnyResult,
     GaveInvalid,
@@ -66,8 +66,8 @@ def narrow(
     solver: AnySolver,
     maze: Puzzle[S],
     limits: Limits,
-    known: Bracket,
-    listen: Callable[[tuple[Bracket, float]], None],
+    known: Bounds,
+    listen: Callable[[tuple[Bounds, float]], None],
     stop: Event | None = None,
 ) -> Result[S]:
     """Tell `listen` what the solver finds about the longest path, unverified, and after how long.
@@ -201,8 +201,8 @@ def _emit_brackets(
     solver: AnySolver,
     maze: AnyPuzzle,
     limits: Limits,
-    known: Bracket,
-    emit: Callable[[tuple[Bracket, float]], None],
+    known: Bounds,
+    emit: Callable[[tuple[Bounds, float]], None],
 ) -> AnyResult:
     clock = limits.start()
     try:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from tempter.puzzles.grid import WALL, Cell
 from tempter.puzzles.maze import Maze
-from tempter.solvers.bracket import NO_PATH, Bracket
+from tempter.solvers.bounds import NO_PATH, Bounds
 
 
 class Passages:
@@ -34,9 +34,9 @@ class Passages:
         least = len(self.shortest) - 1
         return not self.shortest or steps not in range(least, self.most_steps + 1, 2)
 
-    def bracket(self, path: Iterable[int]) -> Bracket:
+    def bounds(self, path: Iterable[int]) -> Bounds:
         """A path, with the bound that the colours give."""
-        return Bracket(self.cells(path), self.most_steps) if self.shortest else NO_PATH
+        return Bounds(self.cells(path), self.most_steps) if self.shortest else NO_PATH
 
     def cells(self, numbers: Iterable[int]) -> list[Cell]:
         """The row and the column of each."""

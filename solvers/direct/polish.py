@@ -14,7 +14,7 @@ from random import Random
 
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.decomposition import TooWide
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.rewiring import Web
@@ -48,17 +48,17 @@ class Polish(BaseSolver[Maze, Path]):
                 return Result.of(puzzle, passages.cells(path))
         raise stuck_at(path)
 
-    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+    def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Longer and longer paths, from the known one if that is more than a shortest path."""
         deadline = limits.start()
         passages = Passages(maze)
-        yield passages.bracket(passages.shortest)
+        yield passages.bounds(passages.shortest)
         path = passages.numbers(known.path)
         if len(path) <= len(passages.shortest):
             for path in stretched(passages, passages.most_steps, deadline, idle_rounds=2):
-                yield passages.bracket(path)
+                yield passages.bounds(path)
         for better in Polisher(passages, deadline, None).paths(path):
-            yield passages.bracket(better)
+            yield passages.bounds(better)
         raise stuck_at(better)
 
 

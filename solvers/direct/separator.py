@@ -17,7 +17,7 @@ from random import Random
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.corridors import Network
 from tempter.solvers.direct.decomposition import Decomposition, decompose
 from tempter.solvers.direct.merging import Aim, Merger
@@ -71,17 +71,17 @@ class Separator(BaseSolver[Maze, Path]):
             return Result.of(puzzle, None)
         return Result.of(puzzle, passages.cells(parts.network.path(merger.corridors(steps))))
 
-    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+    def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """What the loose tables say, if they are tried, and then what the exact ones say."""
         deadline = limits.start()
         passages = Passages(maze)
-        yield passages.bracket(passages.shortest)
+        yield passages.bounds(passages.shortest)
         parts = _Parts(passages, passages.most_steps, deadline)
         for path, bound in parts.loose_answers():
-            yield Bracket(passages.cells(path), bound)
+            yield Bounds(passages.cells(path), bound)
         merger = parts.merged(Aim.LONGEST)
         (steps,) = merger.lengths()
-        yield Bracket(passages.cells(parts.network.path(merger.corridors(steps))), steps)
+        yield Bounds(passages.cells(parts.network.path(merger.corridors(steps))), steps)
 
 
 def every_length(maze: Maze, deadline: Deadline) -> list[int]:

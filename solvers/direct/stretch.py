@@ -8,7 +8,7 @@ from random import Random
 
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.rewiring import rewired
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
@@ -36,13 +36,13 @@ class Stretch(BaseSolver[Maze, Path]):
                 return Result.of(puzzle, passages.cells(path))
         raise stuck_at(path)
 
-    def longest(self, maze: Maze, limits: Limits, known: Bracket) -> Iterator[Bracket]:
+    def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Longer and longer paths. Only one that meets the colours' bound settles the maze."""
         deadline = limits.start()
         passages = Passages(maze)
-        yield passages.bracket(passages.shortest)
+        yield passages.bounds(passages.shortest)
         for path in stretched(passages, passages.most_steps, deadline):
-            yield passages.bracket(path)
+            yield passages.bounds(path)
         raise stuck_at(path)
 
 

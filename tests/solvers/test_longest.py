@@ -12,7 +12,7 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import memory, registry
 from tempter.solvers.auto_maze import AutoMaze
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bracket import Bracket
+from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct import merging, separator
 from tempter.solvers.longest import find_longest
 from tests.solvers.direct.brute import corner_to_corner, paths_by_length, random_maze
@@ -21,7 +21,7 @@ from tests.support import DATA
 RECORDS = list(map(json.loads, (DATA / "longest.jsonl").read_text().splitlines()))
 
 
-def narrowed(name, maze, known=Bracket()):  # noqa: B008
+def narrowed(name, maze, known=Bounds()):  # noqa: B008
     """In this process, and unlike `longest` with nothing between the solver and the test."""
     for found in registry.find("maze", name).longest(maze, Limits(), known):
         if found.path:
@@ -89,7 +89,7 @@ def test_mip_agrees_with_the_sweep_from_below_and_from_above(name):
     for maze in mazes(6, range(4, 10), seed=2):
         found = narrowed(name, maze)
         assert found.steps == found.bound == max(swept(maze), default=-1)
-        assert narrowed(name, maze, Bracket(found.path)).bound == found.bound
+        assert narrowed(name, maze, Bounds(found.path)).bound == found.bound
 
 
 @pytest.mark.slow
@@ -160,7 +160,7 @@ def test_no_path_a_single_step_and_a_limit(name):
 
 @dataclass
 class Lying(BaseSolver):
-    says: Bracket
+    says: Bounds
     name = "liar"
     abilities = Ability.LONGEST | Ability.POLL_DEADLINE
 
@@ -174,8 +174,8 @@ class Lying(BaseSolver):
 @pytest.mark.parametrize(
     ("says", "reason"),
     [
-        (Bracket([(0, 0), (1, 1)], 1), "jumps"),
-        (Bracket([(0, 0), (0, 1), (1, 1)], 0), "liar ruled out more than 0"),
+        (Bounds([(0, 0), (1, 1)], 1), "jumps"),
+        (Bounds([(0, 0), (0, 1), (1, 1)], 0), "liar ruled out more than 0"),
     ],
 )
 def test_a_false_path_or_a_false_bound_is_an_error(says, reason):

@@ -6,10 +6,10 @@ from tempter.puzzles.maze import MAX_STEPS, Path
 
 
 @dataclass(frozen=True)
-class Bracket:
+class Bounds:
     """The longest path has from `steps` to `bound` steps. The default knows nothing.
 
-    >>> (Bracket([(0, 0), (0, 1)], bound=3) & Bracket(bound=1)).is_closed
+    >>> (Bounds([(0, 0), (0, 1)], bound=3) & Bounds(bound=1)).is_closed
     True
     """
 
@@ -26,8 +26,8 @@ class Bracket:
         """Whether the path is the longest, or there is sure to be none."""
         return self.steps >= self.bound
 
-    def __and__(self, other: "Bracket") -> "Bracket":
-        return Bracket(max(self.path, other.path, key=len), min(self.bound, other.bound))
+    def __and__(self, other: "Bounds") -> "Bounds":
+        return Bounds(max(self.path, other.path, key=len), min(self.bound, other.bound))
 
 
-NO_PATH = Bracket(bound=-1)
+NO_PATH = Bounds(bound=-1)
