@@ -10,8 +10,8 @@ from collections.abc import Hashable, Mapping, Set
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tempter.models.encoding import AnyEncoding, Facts
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
-from tempter.puzzles.picture import Picture
 from tempter.solvers.engines import Pins
 
 P = TypeVar("P", bound=AnyPuzzle)

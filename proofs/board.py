@@ -9,7 +9,8 @@ from tempter.proofs.cores import core, minimal_core
 from tempter.proofs.explanation import PATIENCE_SECONDS, Explanation
 from tempter.proofs.shared_limit import SharedLimit
 from tempter.puzzles.board import Board
-from tempter.puzzles.picture import drawable, picture
+from tempter.puzzles.drawing import drawable
+from tempter.puzzles.picture import picture
 from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.interface import Undecided
 

@@ -7,10 +7,10 @@ from functools import partial
 from tempter.proofs.audit.reasons import AnyReason
 from tempter.proofs.pictures import illustrate
 from tempter.proofs.shared_limit import SharedLimit
-from tempter.puzzles.drawing import as_html, as_text
+from tempter.puzzles.drawing import Picture, as_html, as_text, drawable
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.picture import Picture, drawable, picture
+from tempter.puzzles.picture import picture
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult, Limits, Undecided
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from tempter.proofs.audit import reasons
 from tempter.proofs.audit.geometry import colour, reachable, rings
 from tempter.proofs.audit.reasons import MARK, AnyReason
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import FLOOR, AnyPuzzle, Cell
 from tempter.puzzles.maze import START
-from tempter.puzzles.picture import Picture, picture
+from tempter.puzzles.picture import picture
 
 
 def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:

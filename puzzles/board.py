@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice, repeat
 from typing import ClassVar, Self
 
-from tempter.puzzles.arguments import cell_list, whole_number
-from tempter.puzzles.errors import InputError, InvalidSolution
+from tempter.puzzles.drawing import notebook_svg
+from tempter.puzzles.errors import InputError, InvalidSolution, cell_list, whole_number
 from tempter.puzzles.grid import (
     FLOOR,
     WALL,
@@ -143,8 +143,8 @@ class Board(Puzzle[Tiling]):
         is_named = self.tiles.name in TILE_NAMES and self.tiles == named_tiles(self.tiles.name)
         return self._shown(f", tiles={self.tiles.name if is_named else self.tiles!r}")
 
-    def _caption(self) -> str:
-        return f"Tiles: {self.tiles.name}{', limited' if self.tiles.is_limited else ''}"
+    def _repr_svg_(self) -> str | None:
+        return notebook_svg(self.rows, f"Tiles: {self.tiles}")
 
     def _verify_copies(self, tiling: Tiling) -> None:
         piece_of, laid = self.tiles.piece_by_shape(), defaultdict[Piece, list[Tile]](list)

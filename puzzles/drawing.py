@@ -1,11 +1,11 @@
-"""Pictures as terminal text and as SVG."""
+"""Pictures of a grid, and how they are rendered as terminal text and as SVG."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 
 from tempter.puzzles.errors import plain
-from tempter.puzzles.grid import FLOOR, WALL, Cell
-from tempter.puzzles.picture import Picture, fits_a_notebook
+from tempter.puzzles.grid import FLOOR, WALL, AnyPuzzle, Cell, Rows
 
 # Light colours, so that black labels stay legible: (terminal's 256-colour code, RGB).
 _PALETTE = (
@@ -15,6 +15,31 @@ _PALETTE = (
 )  # fmt: skip
 _SIDE = 32
 _GAP = 2
+MAX_CELLS = 512 * 512
+"""Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
+_MOST_CELLS_IN_A_NOTEBOOK = 128 * 128
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A grid, and what is written, coloured, joined and marked on it."""
+
+    rows: Rows
+    labels: Mapping[Cell, str] = field(default_factory=dict)
+    colours: Mapping[Cell, int] = field(default_factory=dict)
+    links: Collection[tuple[Cell, Cell]] = frozenset()
+    """Neighbours to join, the upper or left one first."""
+    marked: Collection[Cell] = frozenset()
+
+
+def drawable(puzzle: AnyPuzzle) -> bool:
+    """Whether it is small enough to draw."""
+    return puzzle.height * puzzle.width <= MAX_CELLS
+
+
+def fits_a_notebook(rows: Rows) -> bool:
+    """Whether to draw it unasked. A browser is slow over a larger one."""
+    return len(rows) * len(rows[0]) <= _MOST_CELLS_IN_A_NOTEBOOK
 
 
 def as_text(picture: Picture, colour: bool = False) -> str:
@@ -69,6 +94,11 @@ def as_svg(pictures: Sequence[Picture], captions: Sequence[str] = ()) -> str:
         + "\n".join(parts)
         + "\n</svg>\n"
     )
+
+
+def notebook_svg(rows: Rows, caption: str) -> str | None:
+    """Draw a bare grid under its caption, unless it is too large for a notebook."""
+    return as_svg([Picture(rows)], [caption]) if fits_a_notebook(rows) else None
 
 
 def as_html(text: str, picture: Picture | None = None) -> str:

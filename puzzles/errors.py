@@ -1,13 +1,27 @@
-"""What can be wrong with a puzzle or a solution."""
+"""What can be wrong with a puzzle, a solution or an argument, and how to say so."""
 
 import errno
+import math
+import operator
+import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 from os import PathLike
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SHORT = reprlib.Repr()
+_SHORT.maxother = 60
 
 
 class InputError(ValueError):
     """A puzzle, file or option that cannot be used. The message names the cause."""
+
+
+class WrongArgument(InputError, TypeError):
+    """An argument, given in Python, is not what it must be."""
 
 
 class InvalidSolution(ValueError):
@@ -69,3 +83,42 @@ def plain(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def wrong_argument(name: str, wanted: str, given: object) -> WrongArgument:
+    """Return the error for an argument, which says what is `wanted`, as in "a list of mazes"."""
+    return WrongArgument(f"{name} must be {wanted}, not {_SHORT.repr(given)}")
+
+
+def whole_number(name: str, given: int, least: float = -math.inf, most: float = math.inf) -> int:
+    """Return the argument as an `int`, which it is not yet if it comes from numpy."""
+    try:
+        whole = operator.index(given)
+    except TypeError:
+        raise wrong_argument(name, "a whole number", given) from None
+    if not least <= whole <= most:
+        bounds = f"at least {least}" if whole < least else f"at most {most}"
+        raise wrong_argument(name, bounds, given)
+    return whole
+
+
+def check_seconds(name: str, given: float) -> None:
+    """Refuse what is not a length of time."""
+    if not (isinstance(given, Real) and given > 0):
+        raise wrong_argument(name, "a number of seconds above 0", given)
+
+
+def each_of(name: str, wanted: str, given: Iterable[T]) -> Iterator[T]:
+    """Return the items of an argument, which must be a collection."""
+    try:
+        return iter(given)
+    except TypeError:
+        raise wrong_argument(name, wanted, given) from None
+
+
+def cell_list(name: str, given: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the cells of an argument, each as a pair of `int`."""
+    try:
+        return [(operator.index(row), operator.index(col)) for row, col in given]
+    except (TypeError, ValueError):
+        raise wrong_argument(name, "a list of (row, column) pairs", given) from None

@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from tempter.puzzles.arguments import each_of
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, each_of
 
 Cell = tuple[int, int]
 """(row, column), from 0 at the top left."""
@@ -88,17 +87,6 @@ class Puzzle(ABC, Generic[S]):
         if self.height * (self.width + 1) > _LONGEST_REPR:
             return f"<{type(self).__name__} {self.height}x{self.width}{others}>"
         return f"{type(self).__name__}({'/'.join(self.rows)!r}{others})"
-
-    def _repr_svg_(self) -> str | None:
-        from tempter.puzzles import drawing, picture  # They are built on this module.
-
-        if not picture.fits_a_notebook(self.rows):
-            return None
-        return drawing.as_svg([picture.picture(self)], [self._caption()])
-
-    @abstractmethod
-    def _caption(self) -> str:
-        """What a drawing of the grid alone would not show."""
 
 
 AnyPuzzle = Puzzle[Any]

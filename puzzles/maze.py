@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar, Self
 
+from tempter.puzzles.drawing import notebook_svg
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Puzzle, Rows, around, as_rows, check_grid
 
@@ -78,8 +79,8 @@ class Maze(Puzzle[Path]):
     def __repr__(self) -> str:
         return self._shown(f", steps={self.steps}")
 
-    def _caption(self) -> str:
-        return f"T = {self.steps}"
+    def _repr_svg_(self) -> str | None:
+        return notebook_svg(self.rows, f"T = {self.steps}")
 
 
 def ends_swapped(rows: Rows) -> Rows:

@@ -1,41 +1,17 @@
-"""What a drawing shows, apart from how it is rendered."""
+"""A puzzle with a path or a tiling laid over it, as a `Picture`."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import singledispatch
 from itertools import count, pairwise
 from typing import Any
 
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.grid import AnyPuzzle, Cell, Rows, around
+from tempter.puzzles.drawing import Picture
+from tempter.puzzles.grid import AnyPuzzle, Cell, around
 from tempter.puzzles.tiles import shape_of
 
-MAX_CELLS = 512 * 512
-"""Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
-_MOST_CELLS_IN_A_NOTEBOOK = 128 * 128
 _LONGEST_LABEL = 4
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A grid, and what is written, coloured, joined and marked on it."""
-
-    rows: Rows
-    labels: Mapping[Cell, str] = field(default_factory=dict)
-    colours: Mapping[Cell, int] = field(default_factory=dict)
-    links: Collection[tuple[Cell, Cell]] = frozenset()
-    """Neighbours to join, the upper or left one first."""
-    marked: Collection[Cell] = frozenset()
-
-
-def drawable(puzzle: AnyPuzzle) -> bool:
-    """Whether it is small enough to draw."""
-    return puzzle.height * puzzle.width <= MAX_CELLS
-
-
-def fits_a_notebook(rows: Rows) -> bool:
-    """Whether to draw it unasked. A browser is slow over a larger one."""
-    return len(rows) * len(rows[0]) <= _MOST_CELLS_IN_A_NOTEBOOK
 
 
 def picture(puzzle: AnyPuzzle, solution: object = None, marked: Iterable[Cell] = ()) -> Picture:

@@ -8,8 +8,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from tempter.puzzles.arguments import cell_list, each_of, wrong_argument
-from tempter.puzzles.errors import InputError, excerpt, unknown_name
+from tempter.puzzles.errors import (
+    InputError,
+    cell_list,
+    each_of,
+    excerpt,
+    unknown_name,
+    wrong_argument,
+)
 from tempter.puzzles.grid import Cell, around, as_rows
 
 Shape = tuple[Cell, ...]
@@ -177,8 +183,11 @@ class TileSet:
         """For each shape, the piece that takes it."""
         return {shape: piece for piece in self.pieces for shape in piece.shapes}
 
+    def __str__(self) -> str:
+        return f"{self.name}{', limited' if self.is_limited else ''}"
+
     def __repr__(self) -> str:
-        return f"<TileSet {self.name}{', limited' if self.is_limited else ''}>"
+        return f"<TileSet {self}>"
 
 
 @cache

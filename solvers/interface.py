@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
-from tempter.puzzles.arguments import check_seconds
-from tempter.puzzles.errors import InvalidSolution, plain
+from tempter.puzzles.errors import InvalidSolution, check_seconds, plain
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.solvers import clock
 
@@ -174,14 +173,14 @@ class Result(Generic[S]):
     def __str__(self) -> str:
         from tempter.puzzles import drawing, picture
 
-        if not picture.drawable(self.puzzle):
+        if not drawing.drawable(self.puzzle):
             return self._caption()
         return f"{self._caption()}\n{drawing.as_text(picture.picture(self.puzzle, self.solution))}"
 
     def _repr_svg_(self) -> str | None:
         from tempter.puzzles import drawing, picture
 
-        if not picture.fits_a_notebook(self.puzzle.rows):
+        if not drawing.fits_a_notebook(self.puzzle.rows):
             return None
         return drawing.as_svg([picture.picture(self.puzzle, self.solution)], [self._caption()])
 

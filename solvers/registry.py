@@ -5,8 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TypeVar
 
-from tempter.puzzles.arguments import wrong_argument
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import InputError, unknown_name, wrong_argument
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import AnySolver
 from tempter.solvers.bridges import bridge_for

@@ -14,10 +14,9 @@ from tempter.judge.execution.languages import LANGUAGES
 from tempter.judge.execution.running import Command
 from tempter.judge.execution.sources import File
 from tempter.puzzles.formats import find_format, lines_of, read_cases
-from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.judging import judge_output
-from tempter.reading import decoded
+from tempter.puzzles.text import Lines, decode_blocks
 from tempter.solvers.bridges import minizinc_text
 from tempter.solvers.bridges.source import Source
 from tempter.solvers.engines import dimacs
@@ -63,7 +62,7 @@ def test_the_bytes_of_cases(encoding):
     def read(text):
         data = text.encode("latin-1", "ignore")
         blocks = (data[at : at + 7] for at in range(0, len(data), 7))
-        return list(read_cases(Lines(decoded(blocks), "f.in", print, True), "maze")[1])
+        return list(read_cases(Lines(decode_blocks(blocks), "f.in", print, True), "maze")[1])
 
     data = "Entrée\n2\nCase 1:\n1 5 4\nS…D\nCase 2:\n1, 2, 1\nSD\n".encode(encoding)
     assert_read_or_placed(read, damaged_copies(data.decode("latin-1"), 100))

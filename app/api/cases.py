@@ -13,15 +13,14 @@ from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
 from tempter.checking.problems.grid import AnyGridProblem
 from tempter.checking.problems.lookup import find_problem
 from tempter.checking.search.sources import Exhaustive
+from tempter.files import open_lines
 from tempter.judge.plans import plan_for
 from tempter.puzzles import formats
-from tempter.puzzles.arguments import whole_number, wrong_argument
 from tempter.puzzles.board import Board
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, whole_number, wrong_argument
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet, as_tile_set
-from tempter.reading import open_lines
 
 File = str | PathLike[str]
 Tiles = TileSet | str | None

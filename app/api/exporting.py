@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tempter.api.solving import kind_name
+from tempter.files import write_folder
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle
@@ -12,7 +13,6 @@ from tempter.solvers import registry, run
 from tempter.solvers.base import Ability, AnySolver
 from tempter.solvers.interface import Limits, Status, Undecided
 from tempter.solvers.registry import SolverLike
-from tempter.writing import write_folder
 
 ANSWERS_FILE = "answers.csv"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from tempter.puzzles.arguments import wrong_argument
+from tempter.puzzles.errors import wrong_argument
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run

@@ -18,8 +18,14 @@ from tempter.judge.checker import Checker
 from tempter.judge.function_search import is_encoder, search_function
 from tempter.judge.functions import check_function
 from tempter.judge.plans import plan_for
-from tempter.puzzles.arguments import check_seconds, each_of, whole_number, wrong_argument
-from tempter.puzzles.errors import InputError, unknown_name
+from tempter.puzzles.errors import (
+    InputError,
+    check_seconds,
+    each_of,
+    unknown_name,
+    whole_number,
+    wrong_argument,
+)
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Puzzle
 from tempter.puzzles.judging import Verdict
 from tempter.puzzles.tiles import as_tile_set

@@ -7,9 +7,9 @@ import click
 
 from tempter.cli import campaigns, contest, disagreements, outputs
 from tempter.cli.console import Exit, note, say, write, write_json
+from tempter.files import write_file
 from tempter.reports import comparison
 from tempter.reports.table import Table
-from tempter.writing import write_file
 
 
 @click.command("compare", cls=outputs.Writing)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import TextIO
 
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import plain
-from tempter.puzzles.picture import Picture
 
 
 class Exit(IntEnum):

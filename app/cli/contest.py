@@ -24,6 +24,7 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.checking.search.sources import Exhaustive, Generated, Listed, Source
 from tempter.cli import campaigns, generating, options
 from tempter.cli.console import note, progress
+from tempter.files import read_text
 from tempter.judge.as_solver import ProgramSolver
 from tempter.judge.checker import Checker
 from tempter.judge.execution.program import Program
@@ -32,7 +33,6 @@ from tempter.judge.report import Report, Statement
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
-from tempter.reading import read_text
 from tempter.solvers import registry
 from tempter.solvers.bridges import bridge_for
 from tempter.solvers.interface import Limits

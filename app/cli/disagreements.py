@@ -12,9 +12,8 @@ from tempter.cli.campaigns import command_line
 from tempter.cli.console import Exit, draw, note, say
 from tempter.cli.contest import DEFAULT_LIMITS, Contest
 from tempter.puzzles.board import Board
-from tempter.puzzles.drawing import as_text
+from tempter.puzzles.drawing import Picture, as_text
 from tempter.puzzles.formats import as_input
-from tempter.puzzles.picture import Picture
 from tempter.puzzles.tiles import L_TROMINO
 from tempter.reports.verdicts import quoted
 

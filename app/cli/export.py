@@ -12,12 +12,12 @@ import click
 from tempter.api.exporting import ANSWERS_FILE, export_folder, exported, exporter
 from tempter.cli import generating, options, outputs
 from tempter.cli.console import Exit, note, write
+from tempter.files import write_file
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import Limits, Undecided
-from tempter.writing import write_file
 
 
 @click.command("export", cls=outputs.Writing)

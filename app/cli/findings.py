@@ -4,13 +4,13 @@ import hashlib
 from pathlib import Path
 
 from tempter.cli.console import note
+from tempter.files import write_file
 from tempter.proofs.explanation import explain
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.picture import Picture
 from tempter.reports.verdicts import fits_a_screen
 from tempter.solvers.interface import Limits
-from tempter.writing import write_file
 
 _EXPLAINING = Limits(3)
 

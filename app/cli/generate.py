@@ -11,6 +11,7 @@ from tempter.checking.problems.grid import AnyGridProblem
 from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, generating, options, outputs
 from tempter.cli.console import note, write, write_json
+from tempter.files import require_empty, write_file, write_folder
 from tempter.judge.exam import Exam
 from tempter.judge.plans import plan_for
 from tempter.judge.suite import strong_suite
@@ -20,7 +21,6 @@ from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
 from tempter.reports import packages
-from tempter.writing import require_empty, write_file, write_folder
 
 
 @click.command("generate", cls=outputs.Writing)

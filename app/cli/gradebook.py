@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tempter.cli import findings
 from tempter.cli.console import Exit, note, say, wants_colour, write, write_json
+from tempter.files import write_file
 from tempter.judge.report import Report
 from tempter.puzzles.drawing import as_svg
 from tempter.puzzles.judging import Verdict
 from tempter.reports import verdicts
 from tempter.reports.table import Table
 from tempter.reports.verdicts import Followup
-from tempter.writing import write_file
 
 _EXIT_CODES = {Verdict.ACCEPTED: Exit.OK, Verdict.UNSUPPORTED: Exit.INCONCLUSIVE}
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import click
 
 from tempter.cli.console import note
+from tempter.files import find_tiles, open_lines
 from tempter.puzzles import formats
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, TileSet
-from tempter.reading import find_tiles, open_lines
 from tempter.solvers.interface import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])

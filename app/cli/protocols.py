@@ -9,9 +9,9 @@ from typing import ClassVar
 
 from tempter.cli import outputs
 from tempter.cli.console import Exit, say, write_json
+from tempter.files import write_file
 from tempter.puzzles.errors import InputError, plain
 from tempter.puzzles.judging import Verdict
-from tempter.writing import write_file
 
 
 class Calling(ABC):

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tempter.cli.console import Exit, note, say, write, write_json
+from tempter.files import read_text
 from tempter.judge.checker import Cases, Checker
 from tempter.judge.execution.program import Program
 from tempter.judge.report import Report
@@ -13,7 +14,6 @@ from tempter.puzzles.formats import lines_of, read_cases_in
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict, judge_output
-from tempter.reading import read_text
 from tempter.reports.table import Table
 
 

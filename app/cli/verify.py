@@ -12,9 +12,9 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.cli import options
 from tempter.cli.console import Exit
 from tempter.cli.protocols import PROTOCOLS, Calling, Plain
+from tempter.files import read_text
 from tempter.puzzles.errors import BadFormat, plain
 from tempter.puzzles.judging import Mistake, Verdict, judge_output
-from tempter.reading import read_text
 
 
 class Guarded(click.Command):

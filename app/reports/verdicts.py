@@ -6,10 +6,11 @@ from pathlib import Path
 
 from tempter.judge.report import Counterexample, Report
 from tempter.puzzles import drawing
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import plain
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict
-from tempter.puzzles.picture import Picture, picture
+from tempter.puzzles.picture import picture
 from tempter.reports.table import Row
 
 _LARGEST_DRAWN = 32 * 32

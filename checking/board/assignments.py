@@ -8,8 +8,9 @@ from tempter.checking.assignments import Translation, Translator, decoded
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.facts import Place, tiling_from_places
 from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import Cell
-from tempter.puzzles.picture import Picture, picture
+from tempter.puzzles.picture import picture
 
 
 class BoardTranslator(Translator[Board, Tiling]):

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from tempter.checking.problems.grid import AnyGridProblem
-from tempter.puzzles.arguments import each_of, whole_number
-from tempter.puzzles.errors import unknown_name
+from tempter.puzzles.errors import each_of, unknown_name, whole_number
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
 
 DEFAULT_SIDES = range(4, 9)

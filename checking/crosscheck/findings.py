@@ -8,11 +8,11 @@ from typing import Literal
 
 from tempter.checking.cases.coverage import source_of
 from tempter.checking.cases.tracing import Line
-from tempter.puzzles.drawing import as_html, as_text
+from tempter.puzzles.drawing import Picture, as_html, as_text
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle, Solution
-from tempter.puzzles.picture import Picture, picture
+from tempter.puzzles.picture import picture
 from tempter.solvers.interface import AnyResult
 
 Question = Literal["answers", "solutions", "counts"]

@@ -11,9 +11,9 @@ from tempter.checking.assignments import Translation, Translator, decoded
 from tempter.checking.problems.layouts import distance
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.facts import At, Move
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
-from tempter.puzzles.picture import Picture
 
 _SPELLINGS = ("rct", "trc", "rcRC", "nt", "tn", "nN")
 """What the numbers in a fact may be: a row and a column or a cell's number, and then the step

@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from tempter.puzzles.errors import InputError, unknown_name
-from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.formats.base import AnyFormat, counted, skip_opening
 from tempter.puzzles.formats.boards import BOARD_FORMATS
-from tempter.puzzles.formats.framing import counted, skip_opening
-from tempter.puzzles.formats.lines import Lines, Notify, whole_numbers
 from tempter.puzzles.formats.maze import MazeFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.text import Lines, Notify, whole_numbers
 from tempter.puzzles.tiles import TileSet
 
 FORMATS: dict[str, tuple[AnyFormat, ...]] = {"maze": (MazeFormat(),), "board": BOARD_FORMATS}

@@ -8,12 +8,11 @@ from typing import Self
 
 from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
 from tempter.puzzles.errors import BadFormat, InputError, excerpt
-from tempter.puzzles.formats.base import Format, Output, read_rows
-from tempter.puzzles.formats.framing import is_at_case
+from tempter.puzzles.formats.base import Format, Output, is_at_case, read_rows
 from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.formats.labels import Labels, after_prompt, numbers, says_no
-from tempter.puzzles.formats.lines import Lines
 from tempter.puzzles.grid import MAX_SIDE, Cell, check_size
+from tempter.puzzles.text import Lines
 from tempter.puzzles.tiles import L_TROMINO, TileSet
 
 _WORDS_IN_A_PROMPT = 16

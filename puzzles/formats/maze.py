@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from tempter.puzzles.errors import BadFormat, excerpt
-from tempter.puzzles.formats.base import Format, Output, next_line, read_rows
-from tempter.puzzles.formats.framing import is_at_case
-from tempter.puzzles.formats.lines import Lines
+from tempter.puzzles.formats.base import Format, Output, is_at_case, next_line, read_rows
 from tempter.puzzles.maze import SYMBOLS, Maze, Path
+from tempter.puzzles.text import Lines
 
 
 class MazeFormat(Format[Maze, Path]):

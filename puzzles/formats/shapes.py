@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from tempter.puzzles.errors import InputError, excerpt
-from tempter.puzzles.formats.lines import Line, Lines, is_title
 from tempter.puzzles.grid import Cell
+from tempter.puzzles.text import Line, Lines, is_title
 from tempter.puzzles.tiles import Piece, TileSet, inked_cells
 
 _INK = str.maketrans(dict.fromkeys("XxOo*", "#"))

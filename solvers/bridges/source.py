@@ -1,6 +1,5 @@
 """The text of a model in another language, and where each of its lines came from."""
 
-import json
 import os
 import re
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tempter.puzzles.errors import InputError, plain, trying_to
+from tempter.puzzles.text import decode
 
 
 class Line(NamedTuple):
@@ -93,7 +93,7 @@ def pass_on(warning: str) -> None:
 def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str, Line]]:
     """Each line of the file and of those that it includes, with its origin."""
     seen.add(path.resolve())
-    text = _decoded(path)
+    text = _read(path)
     lines = [Line(str(path), number, each) for number, each in enumerate(text.split("\n"), 1)]
 
     def stretch(begin: int, end: int) -> Iterator[tuple[str, Line]]:
@@ -120,11 +120,9 @@ def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str
     yield from stretch(done, len(text))
 
 
-def _decoded(path: Path) -> str:
+def _read(path: Path) -> str:
     with trying_to("read", path):
-        data = path.read_bytes()
-    # The code is ASCII, so a comment in some other encoding may be garbled and do no harm.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+        text = decode(path.read_bytes())
     # A web page leaves no-break spaces behind, and at a NUL clingo would silently stop reading.
     text = re.sub("[\xa0\0]", " ", text)
     return re.sub(r"\r\n?", "\n", text).rstrip()

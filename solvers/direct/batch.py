@@ -21,7 +21,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from tempter.puzzles.arguments import each_of, wrong_argument
+from tempter.puzzles.errors import each_of, wrong_argument
 from tempter.puzzles.grid import Rows
 from tempter.puzzles.maze import Maze
 from tempter.solvers.compiling import compiled, helper

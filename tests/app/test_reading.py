@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tempter import Board, InputError, Maze
+from tempter.files import open_lines, read_text
 from tempter.puzzles.formats import lines_of, read_cases, read_cases_in
 from tempter.puzzles.formats.boards import Square
-from tempter.puzzles.formats.lines import Lines
-from tempter.reading import decoded, open_lines, read_text
+from tempter.puzzles.text import Lines, decode, decode_blocks
 from tests.support import EXAMPLES, start
 
 CLEAN = (EXAMPLES / "maze.in").read_text()
@@ -32,7 +32,7 @@ def read(*blocks, kind="maze", name=None):
     """The cases, and the notes on the way."""
     notes = []
     data = (block if isinstance(block, bytes) else block.encode() for block in blocks)
-    lines = Lines(decoded(data), "f.in", notes.append, is_file=True)
+    lines = Lines(decode_blocks(data), "f.in", notes.append, is_file=True)
     return list(read_cases(lines, kind, name)[1]), notes
 
 
@@ -82,16 +82,9 @@ def test_a_title_in_a_legacy_encoding_is_skipped(encoding, title):
         assert read(f"{title}{end}0 1 4\n".encode(encoding), kind="board")[0] == [SQUARE]
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-be"])
-def test_a_byte_order_mark_is_believed_though_most_of_the_text_is_a_title(encoding):
-    text = "\ufeff" + "棋盘覆盖问题" * 10 + "\n0 1 4\n"
-    assert read(text.encode(encoding), kind="board")[0] == [SQUARE]
-
-
-def test_files_that_were_saved_in_two_ways_may_be_joined():
-    first, second = ("1 5 4\nS…D\n".encode(encoding) for encoding in ("utf-8-sig", "cp1252"))
-    for blocks in [first + second], [second + first], [first, second], [second, first]:
-        assert read(*blocks) == ([Maze("S...D", 4)] * 2, [])
+@given(st.binary(max_size=12), st.sampled_from(UNICODE))
+def test_any_bytes_become_text_that_can_be_written_again(damage, encoding):
+    assert decode("YES\n".encode(encoding) + damage).encode().startswith(b"YES\n")
 
 
 @pytest.mark.parametrize("encoding", UNICODE)

@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from tempter import InputError
-from tempter.writing import write_file, write_folder
+from tempter.files import write_file, write_folder
 from tests.disk import room_for
 
 

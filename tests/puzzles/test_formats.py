@@ -12,7 +12,7 @@ from tempter.puzzles.formats.base import output_of
 from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.judging import judge_output
-from tempter.reading import decoded
+from tempter.puzzles.text import decode
 from tests.support import EXAMPLES, PUZZLES, boards, every_tiling
 
 CLEAN = (EXAMPLES / "maze.in").read_text()
@@ -21,7 +21,7 @@ SQUARE_FORMATS = ["seed", "luogu", "baekjoon", "textbook"]
 
 
 def text_of(data):
-    return "".join(decoded([data])) if isinstance(data, bytes) else data
+    return decode(data) if isinstance(data, bytes) else data
 
 
 def read(data, kind="maze", name=None, tiles=None, notify=lambda note: None):

@@ -12,9 +12,9 @@ from tempter.checking.cases.tracing import is_users
 from tempter.checking.crosscheck.findings import Assignment, Blame, Cause
 from tempter.checking.crosscheck.panel import MOST_SOLUTIONS
 from tempter.models.encoding import Encoding
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
-from tempter.puzzles.picture import Picture
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import Limits
 from tempter.solvers.model_solver import ModelSolver

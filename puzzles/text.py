@@ -1,11 +1,14 @@
-"""The one place where a file's text, however it was typed or pasted, becomes clean lines."""
+"""The one place where bytes become text, and text, however it was typed, becomes clean lines."""
 
+import codecs
 import io
+import json
 import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 from tempter.puzzles.errors import InputError, excerpt
@@ -20,6 +23,24 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\x7f]")
 _FENCE = re.compile(r"(```+|~~~+)\s*([A-Za-z][\w+#-]*)?")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,19}")
 _COMMA = re.compile("[,;]")
+# A byte that is not UTF-8 is unknown, but for those that Windows writes into grids and labels.
+_STRAY_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
+_STRAY_BYTES |= {0xDC85: "…", 0xDCA0: "\xa0", 0xDCD7: "×"}
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file, in whichever form of Unicode it was saved. It never fails."""
+    return "".join(decode_blocks([data]))
+
+
+def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
+    """Yield the text of each block as it arrives, in the form of Unicode that the first shows."""
+    remaining = iter(blocks)
+    first = next(remaining, b"")
+    encoding = json.detect_encoding(first)
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    for text in codecs.iterdecode(chain([first], remaining), encoding, errors):
+        yield text.translate(_STRAY_BYTES)
 
 
 class Line(NamedTuple):

@@ -1,20 +1,70 @@
-"""The one way to write a user's files: whole or not at all, with an error that names the path.
+"""The one way to read a user's files, and the one way to write them. An error names the path.
 
-Text is first written to a draft beside its place, and then renamed, which needs no room on the
-disk. A write that fails, or is interrupted, leaves what was there before.
+A file is written whole or not at all: first to a draft beside its place, which is then renamed.
+That needs no room on the disk. A write that fails, or is interrupted, leaves what was there before.
 """
 
+import io
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tempter.puzzles.errors import InputError, trying_to
+from tempter.puzzles.errors import BadFormat, InputError, trying_to
+from tempter.puzzles.formats.shapes import read_tiles
+from tempter.puzzles.text import Lines, Notify, decode_blocks
+from tempter.puzzles.tiles import TILE_NAMES, TileSet, named_tiles
 
+STANDARD_INPUT = "-"
+
+_LARGEST_OUTPUT = 1 << 28
 _DRAFT = ".tempter-draft-"
 _EXECUTABLE = 0o755
+
+
+@contextmanager
+def open_lines(file: str | Path, notify: Notify) -> Iterator[Lines]:
+    """The lines of a file, or of standard input for `-`, as they arrive."""
+    with _open(file) as stream:
+        yield Lines(decode_blocks(_blocks(stream, file)), _name(file), notify, stream.seekable())
+
+
+def read_text(file: str | Path) -> str:
+    """A whole file. Raises BadFormat if it is too long to be an output."""
+    text = io.StringIO()
+    with _open(file) as stream:
+        for piece in decode_blocks(_blocks(stream, file)):
+            text.write(piece)
+            if text.tell() >= _LARGEST_OUTPUT:
+                raise BadFormat(f"{_name(file)} is longer than any right output")
+    return text.getvalue()
+
+
+def find_tiles(name_or_file: str, notify: Notify) -> TileSet:
+    """The tile set of this name, or the shapes that are drawn in this file."""
+    if name_or_file in TILE_NAMES or not Path(name_or_file).exists():
+        return named_tiles(name_or_file)
+    with open_lines(name_or_file, notify) as lines:
+        return read_tiles(lines)
+
+
+def _open(file: str | Path) -> io.BufferedReader:
+    with trying_to("read", _name(file)):
+        if file == STANDARD_INPUT:
+            return open(sys.stdin.fileno(), "rb", closefd=False)
+        return Path(file).open("rb")
+
+
+def _blocks(stream: io.BufferedReader, file: str | Path) -> Iterator[bytes]:
+    with trying_to("read", _name(file)):
+        yield from iter(stream.read1, b"")
+
+
+def _name(file: str | Path) -> str:
+    return "<stdin>" if file == STANDARD_INPUT else str(file)
 
 
 def write_file(file: Path, text: str) -> None:
