@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-SOURCES := $(sort $(shell find app puzzles models solvers proofs checking judge ! -type d ! -path '*/__pycache__/*'))
+SOURCES := $(sort $(shell find app puzzles audit models solvers proofs checking judge ! -type d ! -path '*/__pycache__/*'))
 # The editable install links files one by one, so it is redone when their list changes.
 STAMP := $(VENV)/installed-$(firstword $(shell echo $(SOURCES) | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check

@@ -1,19 +1,26 @@
 """Why the answer is NO, in a few sentences and a drawing."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tempter.proofs.audit.reasons import AnyReason
-from tempter.proofs.pictures import illustrate
+from tempter.audit import reasons
+from tempter.audit.encoder import Variables, at_most, copy_clauses
+from tempter.audit.reasons import MARK, AnyReason, colour, placements_over, reachable, rings
 from tempter.proofs.shared_limit import SharedLimit
+from tempter.puzzles.board import Board
 from tempter.puzzles.drawing import Picture, as_html, as_text, drawable
 from tempter.puzzles.errors import excerpt
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.grid import FLOOR, AnyPuzzle, Cell
+from tempter.puzzles.maze import START, Maze
 from tempter.puzzles.picture import picture
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult, Limits, Undecided
 
+# Past these sizes a search would cost more time or memory than it is worth.
+_MOST_CELLS_FOR_LENGTHS = 49
+_MOST_CELLS_FOR_CORES = 128 * 128
 PATIENCE_SECONDS = 10.0
 """For each part that an explanation can do without."""
 
@@ -45,25 +52,28 @@ class Explanation:
 
 def explain(puzzle: AnyPuzzle, limits: Limits) -> Explanation:
     """What can be found within the limit about a puzzle that is believed to have no solution."""
-    from tempter.proofs.finding import LEADS, any_reason  # Loads networkx and OR-Tools.
+    from tempter.proofs.finding import any_reason  # Loads OR-Tools.
 
     limit, told = SharedLimit(limits), Explanation("No simple reason was found.")
     try:
         if reason := limit.call(partial(any_reason, puzzle)):
-            told = limit.call(partial(_told, puzzle, reason))
+            told = limit.call(partial(_describe, puzzle, reason))
     except Undecided as failure:
         return Explanation(f"The search for a reason was cut short: {failure}.")
-    told = LEADS[puzzle.kind].elaborate(puzzle, told, limit)
-    return told if told.confirmed else _refuted(puzzle, limit) or told
+    if isinstance(puzzle, Maze):
+        told = _with_lengths(puzzle, told, limit)
+    elif isinstance(puzzle, Board):
+        told = _with_core(puzzle, told, limit)
+    return told if told.confirmed else _refute(puzzle, limit) or told
 
 
-def _told(puzzle: AnyPuzzle, reason: AnyReason) -> Explanation:
+def _describe(puzzle: AnyPuzzle, reason: AnyReason) -> Explanation:
     drawing, key = illustrate(puzzle, reason) if drawable(puzzle) else (None, "")
     return Explanation(f"{reason.check(puzzle)} {key}".rstrip(), drawing, confirmed=True)
 
 
-def _refuted(puzzle: AnyPuzzle, limit: SharedLimit) -> Explanation | None:
-    """One verified solution outweighs the NO."""
+def _refute(puzzle: AnyPuzzle, limit: SharedLimit) -> Explanation | None:
+    """Look for a solution, since a verified one outweighs the NO."""
     with suppress(Undecided):
         result = limit.solve(registry.find(puzzle.kind, registry.AUTO), puzzle, PATIENCE_SECONDS)
         if result.solution is not None:
@@ -71,3 +81,124 @@ def _refuted(puzzle: AnyPuzzle, limit: SharedLimit) -> Explanation | None:
             drawing = picture(puzzle, result.solution) if drawable(puzzle) else None
             return Explanation(text, drawing, refutation=result)
     return None
+
+
+def _with_lengths(maze: Maze, told: Explanation, limit: SharedLimit) -> Explanation:
+    """Add the values of T that do have a path, if the maze is small."""
+    if maze.area > _MOST_CELLS_FOR_LENGTHS:
+        return told
+
+    from tempter.solvers.direct.batch import feasible_lengths
+
+    try:
+        [lengths] = limit.call(partial(feasible_lengths, [maze]), PATIENCE_SECONDS)
+    except Undecided as failure:
+        return told.followed_by(f"Other lengths were not tried to the end: {failure}.")
+    if maze.steps in lengths:
+        doubt = f"A second search finds a path for T = {maze.steps}, so the NO is in doubt."
+        return told.followed_by(doubt)
+    listed = ", ".join(map(str, lengths))
+    found = f"Paths exist for T = {listed}." if lengths else "No T has a path."
+    return replace(told.followed_by(found), confirmed=True)
+
+
+def _with_core(board: Board, told: Explanation, limit: SharedLimit) -> Explanation:
+    """Where no reason was found, add a few cells that cannot all be covered."""
+    if told.confirmed or board.area > _MOST_CELLS_FOR_CORES or not drawable(board):
+        return told
+    try:
+        cells = limit.call(partial(core, board), PATIENCE_SECONDS)
+    except Undecided as failure:
+        return told.followed_by(f"The search for cells at fault was cut short: {failure}.")
+    if cells is None:
+        return told.followed_by("A SAT solver finds a tiling, so the NO is in doubt.")
+    try:
+        cells = limit.call(partial(minimal_core, board, cells), PATIENCE_SECONDS)
+        size = "though with any one left out the rest can"
+    except Undecided:
+        size = "though fewer may be at fault"
+    finding = f"A SAT solver finds that the {len(cells)} cells in brackets cannot all be covered"
+    drawing = picture(board, marked=cells)
+    return Explanation(f"{told.text} {finding}, {size}.", drawing, confirmed=True)
+
+
+def core(board: Board) -> list[Cell] | None:
+    """Some cells that tiles cannot cover without overlapping, or None if they can cover all."""
+    return _Packing(board).conflict(board.cells())
+
+
+def minimal_core(board: Board, cells: list[Cell]) -> list[Cell]:
+    """A part of a core from which no cell can be left out."""
+    packing, kept = _Packing(board), cells
+    for cell in cells:
+        if cell in kept:
+            kept = packing.conflict(other for other in kept if other != cell) or kept
+    return kept
+
+
+class _Packing:
+    """Tiles may not overlap or run out, and a cell has to be covered only if that is asked for."""
+
+    def __init__(self, board: Board) -> None:
+        from pysat.solvers import Solver
+
+        self._solver = Solver(name="cadical195")
+        self._variables = variables = Variables()
+        for cell in board.cells():
+            options = [variables[tile] for tile in placements_over(board, cell)]
+            self._solver.add_clause([-variables[cell], *options])
+            self._solver.append_formula(at_most(1, options, variables))
+        self._solver.append_formula(copy_clauses(board, variables))
+
+    def conflict(self, cells: Iterable[Cell]) -> list[Cell] | None:
+        wanted = {self._variables[cell]: cell for cell in cells}
+        if self._solver.solve(assumptions=list(wanted)) is not False:
+            return None
+        return sorted(wanted[variable] for variable in self._solver.get_core())
+
+
+def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:
+    """The drawing, and a sentence on how to read it if it needs one."""
+    match reason:
+        case reasons.CutOff():
+            within_reach = reachable(next(puzzle.find(START)), puzzle.is_open)
+            return picture(puzzle, marked=within_reach), "Brackets mark what can be reached."
+        case reasons.TooFar():
+            return _distances(puzzle), "The numbers are steps from the start."
+        case reasons.WrongParity() | reasons.TooFewCells(()):
+            return _chessboard(puzzle, set()), "Cells of the start's colour are drawn as o."
+        case reasons.TooFewCells(aside):
+            key = "Cells of the start's colour are drawn as o, and brackets mark those set aside."
+            return _chessboard(puzzle, set(aside)), key
+        case reasons.TooFewCopies():
+            return picture(puzzle), ""
+        case reasons.Uncoverable(cell):
+            return picture(puzzle, marked=[cell]), ""
+        case reasons.IndivisibleArea(cell):
+            part = set(reachable(cell, puzzle.is_open))
+            return picture(puzzle, marked=part if len(part) < puzzle.area else ()), ""
+        case reasons.Colouring():
+            marked = list(filter(reason.marks, puzzle.cells()))
+            return Picture(puzzle.rows, dict.fromkeys(marked, MARK), dict.fromkeys(marked, 0)), ""
+        case reasons.Weighting():
+            return _weights(puzzle, reason), "A dot weighs 0."
+    raise TypeError(f"there is no drawing for {reason.kind}")
+
+
+def _distances(maze: AnyPuzzle) -> Picture:
+    floor, start = set(maze.find(FLOOR)), next(maze.find(START))
+    steps = enumerate(rings(start, maze.is_open))
+    return Picture(maze.rows, {cell: str(n) for n, ring in steps for cell in ring & floor})
+
+
+def _chessboard(maze: AnyPuzzle, aside: set[Cell]) -> Picture:
+    first = colour(next(maze.find(START)))
+    labels = {cell: "o" for cell in maze.find(FLOOR) if colour(cell) == first}
+    colours = {cell: colour(cell) for cell in maze.cells() if cell not in aside}
+    return replace(picture(maze, marked=aside), labels=labels, colours=colours)
+
+
+def _weights(board: AnyPuzzle, weighting: reasons.Weighting) -> Picture:
+    weights = {cell: weight for cell in board.cells() if (weight := weighting.weight(cell))}
+    labels = {cell: str(weight) for cell, weight in weights.items()}
+    return Picture(board.rows, labels, {cell: int(weight < 0) for cell, weight in weights.items()})

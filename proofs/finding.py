@@ -1,45 +1,41 @@
-"""Finding a reason for a NO: propose candidates, simplest first, until one passes its check."""
+"""Finding a reason for a NO: propose candidates, simplest first, until one passes its check.
 
-from collections.abc import Callable, Iterable
+A board's weighting comes from a matching for dominoes, and from a linear program for any tiles.
+By Farkas's lemma one exists exactly when not even fractions of tiles can cover the board.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from tempter.proofs import board, maze
-from tempter.proofs.audit.reasons import AnyReason
-from tempter.proofs.audit.refusal import Refused
-from tempter.proofs.explanation import Explanation
-from tempter.proofs.shared_limit import SharedLimit
-from tempter.proofs.weights import weightings
-from tempter.puzzles.grid import AnyPuzzle
+from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
-P = TypeVar("P", bound=AnyPuzzle)
+from tempter.audit import Refused, reasons
+from tempter.audit.reasons import AnyReason, Weighting, placements
+from tempter.puzzles.board import Board
+from tempter.puzzles.grid import AnyPuzzle, Cell
+from tempter.puzzles.maze import Maze
+from tempter.puzzles.tiles import shape_of
+from tempter.solvers.direct.matching import crowded_cells
+from tempter.solvers.direct.obstacles import Obstacles
+from tempter.solvers.direct.passages import Passages
 
-
-@dataclass(frozen=True)
-class Leads(Generic[P]):
-    """Where to look for the reason why one kind of puzzle has no solution."""
-
-    quick: Callable[[P], Iterable[AnyReason]]
-    slow: Callable[[P], Iterable[AnyReason]]
-    elaborate: Callable[[P, Explanation, SharedLimit], Explanation]
-    """Adds what a search can tell a reader, though no audit could check it."""
-
-
-LEADS: dict[str, Leads[Any]] = {
-    "maze": Leads(maze.candidates, lambda _: (), maze.with_lengths),
-    "board": Leads(board.candidates, weightings, board.with_core),
-}
+_MOST_CELLS_FOR_ROOMS = 512 * 512
+_MOST_PLACEMENTS = 100_000
+_PATIENCE_MILLISECONDS = 5_000
+_ROUNDING_ERROR = 1e-6
+_SCALES = (*range(1, 25), *(2**power for power in range(5, 21)))
 
 
 def quick_reason(puzzle: AnyPuzzle) -> AnyReason | None:
     """A reason that takes a few passes over the grid to find."""
-    return _first_true(LEADS[puzzle.kind].quick(puzzle), puzzle)
+    return _first_true(_QUICK_CANDIDATES[puzzle.kind](puzzle), puzzle)
 
 
 def slow_reason(puzzle: AnyPuzzle) -> AnyReason | None:
     """A reason that takes a linear program to find."""
-    return _first_true(LEADS[puzzle.kind].slow(puzzle), puzzle)
+    return _first_true(weightings(puzzle), puzzle) if isinstance(puzzle, Board) else None
 
 
 def any_reason(puzzle: AnyPuzzle) -> AnyReason | None:
@@ -53,3 +49,70 @@ def _first_true(candidates: Iterable[AnyReason], puzzle: AnyPuzzle) -> AnyReason
             reason.check(puzzle)
             return reason
     return None
+
+
+def _maze_candidates(maze: Maze) -> Iterator[AnyReason]:
+    yield from (reasons.CutOff(), reasons.TooFar(), reasons.WrongParity())
+    yield reasons.TooFewCells(set_aside=())
+    if maze.area <= _MOST_CELLS_FOR_ROOMS:
+        yield reasons.TooFewCells(set_aside=Passages(maze).side_rooms)
+
+
+def _board_candidates(board: Board) -> Iterator[AnyReason]:
+    obstacles = Obstacles(board)
+    if obstacles.missing_area():
+        yield reasons.TooFewCopies()
+    if cell := obstacles.uncoverable_cell():
+        yield reasons.Uncoverable(cell)
+    if cell := obstacles.indivisible_part():
+        yield reasons.IndivisibleArea(cell)
+    if pattern := obstacles.colouring():
+        yield reasons.Colouring(pattern)
+
+
+_QUICK_CANDIDATES: dict[str, Callable[[Any], Iterator[AnyReason]]] = {
+    Maze.kind: _maze_candidates,
+    Board.kind: _board_candidates,
+}
+
+
+def weightings(board: Board) -> Iterator[Weighting]:
+    """Yield candidates in ever larger whole numbers, for the check to decide on."""
+    if board.tiles.are_dominoes and (crowded := crowded_cells(board)):
+        # A domino on a crowded cell also covers a neighbour, and there are too few of those.
+        neighbours = {near: 1 for cell in crowded for near in board.neighbours(cell)}
+        yield _as_weighting(board, neighbours | dict.fromkeys(crowded, -1))
+    fits = board.area * len(board.tiles.shapes) <= _MOST_PLACEMENTS
+    if fits and (weights := _lightest_weights(board)):
+        yield from (_rounded_up(board, weights, scale) for scale in _SCALES)
+
+
+def _lightest_weights(board: Board) -> dict[Cell, float] | None:
+    """The smallest weights that will do. Most are 0, which shows where the trouble is."""
+    program = pywraplp.Solver.CreateSolver("GLOP")
+    program.SetTimeLimit(_PATIENCE_MILLISECONDS)
+    gain = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
+    loss = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
+    # Each copy of a limited piece may fall short of 0, if the board falls shorter than them all.
+    limits, piece_of = board.limits(), board.tiles.piece_by_shape()
+    short = {piece: program.NumVar(0, math.inf, "") for piece in limits}
+    for tile in placements(board):
+        weight = program.Sum(gain[cell] - loss[cell] for cell in tile)
+        program.Add(weight + short.get(piece_of[shape_of(tile)], 0) >= 0)
+    all_short = program.Sum(copies * short[piece] for piece, copies in limits.items())
+    program.Add(program.Sum(gain[cell] - loss[cell] for cell in gain) + all_short <= -1)
+    program.Minimize(program.Sum([*gain.values(), *loss.values()]))
+    if program.Solve() not in (program.OPTIMAL, program.FEASIBLE):
+        return None
+    return {cell: gain[cell].solution_value() - loss[cell].solution_value() for cell in gain}
+
+
+def _rounded_up(board: Board, weights: dict[Cell, float], scale: int) -> Weighting:
+    """Scale the weights and round them up, which keeps every tile at 0 or more."""
+    whole = {cell: math.ceil(scale * weight - _ROUNDING_ERROR) for cell, weight in weights.items()}
+    return _as_weighting(board, whole)
+
+
+def _as_weighting(board: Board, whole: dict[Cell, int]) -> Weighting:
+    rows, cols = range(board.height), range(board.width)
+    return Weighting(tuple(tuple(whole.get((row, col), 0) for col in cols) for row in rows))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from tempter.proofs.audit.certificates import Accepted
-from tempter.proofs.audit.format import PROOF, SOLUTION, Certificate
-from tempter.proofs.audit.refusal import Refused, TooLarge
+from tempter.audit import Refused, TooLarge
+from tempter.audit.certificates import Accepted
+from tempter.audit.format import PROOF, SOLUTION, Certificate
 from tempter.proofs.finding import quick_reason, slow_reason
 from tempter.proofs.shared_limit import SharedLimit
 from tempter.proofs.storing import Folder, write_case

@@ -10,11 +10,10 @@ from typing import IO
 import pysolvers
 from pysat.solvers import Solver
 
-from tempter.proofs.audit.encoder import Clause, Variables
-from tempter.proofs.audit.format import FORMULA_FILE, PROOF_FILE
-from tempter.proofs.audit.kinds import encode
-from tempter.proofs.audit.lrat import MAX_HELD
-from tempter.proofs.audit.refusal import TooLarge
+from tempter.audit import TooLarge
+from tempter.audit.encoder import Clause, Variables, encode
+from tempter.audit.format import FORMULA_FILE, PROOF_FILE
+from tempter.audit.lrat import MAX_HELD
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import memory

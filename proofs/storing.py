@@ -14,12 +14,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tempter.proofs.audit import format as layout
-from tempter.proofs.audit.certificates import Accepted, check_case, read_index
-from tempter.proofs.audit.fields import Record
-from tempter.proofs.audit.format import Certificate
-from tempter.proofs.audit.kinds import RULES
-from tempter.proofs.audit.refusal import Refused, require
+from tempter.audit import Refused, require
+from tempter.audit import format as layout
+from tempter.audit.certificates import Accepted, check_case, read_index
+from tempter.audit.files import Record
+from tempter.audit.format import SCHEMAS, Certificate
 from tempter.proofs.refuting import write_proof
 from tempter.puzzles.errors import InputError, trying_to
 from tempter.puzzles.grid import Solution
@@ -40,7 +39,7 @@ def write_case(case: Path, certificate: Certificate, solution: Solution | None =
     (case / layout.CERTIFICATE_FILE).write_text(_as_json(layout.certificate_record(certificate)))
     if certificate.evidence == layout.SOLUTION:
         with (case / layout.SOLUTION_FILE).open("w") as file:
-            for cells in RULES[certificate.puzzle.kind].solution_lines(solution):
+            for cells in SCHEMAS[certificate.puzzle.kind].solution_lines(solution):
                 file.write(" ".join(f"{row:d} {col:d}" for row, col in cells) + "\n")
     elif certificate.evidence == layout.PROOF:
         write_proof(certificate.puzzle, case)

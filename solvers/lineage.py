@@ -19,7 +19,6 @@ class Lineage(Enum):
     STRETCHING = ("direct.stretch", "direct.rewiring")
     SEPARATORS = (
         "direct.separator",
-        "direct.corridors",
         "direct.decomposition",
         "direct.merging",
         "direct.pairings",

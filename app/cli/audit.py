@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from tempter.audit import Refused
+from tempter.audit.certificates import Accepted, Audited, audit, read_index
+from tempter.audit.files import Record
+from tempter.audit.format import puzzle_record
 from tempter.cli.console import Exit, note, say, write_json
-from tempter.proofs.audit.certificates import Accepted, Outcome, audit, read_index
-from tempter.proofs.audit.fields import Record
-from tempter.proofs.audit.format import puzzle_record
-from tempter.proofs.audit.refusal import Refused
 
 _CODES = {"accepted": Exit.OK, "refused": Exit.WRONG, "undecided": Exit.INCONCLUSIVE}
 
@@ -44,7 +44,7 @@ def command(folder: Path, as_json: bool) -> Exit:
     return Exit.worst(codes)
 
 
-def _as_record(case: int | None, verdict: Outcome) -> Record:
+def _as_record(case: int | None, verdict: Audited) -> Record:
     if not isinstance(verdict, Accepted):
         name = "undecided" if verdict is None else "refused"
         return {"case": case, "verdict": name, "detail": str(verdict or "prove found no answer")}

@@ -11,10 +11,10 @@ from enum import Enum, auto
 
 from tempter.solvers import memory
 from tempter.solvers.direct import pairings
-from tempter.solvers.direct.corridors import Network
 from tempter.solvers.direct.crossings import LooseSeam, LooseTable
 from tempter.solvers.direct.decomposition import Decomposition, TooWide
 from tempter.solvers.direct.pairings import Seam, Table
+from tempter.solvers.direct.passages import Network
 from tempter.solvers.interface import Deadline, Undecided
 
 _MOST_INVOLVED = 16

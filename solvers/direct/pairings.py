@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tempter.solvers.compiling import compiled, helper
-from tempter.solvers.direct.corridors import WAY_IN, WAY_OUT
+from tempter.solvers.direct.passages import WAY_IN, WAY_OUT
 
 Words = NDArray[np.int64]
 Share = tuple[int, int]

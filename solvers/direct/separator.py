@@ -18,10 +18,9 @@ from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bounds import Bounds
-from tempter.solvers.direct.corridors import Network
 from tempter.solvers.direct.decomposition import Decomposition, decompose
 from tempter.solvers.direct.merging import Aim, Merger
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.passages import Network, Passages
 from tempter.solvers.direct.polish import Polisher
 from tempter.solvers.direct.rewiring import Web
 from tempter.solvers.direct.windows import mended, shortened

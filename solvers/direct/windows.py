@@ -8,10 +8,9 @@ programming finds the best of all the ways to redraw the path inside the window.
 from collections.abc import Iterable
 from itertools import islice
 
-from tempter.solvers.direct.corridors import Network
 from tempter.solvers.direct.decomposition import TooWide, decompose
 from tempter.solvers.direct.merging import Aim, Merger
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.passages import Network, Passages
 from tempter.solvers.direct.rewiring import Web
 from tempter.solvers.interface import Deadline
 

@@ -17,8 +17,8 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry
 from tempter.solvers.interface import Limits, Result, Status
+from tests.audit import helpers
 from tests.disk import room_for
-from tests.proofs.audit import helpers
 from tests.solvers.direct.brute import known_mazes, known_regions
 from tests.support import TEMPTER, start
 
@@ -209,5 +209,5 @@ def test_an_audit_loads_no_solver():
     command = [sys.executable, "-c", code, "audit", helpers.STORED / "board"]
     loaded = subprocess.check_output(command, text=True).splitlines()[-1].split()
     banned = "tempter.solvers", "tempter.models", "numpy", "networkx", "ortools", "pysat", "numba"
-    assert "tempter.proofs.audit.lrat" in loaded
+    assert "tempter.audit.lrat" in loaded
     assert [name for name in loaded if name.startswith(banned)] == []

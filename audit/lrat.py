@@ -17,12 +17,11 @@ The format is from Cruz-Filipe, Heule, Hunt, Kaufmann and Schneider-Kamp, "Effic
 Verification" (2017).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from tempter.proofs.audit.files import Words, integers
-from tempter.proofs.audit.refusal import Refused, TooLarge, require
-
-Clause = Sequence[int]
+from tempter.audit import Refused, TooLarge, require
+from tempter.audit.encoder import Clause
+from tempter.audit.files import Words, integers
 
 MAX_HELD = 10_000_000
 """Literals in memory at once, at about 40 bytes each."""

@@ -3,11 +3,12 @@
 Version 2 of a certificate gives a board pieces with a number of copies. The index has one version.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from tempter.proofs.audit.fields import (
+from tempter.audit import Refused, reasons, require
+from tempter.audit.files import (
     Record,
     field,
     list_of,
@@ -17,11 +18,18 @@ from tempter.proofs.audit.fields import (
     read_strings,
     typed,
 )
-from tempter.proofs.audit.kinds import RULES
-from tempter.proofs.audit.reasons import AnyReason
-from tempter.proofs.audit.refusal import Refused, require
+from tempter.audit.reasons import AnyReason, Reason
+from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.errors import InputError, excerpt
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
+from tempter.puzzles.maze import Maze, Path
+from tempter.puzzles.tiles import Piece, Shape, TileSet, checked_piece
+
+P = TypeVar("P", bound=AnyPuzzle)
+S = TypeVar("S")
+
+Lines = Iterable[Sequence[Cell]]
+"""A solution as it is stored: a few cells on each line."""
 
 INDEX_VERSION = 1
 LATEST_CERTIFICATE_VERSION = 2
@@ -73,7 +81,7 @@ class Certificate:
 
 
 def parse_index(data: object) -> Index:
-    """Raises Refused unless this JSON is an index."""
+    """The index in this JSON. Raises Refused if it is none."""
     record = _versioned(data, INDEX_FORMAT, INDEX_VERSION)
     digests = field(record, "cases", list)
     require(all(d is None or type(d) is str for d in digests), "a case is not a digest or null")
@@ -81,7 +89,7 @@ def parse_index(data: object) -> Index:
 
 
 def parse_certificate(data: object) -> Certificate:
-    """Raises Refused unless this JSON is a certificate. Its evidence is not yet checked."""
+    """The certificate in this JSON, with its evidence unchecked. Raises Refused if it is none."""
     record = _versioned(data, CERTIFICATE_FORMAT, LATEST_CERTIFICATE_VERSION)
     puzzle = _puzzle(field(record, "puzzle", dict), record["version"])
     evidence = field(record, "evidence", dict)
@@ -95,7 +103,7 @@ def parse_certificate(data: object) -> Certificate:
 
 def puzzle_record(puzzle: AnyPuzzle) -> Record:
     """The puzzle as a certificate stores it."""
-    return {"kind": puzzle.kind, "rows": puzzle.rows, **RULES[puzzle.kind].fields(puzzle)}
+    return {"kind": puzzle.kind, "rows": puzzle.rows, **SCHEMAS[puzzle.kind].fields(puzzle)}
 
 
 def certificate_record(certificate: Certificate) -> Record:
@@ -103,7 +111,7 @@ def certificate_record(certificate: Certificate) -> Record:
     data = vars(certificate.reason) if certificate.reason else {}
     return {
         "format": CERTIFICATE_FORMAT,
-        "version": RULES[certificate.puzzle.kind].version(certificate.puzzle),
+        "version": SCHEMAS[certificate.puzzle.kind].version(certificate.puzzle),
         "puzzle": puzzle_record(certificate.puzzle),
         "answer": certificate.answer,
         "evidence": {"kind": certificate.evidence}
@@ -121,16 +129,16 @@ def _versioned(data: object, name: str, latest: int) -> Record:
 
 def _puzzle(record: Record, version: int) -> AnyPuzzle:
     kind, rows = field(record, "kind", str), read_strings(record.get("rows"), "rows")
-    require(kind in RULES, f"the puzzle {excerpt(kind)} is unknown")
+    require(kind in SCHEMAS, f"the puzzle {excerpt(kind)} is unknown")
     try:
-        puzzle: AnyPuzzle = RULES[kind].read_puzzle(rows, record, version)
+        puzzle: AnyPuzzle = SCHEMAS[kind].read_puzzle(rows, record, version)
     except InputError as error:
         raise Refused(f"the puzzle is malformed: {error}") from None
     return puzzle
 
 
 def _reason(puzzle: AnyPuzzle, kind: str, record: Record) -> AnyReason:
-    known: dict[str, Any] = {reason.kind: reason for reason in RULES[puzzle.kind].reasons}
+    known: dict[str, Any] = {reason.kind: reason for reason in SCHEMAS[puzzle.kind].reasons}
     require(kind in known, f"{excerpt(kind)} is no kind of evidence for a {puzzle.kind}")
     fields = known[kind].__match_args__
     reason: AnyReason = known[kind](*(_READERS[name](record.get(name), name) for name in fields))
@@ -144,3 +152,75 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "weights": list_of(read_integers),
 }
 """Every field of a reason that is stored, and how it is read."""
+
+
+@dataclass(frozen=True)
+class Schema(Generic[P, S]):
+    """How one kind of puzzle is stored, and what counts as evidence about it."""
+
+    version: Callable[[P], int]
+    """The earliest version that can hold this puzzle, so that the most readers can check it."""
+    fields: Callable[[P], Record]
+    """What is stored beside the rows."""
+    read_puzzle: Callable[[Rows, Record, int], P]
+    """Is also given the certificate's version."""
+    solution_lines: Callable[[S], Lines]
+    read_solution: Callable[[Lines], S]
+    reasons: Sequence[type[Reason[P]]]
+
+
+def _board_fields(board: Board) -> Record:
+    """The tiles, with every orientation, so that nothing depends on what a name means."""
+    if not board.tiles.is_limited:
+        return {"tiles": board.tiles.shapes}
+    pieces = board.tiles.pieces
+    return {"pieces": [{"name": p.name, "copies": p.copies, "shapes": p.shapes} for p in pieces]}
+
+
+def _read_board(rows: Rows, record: Record, version: int) -> Board:
+    if version == 1:
+        return Board(rows, TileSet(_read_shapes(record, "tiles")))
+    pieces = [_read_piece(typed(each, dict, "a piece")) for each in field(record, "pieces", list)]
+    shapes = [shape for piece in pieces for shape in piece.shapes]
+    require(len(set(shapes)) == len(shapes), "two pieces have a shape in common")
+    return Board(rows, TileSet.of_pieces(pieces))
+
+
+def _read_piece(record: Record) -> Piece:
+    shapes = _read_shapes(record, "shapes")
+    require(len(set(map(len, shapes))) == 1, "the shapes of a piece differ in size")
+    is_unlimited = "copies" in record and record["copies"] is None
+    copies = None if is_unlimited else field(record, "copies", int)
+    return Piece(shapes, copies, field(record, "name", str))
+
+
+def _read_shapes(record: Record, name: str) -> tuple[Shape, ...]:
+    shapes = {checked_piece(read_cells(shape, "a tile")) for shape in field(record, name, list)}
+    require(bool(shapes), "there are no tiles")
+    return tuple(sorted(shapes))
+
+
+SCHEMAS: dict[str, Schema[Any, Any]] = {
+    Maze.kind: Schema[Maze, Path](
+        version=lambda _: 1,
+        fields=lambda maze: {"steps": maze.steps},
+        read_puzzle=lambda rows, record, _: Maze(rows, field(record, "steps", int)),
+        solution_lines=lambda path: ([cell] for cell in path),
+        read_solution=lambda lines: [cell for line in lines for cell in line],
+        reasons=(reasons.CutOff, reasons.TooFar, reasons.WrongParity, reasons.TooFewCells),
+    ),
+    Board.kind: Schema[Board, Tiling](
+        version=lambda board: 2 if board.tiles.is_limited else 1,
+        fields=_board_fields,
+        read_puzzle=_read_board,
+        solution_lines=lambda tiling: tiling,
+        read_solution=Tiling,
+        reasons=(
+            reasons.Uncoverable,
+            reasons.IndivisibleArea,
+            reasons.Colouring,
+            reasons.Weighting,
+            reasons.TooFewCopies,
+        ),
+    ),
+}

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from tempter.proofs.audit import reasons as r
-from tempter.proofs.audit.kinds import RULES
-from tempter.proofs.audit.refusal import Refused
+from tempter.audit import Refused
+from tempter.audit import reasons as r
+from tempter.audit.format import SCHEMAS
 from tempter.proofs.finding import any_reason
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
-from tests.proofs.audit import helpers
+from tests.audit import helpers
 from tests.solvers.direct.brute import known_mazes, known_regions
 
 SQUARE = Board(".../.../...")
@@ -96,7 +96,7 @@ def test_no_reason_passes_for_a_solvable_puzzle(generate):
             solvable += 1
             assert not passed, puzzle
     assert solvable > 50
-    assert kinds == set(RULES[puzzle.kind].reasons)
+    assert kinds == set(SCHEMAS[puzzle.kind].reasons)
 
 
 @pytest.mark.slow

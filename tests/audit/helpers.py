@@ -3,8 +3,8 @@
 import json
 from itertools import product
 
-from tempter.proofs.audit.certificates import Accepted, audit, read_index
-from tempter.proofs.audit.format import PROOF, Certificate
+from tempter.audit.certificates import Accepted, audit, read_index
+from tempter.audit.format import PROOF, Certificate
 from tempter.proofs.storing import Folder, write_case
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze

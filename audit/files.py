@@ -1,14 +1,19 @@
-"""Reading files from a stranger: in bounded memory, however an editor or git has re-saved them."""
+"""Reading files from a stranger: in bounded memory, however an editor or git has re-saved them.
 
-import codecs
+Each value of a JSON file has exactly the type that is expected, or is refused.
+"""
+
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, TypeVar
 
-from tempter.proofs.audit.refusal import Refused, TooLarge, require
+from tempter.audit import Refused, TooLarge, require
+from tempter.puzzles.grid import Cell
 
+T = TypeVar("T")
+Record = dict[str, Any]
 Words = list[str]
 
 MAX_JSON = 12_000_000
@@ -16,6 +21,7 @@ MAX_LINE = 4_000_000
 """In characters."""
 MAX_CONTAINERS = 500_000
 """Parsed, an empty list takes forty times the memory of its text."""
+_JSON_NAMES = {dict: "object", list: "list", str: "string", int: "whole number", bool: "Boolean"}
 
 
 def read_json(file: Path) -> object:
@@ -78,15 +84,39 @@ def _opened(file: Path) -> Iterator[TextIO]:
             # A link could lead out of the folder, and a pipe or a device may never end.
             require(not (file.is_symlink() or file.parent.is_symlink()), "it is behind a link")
             require(file.is_file(), "the file is missing")
-            with file.open(encoding=_encoding(file)) as stream:
+            with file.open("rb") as raw:
+                encoding = json.detect_encoding(raw.read(4))
+            with file.open(encoding=encoding, errors="replace") as stream:
                 yield stream
         except OSError as error:
             raise Refused(f"it cannot be read: {error.strerror}") from None
-        except UnicodeError:
-            raise Refused("it is not UTF-8 text") from None
 
 
-def _encoding(file: Path) -> str:
-    with file.open("rb") as stream:
-        wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    return "utf-16" if wide else "utf-8-sig"
+def field(record: Record, name: str, expected: type[T]) -> T:
+    """The value of a key that has to be there."""
+    return typed(record.get(name), expected, name)
+
+
+def typed(value: Any, expected: type[T], name: str) -> T:
+    """The value, if it has exactly this type. A float would spoil exact sums."""
+    require(type(value) is expected, f"{name} needs a JSON {_JSON_NAMES[expected]}")
+    require(expected is not int or abs(value) < 2**63, f"{name} has a number that is too large")
+    checked: T = value
+    return checked
+
+
+def list_of(read: Callable[[object, str], T]) -> Callable[[object, str], tuple[T, ...]]:
+    """A reader of lists, from a reader of their items."""
+    return lambda value, name: tuple(read(item, name) for item in typed(value, list, name))
+
+
+def read_cell(value: object, name: str) -> Cell:
+    """A `[row, column]`."""
+    numbers = read_integers(value, name)
+    require(len(numbers) == 2, f"{name} needs cells as [row, column]")
+    return numbers[0], numbers[1]
+
+
+read_strings = list_of(lambda value, name: typed(value, str, name))
+read_integers = list_of(lambda value, name: typed(value, int, name))
+read_cells = list_of(read_cell)

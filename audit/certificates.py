@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tempter.proofs.audit import format as layout
-from tempter.proofs.audit.encoder import Clauses, Variables
-from tempter.proofs.audit.files import Words, blaming, integers, read_json, read_words
-from tempter.proofs.audit.format import Certificate, Index
-from tempter.proofs.audit.kinds import RULES, encode
-from tempter.proofs.audit.lrat import ProofChecker
-from tempter.proofs.audit.refusal import Refused, require
+from tempter.audit import Refused, require
+from tempter.audit import format as layout
+from tempter.audit.encoder import Clauses, Variables, encode
+from tempter.audit.files import Words, blaming, integers, read_json, read_words
+from tempter.audit.format import SCHEMAS, Certificate, Index
+from tempter.audit.lrat import ProofChecker
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Cell
 
@@ -27,12 +26,12 @@ class Accepted:
     digest: str
 
 
-Outcome = Accepted | Refused | None
+Audited = Accepted | Refused | None
 """None is for a case that was left undecided."""
 
 
 def read_index(folder: Path) -> Index:
-    """Raises Refused if it is bad, or leaves out a case that is there."""
+    """The folder's index. Raises Refused if it is bad, or leaves out a case that is there."""
     data = read_json(folder.resolve() / layout.INDEX_FILE)
     with blaming(layout.INDEX_FILE):
         index = layout.parse_index(data)
@@ -44,13 +43,13 @@ def read_index(folder: Path) -> Index:
     return index
 
 
-def audit(folder: Path, index: Index) -> Iterator[Outcome]:
+def audit(folder: Path, index: Index) -> Iterator[Audited]:
     """A verdict on each case of the index, in order."""
     for number, digest in enumerate(index.digests, 1):
         yield None if digest is None else _verdict(folder / layout.case_name(number), digest)
 
 
-def _verdict(case: Path, digest: str) -> Outcome:
+def _verdict(case: Path, digest: str) -> Audited:
     try:
         accepted = check_case(case)
     except Refused as refusal:
@@ -61,7 +60,7 @@ def _verdict(case: Path, digest: str) -> Outcome:
 
 
 def check_case(case: Path) -> Accepted:
-    """Raises Refused unless the folder proves its answer for its puzzle."""
+    """Check one certificate. Raises Refused unless it proves its answer for its puzzle."""
     data = read_json(case / layout.CERTIFICATE_FILE)
     with blaming(layout.CERTIFICATE_FILE):
         certificate = layout.parse_certificate(data)
@@ -82,7 +81,7 @@ def _check_evidence(certificate: Certificate, case: Path) -> str:
 def _check_solution(puzzle: AnyPuzzle, case: Path) -> str:
     try:
         with read_words(case / layout.SOLUTION_FILE) as lines:
-            solution = RULES[puzzle.kind].read_solution(_cell_groups(lines, puzzle.area))
+            solution = SCHEMAS[puzzle.kind].read_solution(_cell_groups(lines, puzzle.area))
         puzzle.verify(solution)
     except (InvalidSolution, OverflowError) as fault:
         raise Refused(f"{layout.SOLUTION_FILE}: it is wrong or cut short: {fault}") from None
@@ -120,7 +119,7 @@ def _rebuilt_formula(puzzle: AnyPuzzle, stored: Iterator[Words]) -> Clauses:
 
 
 def _digest(data: object, attachments: list[Path]) -> str:
-    """Of the content, not the bytes: line ends and spacing may change on the way."""
+    """A hash of the content, not of the bytes: line ends and spacing may change on the way."""
     digest = hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode())
     for file in attachments:
         with read_words(file) as lines:

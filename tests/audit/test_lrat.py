@@ -6,11 +6,10 @@ from random import Random
 import dratify
 import pytest
 
-from tempter.proofs.audit import lrat
-from tempter.proofs.audit.refusal import Refused, TooLarge
+from tempter.audit import Refused, TooLarge, lrat
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
-from tests.proofs.audit import helpers
+from tests.audit import helpers
 
 FORMULA = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 

@@ -5,12 +5,12 @@ reader has to confirm. A better encoding belongs in `models`, or in a new versio
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import cast
 
-from tempter.proofs.audit.geometry import colour, placements, placements_over, rings
-from tempter.proofs.audit.reasons import colour_quotas
-from tempter.proofs.audit.refusal import TooLarge
+from tempter.audit import TooLarge
+from tempter.audit.reasons import colour, colour_quotas, placements, placements_over, rings
 from tempter.puzzles.board import Board
-from tempter.puzzles.grid import Cell
+from tempter.puzzles.grid import AnyPuzzle, Cell
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 
@@ -19,6 +19,7 @@ Clauses = Iterator[Clause]
 Windows = dict[Cell, range]
 """The cells that a path might visit, each with the steps at which it might."""
 
+MAX_AREA = 256 * 256
 MAX_TILE_CELLS = 4_000_000
 """Over all placements, since each is kept as the name of its variable."""
 
@@ -36,6 +37,15 @@ class Variables(dict[Hashable, int]):
         """A new variable that stands for no fact."""
         self.count += 1
         return self.count
+
+
+def encode(puzzle: AnyPuzzle, variables: Variables) -> Clauses:
+    """Yield the clauses one at a time, so that the caller can stop before they fill its memory."""
+    if puzzle.area > MAX_AREA:
+        raise TooLarge(f"a proof is for at most {MAX_AREA:,} cells, not {puzzle.area:,}")
+    if isinstance(puzzle, Maze):
+        return maze_clauses(puzzle, variables)
+    return board_clauses(cast(Board, puzzle), variables)
 
 
 def board_clauses(board: Board, laid: Variables) -> Clauses:

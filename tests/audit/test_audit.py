@@ -10,17 +10,15 @@ from random import Random
 
 import pytest
 
-from tempter.proofs.audit import files
-from tempter.proofs.audit.certificates import check_case, read_index
-from tempter.proofs.audit.encoder import Variables
-from tempter.proofs.audit.format import puzzle_record
-from tempter.proofs.audit.kinds import RULES, encode
-from tempter.proofs.audit.refusal import Refused, TooLarge
+from tempter.audit import Refused, TooLarge, files
+from tempter.audit.certificates import check_case, read_index
+from tempter.audit.encoder import Variables, encode
+from tempter.audit.format import SCHEMAS, puzzle_record
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
-from tests.proofs.audit import helpers
-from tests.proofs.audit.helpers import STORED, edit_json, verdicts
+from tests.audit import helpers
+from tests.audit.helpers import STORED, edit_json, verdicts
 
 ANSWERS = ["YES", "NO", "NO", "NO", "NO", "NO"]
 YES, PROOF = "case-0001", "case-0006"
@@ -52,7 +50,7 @@ def refusal_after(change, case):
 def test_version_1_still_checks_with_every_kind_of_evidence(folder):
     """Never write these certificates again: they stand for the ones that users have kept."""
     certificates = [check_case(case).certificate for case in sorted(folder.glob("case-*"))]
-    kinds = ["solution", *(reason.kind for reason in RULES[folder.name].reasons[:4]), "proof"]
+    kinds = ["solution", *(reason.kind for reason in SCHEMAS[folder.name].reasons[:4]), "proof"]
     assert verdicts(folder) == ANSWERS
     assert [each.evidence for each in certificates] == kinds
     assert [helpers.solvable(each.puzzle) for each in certificates] == [a == "YES" for a in ANSWERS]

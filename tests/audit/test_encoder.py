@@ -7,13 +7,12 @@ from random import Random
 import pytest
 from pysat.solvers import Solver
 
-from tempter.proofs.audit.encoder import Variables, at_most
-from tempter.proofs.audit.kinds import encode
+from tempter.audit.encoder import Variables, at_most, encode
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
-from tests.proofs.audit import helpers
+from tests.audit import helpers
 from tests.support import every_solution
 
 pytestmark = pytest.mark.slow

@@ -7,17 +7,15 @@ from random import Random
 import pytest
 
 from tempter import Board, Limits, TileSet
-from tempter.proofs.audit import reasons
-from tempter.proofs.audit.certificates import check_case
-from tempter.proofs.audit.encoder import Variables
-from tempter.proofs.audit.format import Certificate, certificate_record
-from tempter.proofs.audit.kinds import encode
-from tempter.proofs.audit.refusal import Refused
+from tempter.audit import Refused, reasons
+from tempter.audit.certificates import check_case
+from tempter.audit.encoder import Variables, encode
+from tempter.audit.format import Certificate, certificate_record
 from tempter.proofs.explanation import explain
 from tempter.proofs.finding import slow_reason
+from tests.audit import helpers
+from tests.audit.test_encoder import satisfiable
 from tests.covers import holed
-from tests.proofs.audit import helpers
-from tests.proofs.audit.test_encoder import satisfiable
 from tests.support import DATA
 
 STORED = DATA / "certificates-v2"

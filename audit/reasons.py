@@ -4,22 +4,16 @@ Each is a little data. `check` raises Refused, or returns a sentence on what it 
 """
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import gcd
 from typing import Any, ClassVar, Protocol, TypeVar
 
-from tempter.proofs.audit.geometry import (
-    colour,
-    placements,
-    placements_over,
-    reachable,
-    rings,
-)
-from tempter.proofs.audit.refusal import Refused, require
-from tempter.puzzles.board import Board
-from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
+from tempter.audit import Refused, require
+from tempter.puzzles.board import Board, Tile
+from tempter.puzzles.grid import AnyPuzzle, Cell, Rows, around
 from tempter.puzzles.maze import Maze
-from tempter.puzzles.tiles import Piece, shape_of
+from tempter.puzzles.tiles import Piece, Shape, shape_of
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 
@@ -36,6 +30,42 @@ class Reason(Protocol[P]):
 
 
 AnyReason = Reason[Any]
+
+
+def rings(source: Cell, allowed: Callable[[Cell], bool]) -> Iterator[set[Cell]]:
+    """The cells that are 0, 1, 2, ... steps from `source`, walking only on allowed ones."""
+    # Every step changes the chessboard colour, so it leads one ring out or one ring in.
+    inner, ring = set[Cell](), {source}
+    while ring:
+        yield ring
+        inner, ring = ring, set(filter(allowed, {n for cell in ring for n in around(cell)} - inner))
+
+
+def reachable(source: Cell, allowed: Callable[[Cell], bool]) -> Iterator[Cell]:
+    """The allowed cells that can be walked to from the source."""
+    return (cell for ring in rings(source, allowed) for cell in ring)
+
+
+def colour(cell: Cell) -> int:
+    """The colour of a cell on a chessboard: 0 or 1."""
+    return sum(cell) % 2
+
+
+def placements(board: Board) -> Iterator[Tile]:
+    """Every way to lay one tile on the board."""
+    laid = (_laid(shape, shape[0], cell) for cell in board.cells() for shape in board.tiles.shapes)
+    return (tile for tile in laid if all(map(board.is_open, tile)))
+
+
+def placements_over(board: Board, cell: Cell) -> Iterator[Tile]:
+    """Every way to lay one tile so that it covers this cell."""
+    laid = (_laid(shape, handle, cell) for shape in board.tiles.shapes for handle in shape)
+    return (tile for tile in laid if all(map(board.is_open, tile)))
+
+
+def _laid(shape: Shape, handle: Cell, target: Cell) -> Tile:
+    down, across = target[0] - handle[0], target[1] - handle[1]
+    return tuple([(row + down, col + across) for row, col in shape])
 
 
 @dataclass(frozen=True)
@@ -88,7 +118,7 @@ class TooFewCells:
 
     def check(self, maze: Maze) -> str:
         aside = set(self.set_aside)
-        _require_unusable(maze, aside)
+        require_unusable(maze, aside)
         usable = Counter(colour(cell) for cell in maze.cells() if cell not in aside)
         for shade, needed in colour_quotas(maze).items():
             if usable[shade] < needed:
@@ -112,8 +142,8 @@ def _distance(maze: Maze) -> int | None:
     return next((n for n, ring in enumerate(rings(maze.start, maze.is_open)) if door in ring), None)
 
 
-def _require_unusable(maze: Maze, aside: set[Cell]) -> None:
-    """A path that went into a room with one entrance would have to come out by the same cell."""
+def require_unusable(maze: Maze, aside: set[Cell]) -> None:
+    """Raise Refused unless these cells form rooms with one entrance, which no path can leave."""
     require(all(map(maze.is_open, aside)), "a cell that is set aside is a wall or off the maze")
     require(aside.isdisjoint([maze.start, maze.door]), "the start or the door is set aside")
     unchecked = set(aside)

@@ -1,1 +1,0 @@
-"""Certificates and their audit: all the code that has to be trusted."""
