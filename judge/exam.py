@@ -13,8 +13,6 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import MAX_SIDE
 from tempter.puzzles.judging import Mistake
-from tempter.solvers.interface import AnyResult
-from tempter.solvers.returned import as_result
 
 
 @dataclass(frozen=True)
@@ -72,10 +70,6 @@ class Exam(ABC, Generic[P]):
     @abstractmethod
     def faults_caught(self, files: Sequence[Sequence[P]]) -> dict[str, bool]:
         """For each known fault, whether these test files expose it."""
-
-    def understand(self, puzzle: P, returned: object) -> AnyResult:
-        """What a function returned, as an answer. Raises NoAnswer."""
-        return as_result(puzzle, returned)
 
     def samples(self, format: AnyFormat) -> list[P]:
         """The statement's cases, or the nearest that the format can ask."""

@@ -23,7 +23,10 @@ def cli(capsys, monkeypatch, tmp_path):
         arguments = list(map(str, words))
         monkeypatch.setattr(sys, "argv", ["tempter", *arguments])
         code = run(arguments)
-        return Finished(code, *capsys.readouterr())
+        done = Finished(code, *capsys.readouterr())
+        if "there can be no sandbox" in done.err:
+            pytest.skip("bubblewrap is not installed, or cannot start")
+        return done
 
     return command
 

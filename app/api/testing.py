@@ -14,10 +14,6 @@ from tempter.checking.crosscheck.guided.search import Search
 from tempter.checking.crosscheck.report import Crosscheck
 from tempter.checking.problems.lookup import find_problem, problem_of
 from tempter.checking.search.sources import Generated, Listed, Source
-from tempter.judge.checker import Checker
-from tempter.judge.function_search import is_encoder, search_function
-from tempter.judge.functions import check_function
-from tempter.judge.plans import plan_for
 from tempter.puzzles.errors import (
     InputError,
     check_seconds,
@@ -27,10 +23,8 @@ from tempter.puzzles.errors import (
     wrong_argument,
 )
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Puzzle
-from tempter.puzzles.judging import Verdict
 from tempter.puzzles.tiles import as_tile_set
 from tempter.reports.comparison import Comparison
-from tempter.reports.verdicts import as_text
 from tempter.solvers.interface import Limits
 
 
@@ -120,26 +114,13 @@ def check(
         raise wrong_argument("function", "something to call", function)
     check_seconds("budget", budget)
     seed = whole_number("seed", seed)
-    exam, limits = plan_for(find_problem(kind), _side(max_side)), Limits(time_limit)
-    if is_encoder(function, exam.kind):
-        found = crosscheck(
-            kind, [function], seed=seed, time_limit=time_limit, budget=budget, max_side=max_side
-        )
-        if not found.ok:
-            raise AssertionError(f"{found}\nSeed: {seed}")
-        if found.shortfall:
-            warn(found.shortfall, stacklevel=2)
-        return
-    checker = Checker(exam, exam.conventions(None, None)[:1], seed, budget, limits.seconds)
-    report = check_function(checker, function)
-    if report.shortfall:
-        warn(f"{report.shortfall}: raise the budget", stacklevel=2)
-    for warning in report.warnings:
-        warn(warning, stacklevel=2)
-    if report.verdict is not Verdict.ACCEPTED:
-        raise AssertionError(f"{as_text(report)}\nSeed: {seed}")
-    for disagreement in search_function(function, exam, checker.candidates[0], budget, seed):
-        raise AssertionError(f"{disagreement}\nSeed: {seed}")
+    found = crosscheck(
+        kind, [function], seed=seed, time_limit=time_limit, budget=budget, max_side=max_side
+    )
+    if not found.ok:
+        raise AssertionError(f"{found}\nSeed: {seed}")
+    if found.shortfall:
+        warn(found.shortfall, stacklevel=2)
 
 
 def _side(max_side: int | None) -> int | None:

@@ -26,6 +26,11 @@ max_side = click.option(
 cmd = click.option(
     "--cmd", "commands", multiple=True, metavar="COMMAND", help="A program, as a command line."
 )
+sandbox = click.option(
+    "--sandbox/--no-sandbox",
+    default=None,
+    help="Keep programs from your files and the network.  [default: all but --cmd]",
+)
 input_template = click.option(
     "--input-template",
     "template",

@@ -13,15 +13,13 @@ import click
 from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
-from tempter.checking.campaigns.journal import programs_in
 from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress
 from tempter.cli.gradebook import Gradebook
 from tempter.judge.checker import Checker
-from tempter.judge.execution.program import Program
-from tempter.judge.execution.running import require_sandbox
-from tempter.judge.execution.submissions import as_begun, find_programs
+from tempter.judge.execution.program import Program, confine
+from tempter.judge.execution.submissions import find_programs
 from tempter.judge.grading import Grader
 from tempter.judge.plans import plan_for
 from tempter.judge.report import Remedy, Report, Statement
@@ -74,7 +72,7 @@ def _positive(text: str) -> float:
 )
 @campaigns.max_side
 @click.option("--sanitize", is_flag=True, help="Warn of undefined behaviour in C and C++.")
-@click.option("--sandbox", is_flag=True, help="Keep programs from your files and the network.")
+@campaigns.sandbox
 @click.option("--input", "file", type=_EXISTING(dir_okay=False), help="Check just this input.")
 @click.option("--tests", type=_EXISTING(file_okay=False), help="Say which faults these tests miss.")
 @campaigns.exhaustive
@@ -89,8 +87,8 @@ def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: 
     """Test programs, and show the smallest input that breaks each.
 
     PROGRAM is a source file (C, C++, Go, Java, JavaScript, Python, Rust), an executable, the
-    folder of one program, or a folder of submissions. Programs run with your rights unless you
-    give --sandbox, which needs bubblewrap.
+    folder of one program, or a folder of submissions. Programs run in a sandbox, which needs
+    bubblewrap. Without it one program still runs, with your rights, and several need --no-sandbox.
 
     \b
     Examples:
@@ -128,7 +126,7 @@ class Request:
     memory_limit: float | None
     max_side: int | None
     sanitize: bool
-    sandbox: bool
+    sandbox: bool | None
     file: Path | None
     tests: Path | None
     exhaustive: str | None
@@ -138,23 +136,20 @@ class Request:
 
     def programs(self) -> list[Program]:
         """The programs that were named, as files, folders or commands."""
-        if self.sandbox:
-            require_sandbox()
-        submissions = find_programs(self.paths, self.sandbox)
-        if self.journal and not self.sandbox:
-            submissions = as_begun(submissions, programs_in(self.journal), self.paths)
+        submissions = find_programs(self.paths, self.sandbox is not False)
         found, others = list(submissions.programs), submissions.passed_over
         if others:
             names = ", ".join(map(str, [*others[:20], "..."] if len(others) > 20 else others))
             note(f"passed over what is not a program ({len(others)}): {names}")
-        found += [Program.from_command(line, self.sandbox) for line in self.commands]
+        found += [Program.from_command(line) for line in self.commands]
         if not found and (self.paths or not self.tests):
             raise InputError(
                 "no program to check: name a source file or a folder of them, or --cmd"
             )
         if self.exhaustive and (self.file or self.sanitize):
             raise InputError("--exhaustive goes with neither --input nor --sanitize")
-        return found
+        is_named = all(Path(each.name) in self.paths for each in found if each.files)
+        return confine(found, self.sandbox, is_named, note)
 
     def checker(self, seed: int) -> Checker[AnyPuzzle]:
         """The checker that these options describe."""
@@ -241,7 +236,8 @@ class Request:
             **options.tile_options(self.tiles),
             time_limit=self.time_limit,
             memory_limit=self.memory_limit,
-            sandbox=self.sandbox,
+            sandbox=bool(self.sandbox),
+            no_sandbox=self.sandbox is False,
         )
 
 

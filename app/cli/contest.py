@@ -1,6 +1,5 @@
 """What `crosscheck` and `compare` share: solvers against each other on a source of cases."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,11 +24,7 @@ from tempter.checking.search.sources import Exhaustive, Generated, Listed, Sourc
 from tempter.cli import campaigns, generating, options
 from tempter.cli.console import note, progress
 from tempter.files import read_text
-from tempter.judge.as_solver import ProgramSolver
-from tempter.judge.checker import Checker
-from tempter.judge.execution.program import Program
-from tempter.judge.plans import plan_for
-from tempter.judge.report import Report, Statement
+from tempter.judge.solver import ProgramSolver, program_solvers
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.tiles import TileSet
@@ -51,6 +46,7 @@ arguments = options.together(
         "  [default: all]",
     ),
     campaigns.cmd,
+    campaigns.sandbox,
     campaigns.input_template,
     generating.arguments,
     options.time_limit(DEFAULT_LIMITS.seconds),
@@ -87,6 +83,7 @@ class Contest:
     as_json: bool
     question: Question = "answers"
     up_to_symmetry: bool = False
+    sandbox: bool | None = None
 
     def search(self, budget: float) -> Crosscheck:
         """Look for a disagreement for this many seconds."""
@@ -148,25 +145,18 @@ class Contest:
         return UsersCode(self.kind, [*self.specs, *self.commands], helpers)
 
     def _solvers(self) -> list[registry.SolverLike]:
-        solvers: list[registry.SolverLike] = [
-            self._as_solver(Program.from_file(Path(spec))) if self._is_program(spec) else spec
-            for spec in self.specs
-        ]
-        return solvers + [self._as_solver(Program.from_command(line)) for line in self.commands]
-
-    def _as_solver(self, program: Program) -> ProgramSolver:
-        if re.search(rb"\bEncoding\(|def declines\b", program.content):
-            raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
-        statement = Statement(self.format_name, self.template)
-        checker = Checker.by_settings(plan_for(find_problem(self.kind, self.tiles)), statement)
-        entrant = checker.prepare(program)
-        if isinstance(entrant, Report):
-            hint = f". If it holds a model, name that, as in {program.name}:NAME"
-            cause = f"{entrant.message}{hint}" if b"tempter" in program.content else entrant.message
-            raise InputError(f"{program.name}: {entrant.verdict}: {cause}")
-        for remark in filter(None, [entrant.blank.convention, *entrant.blank.adjustments]):
-            note(f"{program.name}: {remark}")
-        return ProgramSolver(program, entrant.subject.convention)
+        files = [spec for spec in self.specs if self._is_program(spec)]
+        programs = program_solvers(
+            find_problem(self.kind, self.tiles),
+            files,
+            self.commands,
+            format=self.format_name,
+            template=self.template,
+            sandbox=self.sandbox,
+            notify=note,
+        )
+        by_spec = dict(zip([*files, *self.commands], programs, strict=True))
+        return [by_spec.get(spec, spec) for spec in (*self.specs, *self.commands)]
 
     def _is_program(self, spec: str) -> bool:
         is_solver = spec in registry.built_in(self.kind) or bridge_for(spec)

@@ -94,6 +94,8 @@ def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
         file,
         solver=[name for name in names if name not in match.commands],
         cmd=[name for name in names if name in match.commands],
+        sandbox=bool(match.sandbox),
+        no_sandbox=match.sandbox is False,
         format=match.format_name,
         input_template=match.template,
         **_tiles(found),

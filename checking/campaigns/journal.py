@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -73,11 +73,33 @@ class Journal:
             # The first release did not record them. From now on a change is noticed.
             stored["imports"] = identity["imports"]
             self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(stored),))
+        if _is_regrouped(stored, identity):
+            stored = self._regroup(stored, identity)
         if key := _first_difference(stored, identity):
             then, now = stored.get(key), identity.get(key)
             if key in _CHANGED and then is not None and now is not None:
                 raise self._refusal(f"{_CHANGED[key]} has changed ({_first_difference(then, now)})")
             raise self._refusal(f"it is of another campaign ({key}: {then} there, {now} here)")
+
+    def _regroup(self, stored: Record, identity: Record) -> Record:
+        """Keep the shards of the programs that are as they were, and return the new identity.
+
+        A program's shards are numbered by its place. One beside a file that has joined another
+        program may have changed, so it is checked afresh.
+        """
+        then, now = stored["programs"], identity["programs"]
+        changed = {Path(name).parent for name in then if name not in now}
+        stride = 1 << 40 if stored["exhaustive"] else 1
+        shards = self._db.execute("SELECT id, record FROM shards").fetchall()
+        self._db.execute("DELETE FROM shards")
+        for shard, record in shards:
+            if Path(name := then[shard // stride]).parent not in changed:
+                self.put(now.index(name) * stride + shard % stride, json.loads(record))
+        updated = stored | {"programs": now}
+        for key in _CHANGED:  # What both know keeps its old digest, so that a change is refused.
+            updated[key] = {name: stored[key].get(name, new) for name, new in identity[key].items()}
+        self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(updated),))
+        return updated
 
     def _one(self, query: str) -> Any:
         return self._db.execute(query).fetchone()[0]
@@ -104,13 +126,18 @@ class Journal:
             raise self._refusal(str(error)) from None
 
 
-def programs_in(file: Path) -> list[str]:
-    """The programs that a journal of `check` is about. Any other file has none."""
-    address = f"{file.resolve().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(address, uri=True)) as db:
-        (identity,) = db.execute("SELECT identity FROM campaign").fetchone() or ["{}"]
-        return list(json.loads(identity).get("programs", []))
-    return []
+def _is_regrouped(stored: Record, identity: Record) -> bool:
+    """Return whether `check` now sorts into other programs the files that a journal took singly."""
+    then, now = set(stored.get("programs", ())), set(identity.get("programs", ()))
+    folders, helpers = now - then, identity.get("imports", {})
+    return (
+        then != now
+        and all(any(Path(folder) in Path(old).parents for old in then) for folder in folders)
+        and all(
+            old in helpers or not set(map(Path, folders)).isdisjoint(Path(old).parents)
+            for old in then - now
+        )
+    )
 
 
 def _first_difference(then: Record, now: Record) -> str | None:

@@ -13,9 +13,10 @@ from tempter.judge.execution.compiling import Job, compile_sources, require_inst
 from tempter.judge.execution.gathering import Gatherer
 from tempter.judge.execution.languages import LANGUAGES, Language, Leeway, language_of
 from tempter.judge.execution.running import Command
-from tempter.judge.execution.sandbox import Sandbox, installation_of
+from tempter.judge.execution.sandbox import NoSandbox, Sandbox, installation_of
 from tempter.judge.execution.sources import File
 from tempter.puzzles.errors import InputError, trying_to
+from tempter.puzzles.text import Notify
 
 _LARGEST_PROGRAM = 256 << 20
 _EXECUTABLE_MARKS = b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\x00\x00\x00\x02"
@@ -210,3 +211,27 @@ def _environment(program: Program) -> dict[str, str]:
         for name in ("PYTHONPATH", "CLASSPATH")
     }
     return paths | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "ONLINE_JUDGE": "true"}
+
+
+def confine(
+    programs: Sequence[Program], sandbox: bool | None, may_go_without: bool, notify: Notify
+) -> list[Program]:
+    """Return the programs, each sandboxed or not as the user chose. Raises NoSandbox.
+
+    If the user made no choice, files are sandboxed and command lines are not. Where there can
+    then be no sandbox, a lone file that `may_go_without` is run as any test runner would run it.
+    """
+    chosen = [
+        replace(each, sandboxed=bool(each.files) if sandbox is None else sandbox)
+        for each in programs
+    ]
+    if not (confined := [each for each in chosen if each.sandboxed]):
+        return chosen
+    try:
+        running.require_sandbox()
+    except NoSandbox as lack:
+        if sandbox or len(confined) > 1 or not may_go_without:
+            raise
+        notify(f"{confined[0].name} runs with your rights, in no sandbox: {lack.reason}")
+        return [replace(each, sandboxed=False) for each in chosen]
+    return chosen

@@ -26,7 +26,14 @@ class NoSandbox(InputError):
     """Bubblewrap is missing or cannot start. Nothing that asked for it runs without it."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(f"there can be no sandbox, so nothing was run: {reason}")
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return (
+            f"there can be no sandbox, so nothing was run: {self.reason}. Install the package "
+            "bubblewrap, which needs Linux, or give --no-sandbox to run programs with your rights"
+        )
 
 
 @dataclass(frozen=True)

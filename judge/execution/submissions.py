@@ -50,21 +50,6 @@ def find_programs(paths: Sequence[Path], sandboxed: bool = False) -> Submissions
     return Submissions(programs, [file for file in left if file.name != "__init__.py"])
 
 
-def as_begun(found: Submissions, names: Sequence[str], paths: Sequence[Path]) -> Submissions:
-    """The programs of a journal that took each file for one, if these are still the same files.
-
-    The first release did that, and its journals have to resume with the rows that they began.
-    """
-    files = [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113 (never raises)
-    is_same = all(any(map(file.is_relative_to, paths)) for file in files) and all(
-        program.files[0].name in names for program in found.programs
-    )
-    if not (files and is_same) or files == [Path(program.name) for program in found.programs]:
-        return found
-    left = [file for file in found.passed_over if file not in files]
-    return Submissions([Program.from_file(file) for file in files], left)
-
-
 @dataclass(frozen=True)
 class _Submission:
     """Paths are as the user would name them."""

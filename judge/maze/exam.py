@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from random import Random
 
 from tempter.checking.problems.layouts import random_shape
@@ -23,7 +22,6 @@ from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import FLOOR, WALL, Rows, symmetries, transposed
 from tempter.puzzles.maze import DOOR, START, Maze
-from tempter.solvers.interface import AnyResult
 
 _TINY_SHAPES = (2, 2), (2, 3), (3, 2)
 _CASES_A_LAYOUT = 12
@@ -99,11 +97,6 @@ class MazeExam(Exam[Maze]):
             for maze, solvable in zip(cases, self.kind.solvable(cases), strict=True)
         )
         return caught
-
-    def understand(self, puzzle: Maze, returned: object) -> AnyResult:
-        """The number of paths will do as an answer."""
-        counts = isinstance(returned, Integral)
-        return super().understand(puzzle, bool(returned) if counts else returned)
 
 
 def loops(rows: Rows) -> int:

@@ -5,6 +5,8 @@ import io
 import os
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -70,8 +72,8 @@ def test_a_student_in_the_sandbox_cannot_borrow_an_answer(cli, file):
     right = file(RIGHT_PY, "class/ann.py")
     file(f"exec(open({str(right)!r}).read())", "class/bo.py")
     words = "check", "maze", "class", "--input", SAMPLE, "--json", "--jobs", 1
-    assert [record["verdict"] for record in cli(*words).records] == ["accepted", "accepted"]
-    ann, bo = cli(*words, "--sandbox").records
+    assert [row["verdict"] for row in cli(*words, "--no-sandbox").records] == ["accepted"] * 2
+    ann, bo = cli(*words).records
     assert ann["verdict"] == "accepted" != bo["verdict"]
 
 
@@ -97,14 +99,15 @@ def test_without_a_sandbox_nothing_runs(file, tmp_path, bubblewrap, reason):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_journal_of_the_first_release_resumes_with_a_row_for_each_file(cli, tmp_path):
+def test_a_journal_that_took_each_file_for_a_program_resumes(cli, tmp_path):
     shutil.copytree(ROOT / "tests/data/journal-of-a-class", tmp_path, dirs_exist_ok=True)
-    words = "check", "maze", "class", "--input", "cases.in", "--jobs", 1, "--json"
-    resumed = cli(*words, "--journal", "run.db").records
-    assert [(row["program"], row["verdict"]) for row in resumed] == [
-        ("class/al.py", "accepted"),
-        ("class/bo/helper.py", "bad-format"),
-        ("class/bo/main.py", "accepted"),
-    ]
-    afresh = cli(*words, "--journal", "new.db").records
-    assert [row["program"] for row in afresh] == ["class/al.py", "class/bo"]
+    with closing(sqlite3.connect("run.db")) as db, db:  # A mark, to tell a row that was kept.
+        db.execute("UPDATE shards SET record = json_set(record, '$.message', 'stored')")
+    words = "--input", "cases.in", "--jobs", 1, "--json", "--no-sandbox", "--journal", "run.db"
+    assert cli("check", "maze", "class/al.py", *words).code == 2
+    for _ in range(2):
+        rows = cli("check", "maze", "class", *words).records
+        assert [(row["program"], row["verdict"], row["message"]) for row in rows] == [
+            ("class/al.py", "accepted", "stored"),
+            ("class/bo", "accepted", ""),
+        ]

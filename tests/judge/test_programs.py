@@ -9,8 +9,7 @@ import psutil
 import pytest
 
 import tempter
-from tempter import Maze
-from tests.support import PROGRAMS, all_gone, every_path, needs, require_compiler
+from tests.support import PROGRAMS, all_gone, needs, require_compiler
 
 pytestmark = pytest.mark.slow
 
@@ -156,7 +155,9 @@ def test_the_whole_process_group_is_killed(check, file, tmp_path):
     log = tmp_path / "children"
     spawn = "import subprocess; child = subprocess.Popen(['sleep', '999'])\n"
     spawn += f"print(child.pid, file=open({str(log)!r}, 'a'))\n"
-    assert check(file(spawn + RIGHT_PY, "forks.py"), "--input", SAMPLE)["verdict"] == "accepted"
+    assert (
+        check(file(spawn + RIGHT_PY, "forks.py"), "--input", SAMPLE, "--no-sandbox")["cases"] == 2
+    )
     children = [int(pid) for pid in log.read_text().split()]
     assert all_gone([psutil.Process(pid) for pid in children if psutil.pid_exists(pid)])
 
@@ -245,30 +246,6 @@ def test_nobody_is_accused_on_the_word_of_one_solver(cli, monkeypatch):
     done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE)
     assert done.code == 3
     assert "solvers disagree" in done.err
-
-
-def test_a_function_fails_with_the_shrunk_case_drawn():
-    def no_detours(maze):
-        return bool(every_path(maze)) and not every_path(Maze(maze.rows, max(maze.steps - 2, 0)))
-
-    with pytest.raises(AssertionError, match=r"(?s)no_detours: wrong-answer.*2 2 3.* S--1"):
-        tempter.check("maze", no_detours, budget=30)
-
-
-@pytest.mark.parametrize(
-    ("kind", "function", "finding"),
-    [
-        ("maze", lambda maze: 1 / 0, "crash\nit raised ZeroDivisionError"),
-        ("maze", lambda maze: "no", "bad-format"),
-        ("maze", lambda maze: [maze.start, maze.door], "wrong-answer"),
-        ("maze", lambda maze: iter([(9, 9)]), "does not begin at the start"),
-        ("board", lambda board: None, "it says NO"),
-        ("board", lambda board: [[1] * board.width] * board.height, "shows 1 instead of 0"),
-    ],
-)
-def test_what_a_function_returns_is_judged(kind, function, finding):
-    with pytest.raises(AssertionError, match=finding):
-        tempter.check(kind, function)
 
 
 def test_a_solver_programs_extra_output_is_not_agreement(cli, file):

@@ -1,12 +1,20 @@
 """A program behind the solver interface, for `crosscheck` and `compare`."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from tempter.judge.execution.program import Program, build
+from tempter.checking.problems.grid import AnyGridProblem
+from tempter.judge.checker import Checker
+from tempter.judge.execution.program import Program, build, confine
 from tempter.judge.feeding import Convention
+from tempter.judge.plans import plan_for
+from tempter.judge.report import Report, Statement
 from tempter.judge.subjects import ProgramSubject
-from tempter.puzzles.errors import BadFormat
+from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.grid import AnyPuzzle, Solution
+from tempter.puzzles.text import Notify
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
 
@@ -44,3 +52,38 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
             return Result(puzzle, Status.FEASIBLE, solve_seconds=done.wall_seconds)
         result = Result.of(puzzle, None if answer is False else answer)
         return replace(result, solve_seconds=done.wall_seconds)
+
+
+def program_solvers(
+    problem: AnyGridProblem,
+    files: Sequence[str],
+    commands: Sequence[str],
+    *,
+    format: str | None = None,
+    template: str | None = None,
+    sandbox: bool | None = None,
+    notify: Notify,
+) -> list[ProgramSolver]:
+    """Build the programs in these files, and then these command lines, and return them as solvers.
+
+    `sandbox` is the user's choice, or None for the default. Raises InputError if one cannot be run.
+    """
+    programs = [*(Program.from_file(Path(f)) for f in files), *map(Program.from_command, commands)]
+    if not programs:
+        return []
+    checker = Checker.by_settings(plan_for(problem), Statement(format, template))
+    confined = confine(programs, sandbox, may_go_without=True, notify=notify)
+    return [_as_solver(checker, program, notify) for program in confined]
+
+
+def _as_solver(checker: Checker[AnyPuzzle], program: Program, notify: Notify) -> ProgramSolver:
+    if re.search(rb"\bEncoding\(|def declines\b", program.content):
+        raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
+    entrant = checker.prepare(program)
+    if isinstance(entrant, Report):
+        hint = f". If it holds a model, name that, as in {program.name}:NAME"
+        cause = f"{entrant.message}{hint}" if b"tempter" in program.content else entrant.message
+        raise InputError(f"{program.name}: {entrant.verdict}: {cause}")
+    for remark in filter(None, [entrant.blank.convention, *entrant.blank.adjustments]):
+        notify(f"{program.name}: {remark}")
+    return ProgramSolver(program, entrant.subject.convention)
