@@ -12,11 +12,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Unpack
 
 from tempter.puzzles.errors import BadFormat, InputError, trying_to
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.text import Lines, Notify, decode_blocks
-from tempter.puzzles.tiles import TILE_NAMES, TileSet, named_tiles
+from tempter.puzzles.tiles import TILE_NAMES, TileOptions, TileSet
 
 STANDARD_INPUT = "-"
 
@@ -27,13 +28,13 @@ _EXECUTABLE = 0o755
 
 @contextmanager
 def open_lines(file: str | Path, notify: Notify) -> Iterator[Lines]:
-    """The lines of a file, or of standard input for `-`, as they arrive."""
+    """Open the lines of a file, or of standard input for `-`, as they arrive."""
     with _open(file) as stream:
         yield Lines(decode_blocks(_blocks(stream, file)), _name(file), notify, stream.seekable())
 
 
 def read_text(file: str | Path) -> str:
-    """A whole file. Raises BadFormat if it is too long to be an output."""
+    """Read a whole file. Raises BadFormat if it is too long to be an output."""
     text = io.StringIO()
     with _open(file) as stream:
         for piece in decode_blocks(_blocks(stream, file)):
@@ -43,12 +44,12 @@ def read_text(file: str | Path) -> str:
     return text.getvalue()
 
 
-def find_tiles(name_or_file: str, notify: Notify) -> TileSet:
-    """The tile set of this name, or the shapes that are drawn in this file."""
+def find_tiles(name_or_file: str, notify: Notify, **options: Unpack[TileOptions]) -> TileSet:
+    """Return the tile set of this name, or read the pieces that are drawn in this file."""
     if name_or_file in TILE_NAMES or not Path(name_or_file).exists():
-        return named_tiles(name_or_file)
+        return TileSet.named(name_or_file, **options)
     with open_lines(name_or_file, notify) as lines:
-        return read_tiles(lines)
+        return read_tiles(lines, **options)
 
 
 def _open(file: str | Path) -> io.BufferedReader:

@@ -15,23 +15,23 @@ class ExactCover:
     options: Sequence[Sequence[Hashable]]
     secondary: Sequence[Hashable] = ()
     capacities: Mapping[Hashable, int] = field(default_factory=dict, hash=False)
-    """For a secondary item that may be held more than once, at most how often."""
+    """For an item, a number in place of "once": exactly so often, or if secondary at most."""
 
     def __post_init__(self) -> None:
         self._check_items()
-        secondary = set(self.secondary)
+        items = {*self.primary, *self.secondary}
         for item, capacity in self.capacities.items():
-            if item not in secondary:
-                raise InputError(f"only a secondary item has a capacity, and {item!r} is not one")
+            if item not in items:
+                raise InputError(f"{item!r} has a capacity, but is not an item")
             if type(capacity) is not int or capacity < 1:
                 raise InputError(f"a capacity is a whole number from 1, not {capacity!r}")
 
     def capacity(self, item: Hashable) -> int:
-        """At most how many of the chosen options may hold this item."""
+        """Return at most how many of the chosen options may hold this item."""
         return self.capacities.get(item, 1)
 
     def holders(self) -> dict[Hashable, list[int]]:
-        """For each item, the indices of the options that hold it. An item may have none."""
+        """Return, for each item, the indices of the options that hold it. There may be none."""
         holders: dict[Hashable, list[int]] = {item: [] for item in (*self.primary, *self.secondary)}
         for index, option in enumerate(self.options):
             for item in option:

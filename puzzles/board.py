@@ -1,4 +1,4 @@
-"""The board: cover every open cell exactly once with tiles."""
+"""The board: cover every open cell exactly once with tiles, under the rules of its `TileSet`."""
 
 import operator
 from array import array
@@ -25,6 +25,7 @@ from tempter.puzzles.tiles import (
     L_TROMINO,
     TILE_NAMES,
     Piece,
+    Rule,
     TileSet,
     as_tile_set,
     named_tiles,
@@ -90,7 +91,7 @@ class Board(Puzzle[Tiling]):
     def rectangle(
         cls, height: int, width: int, holes: Iterable[Cell] = (), tiles: TileSet | str = L_TROMINO
     ) -> Self:
-        """A board with every cell open but the holes."""
+        """Make a board with every cell open but the holes."""
         check_size(whole_number("height", height), whole_number("width", width))
         holes = cell_list("holes", holes)
         for row, col in holes:
@@ -104,13 +105,18 @@ class Board(Puzzle[Tiling]):
         return tuple(self.find(WALL))
 
     @property
-    def has_limits(self) -> bool:
-        return bool(self.limits())
+    def rules(self) -> tuple[Rule, ...]:
+        return self.tiles.rules_on(self.area)
 
     def limits(self) -> dict[Piece, int]:
-        """The copies of each piece that has fewer than there is room for. No other can run out."""
-        counted = ((each, each.copies) for each in self.tiles.pieces if each.copies is not None)
-        return {piece: copies for piece, copies in counted if copies < self.area // piece.size}
+        """Return the copies of each piece that could run out on this board."""
+        return self.tiles.limits_on(self.area)
+
+    def counted_copies(self) -> dict[Piece, int]:
+        """Return the copies that a solver must count. With `use_all` they are exact numbers."""
+        if not self.tiles.use_all:
+            return self.limits()
+        return {piece: piece.copies for piece in self.tiles.pieces if piece.copies is not None}
 
     def with_rows(self, rows: Iterable[str]) -> Self:
         return type(self)(rows, self.tiles)
@@ -131,10 +137,10 @@ class Board(Puzzle[Tiling]):
                 if not (0 <= row < height and 0 <= col < width and bare[row][col] == floor):
                     raise self._misplaced(tile, (row, col))
                 bare[row][col] = 0
-        if any(floor in row for row in bare):
+        if not self.tiles.gaps and any(floor in row for row in bare):
             missed = [(row, col) for row, col in self.cells() if bare[row][col]]
             raise InvalidSolution(f"no tile covers {_list(missed)}", missed)
-        if self.has_limits:
+        if self.rules:
             self._verify_copies(tiling)
 
     def __repr__(self) -> str:
@@ -150,11 +156,13 @@ class Board(Puzzle[Tiling]):
         piece_of, laid = self.tiles.piece_by_shape(), defaultdict[Piece, list[Tile]](list)
         for tile in tiling:
             laid[piece_of[shape_of(tile)]].append(tile)
-        for piece, copies in self.limits().items():
-            if len(tiles := laid[piece]) > copies:
-                times = "once" if len(tiles) == 1 else f"{len(tiles)} times"
-                fault = f"the piece {piece} is laid {times}, but its limit is {copies}"
-                raise InvalidSolution(fault, [cell for tile in tiles for cell in tile])
+        for piece, copies in self.counted_copies().items():
+            count = len(laid[piece])
+            if count > copies or (count < copies and self.tiles.use_all):
+                times = "once" if count == 1 else f"{count} times"
+                demand = f"its limit is {copies}" if count > copies else f"{copies} must be laid"
+                fault = f"the piece {piece} is laid {times}, but {demand}"
+                raise InvalidSolution(fault, [cell for tile in laid[piece] for cell in tile])
 
     def _misplaced(self, tile: Tile, cell: Cell) -> InvalidSolution:
         fault = "covered twice" if self.is_open(cell) else "a hole or off the board"

@@ -55,9 +55,9 @@ class Puzzle(ABC, Generic[S]):
         return self.height * self.width - "".join(self.rows).count(WALL)
 
     @property
-    def has_limits(self) -> bool:
-        """Whether a solution could run out of some piece."""
-        return False
+    def rules(self) -> tuple[Any, ...]:
+        """The demands, beyond its grid and its shapes, that a solver must honour or decline."""
+        return ()
 
     def cells(self) -> Iterator[Cell]:
         """The open cells, in reading order."""

@@ -36,7 +36,7 @@ class Symmetry:
     transposes: bool
 
     def of_cell(self, cell: Cell) -> Cell:
-        """Where the cell goes."""
+        """Return where the cell goes."""
         row, col = cell
         if self.flips_rows:
             row = self.height - 1 - row
@@ -45,7 +45,7 @@ class Symmetry:
         return (col, row) if self.transposes else (row, col)
 
     def of_rows(self, rows: Rows) -> Rows:
-        """What the grid becomes."""
+        """Return what the grid becomes."""
         if self.flips_rows:
             rows = rows[::-1]
         if self.flips_columns:
@@ -55,24 +55,24 @@ class Symmetry:
 
 @lru_cache(maxsize=1)  # It is asked again for each solution of one puzzle.
 def own_symmetries(puzzle: AnyPuzzle) -> tuple[Symmetry, ...]:
-    """The turns and flips that leave the puzzle as it is. The first moves nothing."""
+    """Return the turns and flips that leave the puzzle as it is. The first moves nothing."""
     flips = product((False, True), repeat=3)
     every = (Symmetry(puzzle.height, puzzle.width, *chosen) for chosen in flips)
     return tuple(symmetry for symmetry in every if _preserves(symmetry, puzzle))
 
 
 def images(puzzle: Puzzle[S], solution: S) -> list[S]:
-    """The class of a solution: each distinct image of it once, and always in the same order."""
+    """Return the class of a solution: each distinct image of it once, in a fixed order."""
     return [puzzle.as_solution(parts) for parts in sorted(set(_moved(puzzle, solution)))]
 
 
 def canonical(puzzle: Puzzle[S], solution: S) -> S:
-    """The first of its images. It is hashable, and the same for every member of the class."""
+    """Return the first of its images, which is hashable and the same for all of its class."""
     return puzzle.as_solution(min(_moved(puzzle, solution)))
 
 
 def one_of_each_class(puzzle: Puzzle[S], solutions: Iterable[S]) -> Iterator[S]:
-    """The first of each class to arrive, whether or not the rest of the class ever does."""
+    """Yield the first of each class to arrive, whether or not the rest of it ever does."""
     seen: set[S] = set()
     for solution in solutions:
         representative = canonical(puzzle, solution)
@@ -84,12 +84,16 @@ def one_of_each_class(puzzle: Puzzle[S], solutions: Iterable[S]) -> Iterator[S]:
 def _preserves(symmetry: Symmetry, puzzle: AnyPuzzle) -> bool:
     if symmetry.of_rows(puzzle.rows) != puzzle.rows:
         return False
-    shapes = set(puzzle.tiles.shapes) if isinstance(puzzle, Board) else set()
-    return shapes == {shape_of(map(symmetry.of_cell, shape)) for shape in shapes}
+    # A piece may become another, as L becomes J, if that has as many copies.
+    pieces = puzzle.tiles.pieces if isinstance(puzzle, Board) else ()
+    return {(frozenset(piece.shapes), piece.copies) for piece in pieces} == {
+        (frozenset(shape_of(map(symmetry.of_cell, shape)) for shape in piece.shapes), piece.copies)
+        for piece in pieces
+    }
 
 
 def _moved(puzzle: Puzzle[S], solution: S) -> Iterator[_Parts]:
-    """Its image under each symmetry, as tuples that are equal if the solutions are."""
+    """Yield its image under each symmetry, as tuples that are equal if the solutions are."""
     for symmetry in own_symmetries(puzzle):
         if isinstance(solution, Tiling):
             yield tuple(sorted([tuple(sorted(map(symmetry.of_cell, tile))) for tile in solution]))

@@ -35,7 +35,7 @@ class AutoBoard(Auto[Board, Tiling]):
                 yield "blocks:search=false", TO_THE_END
             yield "matching", TO_THE_END
         yield "blocks", TO_THE_END
-        if puzzle.has_limits:
+        if puzzle.rules:
             yield "dlx", TURNS[0]
         if min(puzzle.height, puzzle.width) > WIDEST_FOR_SWEEP:
             yield "cpsat:lp=2", TURNS[0]  # A relaxation sees what no simple colouring shows.

@@ -36,7 +36,7 @@ class Ability(Flag):
     CLAIM = auto()
     """Its YES may come without a solution."""
     LIMIT_COPIES = auto()
-    """It takes a board whose pieces could run out."""
+    """It honours a board's `rules`: limited copies, `use_all` and `gaps`."""
 
 
 class BaseSolver(ABC, Generic[P, S]):
@@ -54,8 +54,8 @@ class BaseSolver(ABC, Generic[P, S]):
 
     def declines(self, puzzle: P) -> str | None:
         """Why it cannot take this puzzle, or None if it can."""
-        if puzzle.has_limits and Ability.LIMIT_COPIES not in self.abilities:
-            return "it cannot limit the copies of a piece"
+        if puzzle.rules and Ability.LIMIT_COPIES not in self.abilities:
+            return f"it cannot {puzzle.rules[-1].task}"
         return None
 
     def polls_deadline(self, puzzle: P) -> bool:

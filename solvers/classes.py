@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import singledispatch
 
-from tempter.models.board import symmetric
+from tempter.models.board.placements import encode_symmetric
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import WALL, AnyPuzzle, Solution, painted
@@ -77,19 +77,19 @@ def _classes(
 def _unmoved(
     maze: AnyPuzzle, symmetry: Symmetry, count: Callable[[AnyPuzzle], Counts], _: Limits
 ) -> Counts:
-    """A path is its own image only if none of its cells moves, so the others may be walls."""
+    """Count the solutions that are their own image. A path is, only if none of its cells moves."""
     moved = (cell for cell in maze.cells() if symmetry.of_cell(cell) != cell)
     return count(maze.with_rows(painted(maze.rows, moved, WALL)))
 
 
 @_unmoved.register
 def _unmoved_tilings(board: Board, symmetry: Symmetry, _: object, limits: Limits) -> Counts:
-    encoding, deadline = symmetric.encode(board, symmetry), limits.start()
-    if not board.has_limits:
+    encoding, deadline = encode_symmetric(board, symmetry), limits.start()
+    if not board.rules:
         return {_ALL: Dlx().count(encoding, deadline)}
-    within_limits = 0
+    valid = 0
     for orbits in Dlx().every(encoding, deadline):
         with suppress(InvalidSolution):
             board.verify(encoding.decode(board, orbits))
-            within_limits += 1
-    return {_ALL: within_limits}
+            valid += 1
+    return {_ALL: valid}

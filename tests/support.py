@@ -100,6 +100,8 @@ def every_tiling(board):
             tile = tuple((row + r - shape[-1][0], col + c - shape[-1][1]) for r, c in shape)
             if bare.issuperset(tile):
                 yield from (rest | {tile} for rest in covers(bare.difference(tile)))
+        if board.tiles.gaps:
+            yield from covers(bare - {(row, col)})
 
     return {tiling for tiling in covers(frozenset(board.cells())) if has_the_copies(board, tiling)}
 
@@ -113,7 +115,8 @@ def has_the_copies(board, tiling):
         for tile, (top, left) in zip(tiling, corners, strict=True)
     ]
     limited = [piece for piece in board.tiles.pieces if piece.copies is not None]
-    return all(sum(map(shapes.count, piece.shapes)) <= piece.copies for piece in limited)
+    spare = [piece.copies - sum(map(shapes.count, piece.shapes)) for piece in limited]
+    return not any(spare) if board.tiles.use_all else min(spare) >= 0
 
 
 def every_solution(puzzle):

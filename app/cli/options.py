@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import click
@@ -13,13 +14,18 @@ from tempter.files import find_tiles, open_lines
 from tempter.puzzles import formats
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES, TileSet
+from tempter.puzzles.tiles import DEFAULT_TILES, TILE_NAMES, TileSet
 from tempter.solvers.interface import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _LARGEST_NUMBER = 10**18
-_COPIES = "tempter.copies"
+_TILE_FLAGS = {
+    "--no-flips": "Pieces may not be flipped.",
+    "--no-turns": "Pieces may not be turned.",
+    "--use-all": "Every copy of each limited piece is laid.",
+    "--gaps": "Every copy is laid, and cells may stay bare.",
+}
 
 puzzle = click.argument("kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board")
 file = click.argument("file", required=False)
@@ -34,14 +40,14 @@ seed = click.option("--seed", type=int, help="Repeats a random run.  [default: a
 
 
 def number(text: str) -> int:
-    """The type of an option that counts something, or picks one by its number."""
+    """Parse an option that counts something, or picks one by its number."""
     if not re.fullmatch(r"\+?\d{1,19}", text.strip()) or not 1 <= int(text) <= _LARGEST_NUMBER:
         raise ValueError(f"it takes a whole number from 1 to 10^18, not {excerpt(text)}")
     return int(text)
 
 
 def solver(default: str) -> Callable[[F], F]:
-    """Gives the command `solver`, for one that takes a single solver."""
+    """Add `--solver`, for a command that takes a single one."""
     return click.option(
         "--solver",
         metavar="NAME",
@@ -52,7 +58,7 @@ def solver(default: str) -> Callable[[F], F]:
 
 
 def time_limit(default: float | None = None) -> Callable[[F], F]:
-    """Gives the command `limits`."""
+    """Add `--time-limit`. The command gets `limits`."""
     return click.option(
         "--time-limit",
         "limits",
@@ -66,7 +72,7 @@ def time_limit(default: float | None = None) -> Callable[[F], F]:
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
-    """Several options as one decorator, in the order of the help."""
+    """Combine several options into one decorator, in the order of the help."""
 
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
@@ -79,40 +85,48 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 def _chosen_tiles(
     context: click.Context, _option: click.Parameter, name: str | None
 ) -> TileSet | None:
-    named = find_tiles(name, note) if name else None
-    copies = context.meta.get(_COPIES)
-    return named if copies is None else (named or L_TROMINO).at_most(copies)
+    given = context.meta.pop(__name__)
+    if not name and not any(given.values()):
+        return None
+    copies, use_all, gaps = (given.pop(option) for option in ("copies", "use_all", "gaps"))
+    found = find_tiles(name or DEFAULT_TILES, note, **given)
+    return replace(found.at_most(copies) if copies else found, use_all=use_all, gaps=gaps)
+
+
+def _tile_option(name: str, **settings: Any) -> Callable[[F], F]:
+    """Make an option that is parsed before `--tiles`, and reaches the command as part of it."""
+
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        context.meta.setdefault(__name__, {})[option.name] = value
+
+    return click.option(name, is_eager=True, expose_value=False, callback=keep, **settings)
 
 
 def tiles(command: F) -> F:
-    """`--tiles` and `--copies`: gives the command `tiles`, a TileSet or None."""
-    names = click.option(
-        "--tiles",
-        metavar="SET",
-        callback=_chosen_tiles,
-        help=f"A board's tiles: {', '.join(TILE_NAMES)}, or a file of drawn shapes.",
-    )
-    copies = click.option(
-        "--copies",
-        type=number,
-        metavar="N",
-        is_eager=True,  # So that it is known when the tiles are read.
-        expose_value=False,
-        callback=lambda context, _option, most: context.meta.update({_COPIES: most}),
-        help="At most N of each piece.  [default: no limit]",
-    )
-    return together(names, copies)(command)
+    """Add `--tiles`, `--copies` and the rules. The command gets `tiles`, a TileSet or None."""
+    return together(
+        click.option(
+            "--tiles",
+            metavar="SET",
+            callback=_chosen_tiles,
+            help=f"A board's tiles: {', '.join(TILE_NAMES)}, or a file of drawn shapes.",
+        ),
+        _tile_option(
+            "--copies", type=number, metavar="N", help="At most N of each piece.  [default: any]"
+        ),
+        *(_tile_option(flag, is_flag=True, help=text) for flag, text in _TILE_FLAGS.items()),
+    )(command)
 
 
-def tile_options(chosen: TileSet | None) -> dict[str, str | int | None]:
-    """The options that give these tiles again, for a command that repeats a run."""
+def tile_options(chosen: TileSet | None) -> dict[str, Any]:
+    """Return the options that give these tiles again, for a command that repeats a run."""
     if chosen is None:
         return {}
-    return {"tiles": chosen.name, "copies": chosen.most_copies or None}
+    return {"tiles": chosen.name, "copies": chosen.most_copies or None, **chosen.options}
 
 
 def cases_input(command: F) -> F:
-    """`maze|board [FILE] --format --tiles`: gives the command what `open_cases` takes."""
+    """Add `maze|board [FILE] --format --tiles`. The command gets what `open_cases` takes."""
     return together(puzzle, file, format_name, tiles)(command)
 
 
@@ -120,7 +134,7 @@ def cases_input(command: F) -> F:
 def open_cases(
     kind: str, file: str | None, format_name: str | None, tiles: TileSet | None
 ) -> Iterator[tuple[AnyFormat, Iterator[Any]]]:
-    """The format of FILE or standard input, and its cases as they arrive."""
+    """Open FILE or standard input, and give its format and its cases as they arrive."""
     formats.find_format(kind, format_name, tiles)  # Refuse a bad option before waiting for input.
     if file in (None, "-") and sys.stdin.isatty():
         note("type or paste the cases, and end with Ctrl-D")

@@ -58,6 +58,7 @@ def of_check(
 
 
 def _of_tiles(tiles: TileSet | None) -> Identity:
-    if tiles is None or not tiles.is_limited:
-        return {"tiles": tiles and tiles.shapes}
-    return {"tiles": tiles.shapes, "copies": [piece.copies for piece in tiles.pieces]}
+    if tiles is None:
+        return {"tiles": None}
+    copies = {"copies": [piece.copies for piece in tiles.pieces]} if tiles.is_limited else {}
+    return {"tiles": tiles.shapes, **copies, **tiles.options}

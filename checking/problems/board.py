@@ -14,7 +14,7 @@ from tempter.checking.problems.grid import Family, GridProblem, Record, Size
 from tempter.checking.problems.layouts import crops, folded, random_shape, walls_from_bits
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
-from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, laid_from
+from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, laid_from, shapes_of_piece
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineages
@@ -137,17 +137,18 @@ class Boards(GridProblem[Board]):
         """Limited tiles have no `shapes`, so a reader that knows no limits cannot misread them."""
         tiles = puzzle.tiles
         pieces = [[piece.shapes[0], piece.copies, piece.name] for piece in tiles.pieces]
-        stored = {"pieces": pieces} if tiles.is_limited else {"shapes": tiles.shapes}
+        is_plain = not (tiles.is_limited or tiles.options)
+        stored: Record = {"shapes": tiles.shapes} if is_plain else {"pieces": pieces}
+        if tiles.options:
+            stored = {**stored, "options": tiles.options}
         return {"rows": puzzle.rows, "tiles": {**stored, "name": tiles.name}}
 
     def from_record(self, record: Record) -> Board:
         stored = record["tiles"]
         listed = stored.get("pieces") or [(shape, None, "") for shape in stored["shapes"]]
-        pieces = (
-            Piece.of([(row, col) for row, col in shape], copies, name)
-            for shape, copies, name in listed
-        )
-        return Board(record["rows"], TileSet.of_pieces(pieces, stored["name"]))
+        options = stored.get("options", {})
+        pieces = (Piece(shapes_of_piece(shape, options), *rest) for shape, *rest in listed)
+        return Board(record["rows"], TileSet.of_pieces(pieces, stored["name"], **options))
 
     def solvable(self, puzzles: Sequence[Board]) -> list[bool]:
         return [_is_golombs(board) or self.solved(board).answer == "YES" for board in puzzles]

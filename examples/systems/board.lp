@@ -7,6 +7,10 @@ fits(S,R,C) :- corner(S,R,C), open(R+Down,C+Across) : shape(S,Down,Across).
 { lay(S,R,C) } :- fits(S,R,C).
 tile(R+Down,C+Across,(S,R,C)) :- lay(S,R,C), shape(S,Down,Across).
 
-% Cover each cell once, with no more copies of a piece than there are.
-:- open(R,C), not 1 { tile(R,C,Label) } 1.
-:- copies(P,Most), #count { S,R,C : lay(S,R,C), piece(S,P) } > Most.
+% Cover each cell once, or with gaps at most once.
+:- open(R,C), 2 { tile(R,C,Label) }.
+:- open(R,C), not tile(R,C,_), not gaps.
+
+% Lay no more copies of a piece than there are, and with use_all no fewer.
+:- copies(P,N), #count { S,R,C : lay(S,R,C), piece(S,P) } > N.
+:- copies(P,N), #count { S,R,C : lay(S,R,C), piece(S,P) } < N, use_all.

@@ -71,6 +71,9 @@ class Labels:
         cells: dict[Label, list[Cell]] = defaultdict(list)
         for row, col in board.cells():
             cells[grid[row][col]].append((row, col))
+        if board.tiles.gaps and board.area != board.tiles.most_area:
+            # One blank marks the bare cells. Tiles may count from 0, so that is the last choice.
+            cells.pop(next(filter(cells.__contains__, reversed(_BLANKS)), 0), None)
         shapes = set(board.tiles.shapes)
         patches = {label: patches_of(each, shapes) for label, each in cells.items() if self.lenient}
         reuses = any(is_reused(patches[each], shapes) for each in patches if each not in _BLANKS)

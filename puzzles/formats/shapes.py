@@ -11,11 +11,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
+from typing import Unpack
 
 from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.text import Line, Lines, is_title
-from tempter.puzzles.tiles import Piece, TileSet, inked_cells
+from tempter.puzzles.tiles import Piece, Shape, TileOptions, TileSet, inked_cells, shapes_of_piece
 
 _INK = str.maketrans(dict.fromkeys("XxOo*", "#"))
 _DRAWING = re.compile(r"[#XxOo*.\s]*")
@@ -40,17 +41,23 @@ class _Entry:
     rows: list[Line] = field(default_factory=list)
 
 
-def read_tiles(lines: Lines) -> TileSet:
-    """The file's pieces. If it gives any count, a drawing without one is a single copy."""
+def read_tiles(lines: Lines, **options: Unpack[TileOptions]) -> TileSet:
+    """Read the file's pieces. If it gives any count, a drawing without one is a single copy."""
     entries = list(_entries(lines))
     if entries:
         _drop_titles(lines, entries)
     has_counts = any(_counted(label.text) for entry in entries for label in entry.labels)
     default_copies = 1 if has_counts else None
     _refuse_stray_letters(lines, entries)
-    pieces = [_piece(lines, entry, default_copies) for entry in entries if entry != _Entry()]
+    pieces: list[Piece] = []
+    first_names: dict[tuple[Shape, ...], str] = {}
+    for entry in (each for each in entries if each.labels or each.rows):
+        pieces.append(piece := _piece(lines, entry, default_copies, options))
+        if piece.name and (first := first_names.setdefault(piece.shapes, piece.name)) != piece.name:
+            both = f"{excerpt(first)} and {piece} are one piece, with the copies of both"
+            lines.note(entry.labels[0].number, f"{both}: they differ only by turns or flips")
     with lines.blaming(1):
-        return TileSet.of_pieces(pieces, lines.name)
+        return TileSet.of_pieces(pieces, lines.name, **options)
 
 
 def _entries(lines: Lines) -> Iterator[_Entry]:
@@ -105,7 +112,7 @@ def _is_caption(text: str) -> bool:
     return is_title(text) and bool(re.search(r"[^\W\d_]{2}", text))
 
 
-def _piece(lines: Lines, entry: _Entry, default_copies: int | None) -> Piece:
+def _piece(lines: Lines, entry: _Entry, default_copies: int | None, options: TileOptions) -> Piece:
     name, copies = "", default_copies
     if entry.labels:
         number, text = entry.labels[0]
@@ -121,7 +128,9 @@ def _piece(lines: Lines, entry: _Entry, default_copies: int | None) -> Piece:
             first.number, "this piece has no count, so it is one copy: write x any for no limit"
         )
     with lines.blaming(first.number):
-        return Piece.of(_cells([text for _, text in entry.rows]), copies, name)
+        return Piece(
+            shapes_of_piece(_cells([text for _, text in entry.rows]), options), copies, name
+        )
 
 
 def _name_and_copies(label: str, default_copies: int | None) -> tuple[str, int | None]:

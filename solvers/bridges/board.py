@@ -1,6 +1,7 @@
 """What a board model in MiniZinc or ASP is given, and what it gives back.
 
 It labels the cells, and those with one label are one tile. The labels themselves mean nothing.
+With `gaps`, a bare cell has the label 0 in MiniZinc, and no label in ASP.
 """
 
 from collections import defaultdict
@@ -40,7 +41,7 @@ def least_size(board: Board) -> int:
 def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
     """A cell is `row * width + column`, and `tile[cell]` is its label. A hole's is not read."""
     shapes, cells = board.tiles.shapes, list(board.cells())
-    pieces, limits = board.tiles.pieces, board.limits()
+    pieces, limits = board.tiles.pieces, board.counted_copies()
     floor = [row * board.width + col for row, col in cells]
     place = {cell: index for index, cell in enumerate(cells, 1)}
     # A table's rows are of one length, so a smaller shape repeats its last square.
@@ -56,17 +57,22 @@ def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
         "across": [[col for _, col in shape] for shape in padded],
         "pieces": len(pieces),
         "piece": _piece_numbers(board),
-        "copies": [limits.get(piece, board.area) for piece in pieces],
+        "copies": [min(limits.get(piece, board.area), board.area + 1) for piece in pieces],
+        "limited": {number for number, piece in enumerate(pieces, 1) if piece in limits},
+        "use_all": board.tiles.use_all,
+        "gaps": board.tiles.gaps,
     }
 
     def meaning(tile: Tile) -> Condition:
         own = {place[cell] for cell in tile}
         alike = f"{ANSWER}[tempter_cell] = {ANSWER}[{min(own)}]"
         only_those = f"({alike}) <-> (tempter_cell in {own})"
-        return Condition(f"forall(tempter_cell in 1..{len(cells)})({only_those})", own)
+        is_laid = f" /\\ {ANSWER}[{min(own)}] != 0" if board.tiles.gaps else ""
+        return Condition(f"(forall(tempter_cell in 1..{len(cells)})({only_those}){is_laid})", own)
 
     def read(labels: list[int]) -> Facts:
-        return _tiles(zip(cells, labels, strict=True))
+        labelled = zip(cells, labels, strict=True)
+        return _tiles((cell, label) for cell, label in labelled if label or not board.tiles.gaps)
 
     meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
     instance = Instance(source, data, "tile", board.height * board.width, floor, read)
@@ -75,15 +81,17 @@ def as_minizinc(source: Source, board: Board) -> Encoding[Instance]:
 
 def as_asp(source: Source, board: Board) -> Encoding[LogicProgram]:
     """`tile(R,C,Label)` gives a cell its label, which may be any term."""
-    tiles, limits = board.tiles, board.limits()
+    tiles, limits = board.tiles, board.counted_copies()
     floor = " ".join(f"open({row},{col})." for row, col in board.cells())
-    lines = ["#defined open/2. #defined copies/2.", floor]
+    lines = ["#defined open/2. #defined copies/2. #defined use_all/0. #defined gaps/0.", floor]
     for number, (shape, piece) in enumerate(
         zip(tiles.shapes, _piece_numbers(board), strict=True), 1
     ):
         squares = " ".join(f"shape({number},{row},{col})." for row, col in shape)
         lines.append(f"{squares} piece({number},{piece}).")
-    lines += (f"copies({tiles.pieces.index(piece) + 1},{n})." for piece, n in limits.items())
+    for limited, copies in limits.items():  # A number of clingo's has 32 bits.
+        lines.append(f"copies({tiles.pieces.index(limited) + 1},{min(copies, board.area + 1)}).")
+    lines += ["use_all."] * tiles.use_all + ["gaps."] * tiles.gaps
 
     def meaning(tile: Tile) -> Atoms:
         first = f"{tile[0][0]},{tile[0][1]}"

@@ -126,7 +126,7 @@ def as_literal(value: Value) -> str:
     ('{1, 2}', '[| 1, 2 | 3, 4 |]')
     """
     if isinstance(value, int):
-        return str(value)
+        return str(value).lower()  # A Boolean too.
     if isinstance(value, Set):
         return f"{{{', '.join(map(str, sorted(value)))}}}"
     rows = [", ".join(map(str, row)) for row in value if not isinstance(row, int)]

@@ -45,9 +45,10 @@ class TextSolver(ModelSolver):
         encoder = partial(vars(puzzle)[bridge.encoder], self.source)
         engine.check(encoder(puzzle.SAMPLE).problem)
         super().__init__(name, variables_at_most(puzzle.least_size)(encoder), {}, engine)
-        self._reads_copies = bool(re.search(r"\bcopies\b", engine.syntax.masked(self.source.text)))
+        self._words = set(re.findall(r"\w+", engine.syntax.masked(self.source.text)))
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
-        if puzzle.has_limits and not self._reads_copies:
-            return "the model does not read `copies`, so it cannot limit the copies of a piece"
+        for rule in puzzle.rules:
+            if rule not in self._words:
+                return f"the model does not read `{rule}`, so it cannot {rule.task}"
         return super().declines(puzzle)

@@ -45,7 +45,9 @@ class Blocks(BaseSolver[Board, Tiling]):
             return Result.of(puzzle, None)
         if not self._search:
             raise Undecided("no obstacle shows at a glance")
-        if puzzle.has_limits:
+        if puzzle.tiles.use_all:
+            raise Undecided("no obstacle shows, and it cannot lay every copy of a piece")
+        if puzzle.rules:
             return Result.of(puzzle, _without_scarce_pieces(puzzle))
         return Result.of(puzzle, _tiling(Layout(puzzle)))
 

@@ -2,7 +2,8 @@
 
 A key says which cells, from the current one on in reading order, earlier tiles already cover.
 A bare cell must be the first of its tile, so each tiling is met exactly once. Above those bits,
-the key tallies the copies laid so far of each piece that could run out.
+the key tallies the copies laid so far of each piece that has to be counted. With `gaps`, the cells
+that stay bare are the copies of one more piece, a single square.
 """
 
 from collections.abc import Iterable
@@ -40,7 +41,7 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         deadline = limits.start()
-        if not area_divides(puzzle):
+        if not _area_adds_up(puzzle):
             return Result.of(puzzle, None, states=0)
         layout = _Layout(puzzle)
         search = sweep.Search(layout.plan(), deadline)
@@ -49,24 +50,36 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
 
     def count(self, puzzle: Board, limits: Limits, progress: Progress) -> int:
         deadline = limits.start()
-        if not area_divides(puzzle):
+        if not _area_adds_up(puzzle):
             return 0
         return sum(sweep.count(_Layout(puzzle).plan(), deadline, progress))
 
 
-def area_divides(board: Board) -> bool:
-    """Whether the sizes of the tiles could add up to the board's."""
-    return board.area % gcd(*map(len, board.tiles.shapes)) == 0
+def _area_adds_up(board: Board) -> bool:
+    """Say whether the sizes of the tiles could add up to the board's."""
+    if board.tiles.use_all and _spare_area(board) < 0:
+        return False
+    return board.tiles.gaps or board.area % gcd(*map(len, board.tiles.shapes)) == 0
+
+
+def _spare_area(board: Board) -> int:
+    return board.area - sum(piece.size * copies for piece, copies in board.counted_copies().items())
+
+
+def _counted(board: Board) -> dict[Piece | None, int]:
+    """Return the copies of each piece that is tallied. None is the square that stays bare."""
+    bare = {None: max(_spare_area(board), 0)} if board.tiles.gaps else {}
+    return dict([*board.counted_copies().items(), *bare.items()])
 
 
 def _reach(board: Board) -> int:
-    """A bound on the bits that stand for cells."""
+    """Bound the number of bits that stand for cells."""
     longest = max(max(cell) for shape in board.tiles.shapes for cell in shape)
     return longest * (min(board.height, board.width) + 1) + 1
 
 
 def _key_bits(board: Board) -> int:
-    return _reach(board) + sum(copies.bit_length() for copies in board.limits().values())
+    return _reach(board) + sum(copies.bit_length() for copies in _counted(board).values())
 
 
 class _Tally(NamedTuple):
@@ -80,9 +93,9 @@ class _Tally(NamedTuple):
         return (keys & field) < self.copies * self.one
 
 
-def _tallies(board: Board) -> dict[Piece, _Tally]:
+def _tallies(board: Board) -> dict[Piece | None, _Tally]:
     tallies, one = {}, 1 << _reach(board)
-    for piece, copies in board.limits().items():
+    for piece, copies in _counted(board).items():
         tallies[piece] = _Tally(one, copies)
         one <<= copies.bit_length()
     return tallies
@@ -95,7 +108,6 @@ class _Layout:
         self._board = board
         self._width = min(board.height, board.width)
         self._reach = _reach(board)
-        self._prunes = min(map(len, board.tiles.shapes)) >= _LEAST_TILE_FOR_PRUNING
         self._turned = board.width > board.height
         self._cells = sorted(map(self._turn, board.cells()))
         piece_of, tallies = board.tiles.piece_by_shape(), _tallies(board)
@@ -107,12 +119,18 @@ class _Layout:
         ]
         self._shapes = [_from_first(turned[shape]) for shape in usable]
         self._tallies = [tallies.get(piece_of[shape]) for shape in usable]
+        self._tile_choices = range(1, len(usable) + 1)
+        if board.tiles.gaps:
+            self._shapes.append(((0, 0),))
+            self._tallies.append(tallies[None])
+        self._prunes = min(map(len, self._shapes), default=0) >= _LEAST_TILE_FOR_PRUNING
+        self._all_laid = sum(tally.copies * tally.one for tally in tallies.values())
         self._masks = [sum(1 << self._number(cell) for cell in each) for each in self._shapes]
 
     def plan(self) -> sweep.Sweep:
         return sweep.Sweep(
             steps=[partial(self._moves, index) for index in range(len(self._cells))],
-            goal=0,
+            goal=self._all_laid if self._board.tiles.use_all else 0,
             costs=np.zeros(len(self._shapes) + 1, np.int32),
             branching=max(1, len(self._shapes)),
             key_type=np.int64 if _key_bits(self._board) <= _KEY_BITS else object,
@@ -122,7 +140,7 @@ class _Layout:
         return Tiling(
             self._laid(self._shapes[choice - 1], cell)
             for cell, choice in zip(self._cells, choices, strict=True)
-            if choice != _COVERED
+            if choice in self._tile_choices
         )
 
     def _moves(self, index: int, keys: sweep.Keys) -> sweep.Moves:
@@ -150,7 +168,7 @@ class _Layout:
         return sweep.Moves(moves.sources[alive], moves.choices[alive], moves.children[alive])
 
     def _walled_in(self, keys: sweep.Keys, first: Cell) -> sweep.Keys:
-        """For each key, the bare cells with no bare neighbour, which no tile will ever cover."""
+        """Find in each key the bare cells with no bare neighbour, which no tile will cover."""
         width, reach = self._width, self._reach
         ahead = [divmod(self._number(first) + bit, width) for bit in range(reach)]
         floor = _bits(self._board.is_open(self._turn(cell)) for cell in ahead)
@@ -163,14 +181,15 @@ class _Layout:
         return near & ~(beside | near << width | bare >> width)
 
     def _moved_on(self, keys: sweep.Keys, gap: int, is_last: bool) -> sweep.Keys:
-        """The tallies stay where they are, until the end, when all the tilings meet in one key."""
+        """Shift the cells of the keys. The tallies stay, or go at the end if any will do."""
         if not any(self._tallies):
             return keys >> gap
-        covered = keys & ((1 << self._reach) - 1)
-        return covered >> gap if is_last else covered >> gap | keys - covered
+        covered: sweep.Keys = keys & ((1 << self._reach) - 1)
+        keeps_tallies = self._board.tiles.use_all or not is_last
+        return covered >> gap | keys - covered if keeps_tallies else covered >> gap
 
     def _laid(self, shape: Shape, first: Cell) -> list[Cell]:
-        """The cells of the board itself that the shape covers."""
+        """Return the cells of the board itself that the shape covers."""
         return [self._turn((first[0] + row, first[1] + col)) for row, col in shape]
 
     def _number(self, cell: Cell) -> int:

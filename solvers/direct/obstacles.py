@@ -33,17 +33,25 @@ class Obstacles:
         ]
 
     def exist(self) -> bool:
-        """Whether any of them is there."""
+        """Say whether any of them is there. With gaps, only too many copies are an obstacle."""
+        if (overfull := self.excess_area() is not None) or self._board.tiles.gaps:
+            return overfull
         searches = self.missing_area, self.uncoverable_cell, self.colouring, self.indivisible_part
         return any(search() is not None for search in searches)
 
+    def excess_area(self) -> int | None:
+        """Count the cells that the board lacks for the copies that must be laid."""
+        tiles = self._board.tiles
+        needed = sum(piece.size * (piece.copies or 0) for piece in tiles.pieces if tiles.use_all)
+        return needed - self._board.area if needed > self._board.area else None
+
     def missing_area(self) -> int | None:
-        """How many cells are left over when every copy of every piece is laid."""
+        """Count the cells that are left over when every copy of every piece is laid."""
         area, most = self._board.area, self._board.tiles.most_area
         return area - most if most is not None and most < area else None
 
     def uncoverable_cell(self) -> Cell | None:
-        """The first cell that no tile can lie on."""
+        """Find the first cell that no tile can lie on."""
         shapes = zip(self._layout.shapes, self._fits, strict=True)
         bare = self._floor & ~reduce(
             or_, (fits << cell for shape, fits in shapes for cell in shape)
@@ -52,7 +60,7 @@ class Obstacles:
         return self._layout.cell(lowest.bit_length() - 1) if bare else None
 
     def indivisible_part(self) -> Cell | None:
-        """The first cell of a connected part whose area the sizes of the tiles do not divide."""
+        """Find the first cell of a connected part whose area the tiles' sizes do not divide."""
         unit = gcd(*map(len, self._layout.shapes))
         for rings in self._layout.parts():
             if sum(map(len, rings)) % unit:
@@ -60,7 +68,7 @@ class Obstacles:
         return None
 
     def colouring(self) -> Rows | None:
-        """A square pattern that, repeated, marks more cells than all the tiles could cover."""
+        """Find a square pattern that, repeated, marks more cells than the tiles could cover."""
         sizes = [len(shape) for shape in self._layout.shapes]
         most_tiles = self._board.area // min(sizes)
         for period in range(2, min(max(sizes), _LONGEST_PERIOD) + 1):
@@ -75,7 +83,7 @@ class Obstacles:
         return None
 
     def _lattices(self, period: int) -> dict[Cell, int]:
-        """For each spot of the pattern, the cells that fall on it."""
+        """Return, for each spot of the pattern, the cells that fall on it."""
         layout, lattices = self._layout, {}
         for row, col in product(range(period), repeat=2):
             line = "".join("1" if at % period == col else "0" for at in range(layout.stride))
@@ -85,7 +93,7 @@ class Obstacles:
         return lattices
 
     def _footprints(self, lattices: dict[Cell, int], period: int) -> list[list[Cell]]:
-        """The spots of the pattern under a tile, for each way that a tile can lie on the board."""
+        """Return the spots of the pattern under a tile, for each way that it can lie."""
         return [
             [((top + row) % period, (left + col) % period) for row, col in shape]
             for shape, fits in zip(self._board.tiles.shapes, self._fits, strict=True)
@@ -99,7 +107,7 @@ def _bits(digits: str) -> int:
 
 
 def _patterns(period: int) -> Iterator[set[Cell]]:
-    """A diagonal, a row, a column or a dot, at every offset, and the negative of each."""
+    """Yield a diagonal, a row, a column or a dot, at every offset, and the negative of each."""
     square = list(product(range(period), range(period)))
     lines = [
         {(row, col) for row, col in square if (down * row + across * col) % period == offset}

@@ -2,7 +2,9 @@
 
 Some option must cover each primary item. So take the item that has the fewest options left, and
 try each of them in turn: choose it, hide every option that no longer fits, and solve the rest.
-The invariant is that `live[item]` holds exactly the item's options that fit beside those chosen.
+An option that has been tried stays hidden while its siblings are, so an item that needs several
+options meets each set of them once. The invariant is that `live[item]` holds exactly the item's
+options that fit beside those chosen, and have not been tried on the way here.
 
 >>> from tempter.solvers.interface import Limits
 >>> cover = ExactCover(primary="ABC", options=["AB", "BC", "C", "A"])
@@ -13,7 +15,7 @@ The source is Knuth, "Dancing Links" (2000). Sets stand in for the links, which 
 slow down.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tempter.models.cover import ExactCover
 from tempter.solvers.interface import Deadline
@@ -33,7 +35,7 @@ class AlgorithmX:
         self.nodes = 0
 
     def covers(self, deadline: Deadline) -> Iterator[list[int]]:
-        """Each solution, as the indices of its options."""
+        """Yield each solution, as the indices of its options."""
         if not self._uncovered:
             yield []
             return
@@ -50,19 +52,26 @@ class AlgorithmX:
                 yield chosen.copy()
 
     def count(self, deadline: Deadline) -> int:
-        """How many solutions there are."""
+        """Count the solutions."""
         return sum(1 for _ in self.covers(deadline))
 
     def _branches(self, chosen: list[int]) -> Iterator[bool]:
-        """Take each option for the item that has fewest, pause, and put it back."""
-        # One option is as good as none, since neither makes the search branch.
-        item = min(self._uncovered, key=lambda item: (max(len(self._live[item]), 1), item))
-        for option in sorted(self._live[item]):
+        """Take each option for the item that has the fewest choices, pause, and put it back."""
+        # One choice is as good as none, since neither makes the search branch.
+        item = min(self._uncovered, key=lambda item: (max(self._choices(item), 1), item))
+        options = sorted(self._live[item])[: max(self._choices(item), 0)]
+        for option in options:
             self.nodes += 1
+            self._hide([option])
             chosen.append(option)
-            hidden = self._take(option)
+            clashing = self._take(option)
             yield True
-            self._put_back(chosen.pop(), hidden)
+            self._put_back(chosen.pop(), clashing)
+        self._unhide(options)
+
+    def _choices(self, item: int) -> int:
+        """Count the options that could be the first of those that the item still needs."""
+        return len(self._live[item]) - self._room[item] + 1
 
     def _take(self, option: int) -> set[int]:
         clashing: set[int] = set()
@@ -70,16 +79,22 @@ class AlgorithmX:
             self._room[item] -= 1
             if self._room[item] == 0:
                 clashing |= self._live[item]
-        for other in clashing:
-            for item in self._items[other]:
-                self._live[item].remove(other)
-        self._uncovered.difference_update(self._items[option])
+                self._uncovered.discard(item)
+        self._hide(clashing)
         return clashing
 
-    def _put_back(self, option: int, hidden: set[int]) -> None:
+    def _put_back(self, option: int, clashing: set[int]) -> None:
+        self._unhide(clashing)
         self._uncovered.update(self._primary.intersection(self._items[option]))
-        for other in hidden:
-            for item in self._items[other]:
-                self._live[item].add(other)
         for item in self._items[option]:
             self._room[item] += 1
+
+    def _hide(self, options: Iterable[int]) -> None:
+        for option in options:
+            for item in self._items[option]:
+                self._live[item].remove(option)
+
+    def _unhide(self, options: Iterable[int]) -> None:
+        for option in options:
+            for item in self._items[option]:
+                self._live[item].add(option)

@@ -7,9 +7,10 @@ hides up to 64 options. With the options AB, BC and C, from the lowest bit up:
 
     live 111;  A's mask 001, B's 011, C's 110;  choosing AB leaves 111 & ~001 & ~011 = 100
 
-The invariant is that an option is live exactly when all its items have room. An item is filled at
-most once on the way down, so each chunk can save the word that it changes, and going back up in
-reverse order restores them all. All state is in arrays, so the search can pause and go on.
+The invariant is that an option is live exactly when all its items have room, and it has not been
+tried on the way here. An item is filled at most once on the way down, so each chunk can save the
+word that it changes, and going back up in reverse order restores them all. All state is in arrays,
+so the search can pause and go on.
 
 The uncovered items are a list with Knuth's dancing links. The reversible sparse sets of bits are
 after Demeulenaere and others, "Compact-Table" (2016).
@@ -49,9 +50,12 @@ class _State(NamedTuple):
     # A ring of the uncovered primary items. Its last node is its head, and stands for no item.
     after: Indices
     before: Indices
-    # For each level of the search, the item that it covers and the option that it has chosen.
+    # For each level of the search: its item, how many choices that has left, and the option taken.
     item_at: Numbers
+    choices_at: Numbers
     option_at: Numbers
+    tried_before: Numbers
+    """For an option, the one that its level tried before it."""
 
 
 class CompiledX:
@@ -63,13 +67,13 @@ class CompiledX:
         self.nodes = 0
 
     def covers(self, deadline: Deadline) -> Iterator[list[int]]:
-        """Each solution, as the indices of its options."""
+        """Yield each solution, as the indices of its options."""
         while self._depth >= 0:
             if self._go_on(deadline, pause_at_solution=True):
                 yield self._state.option_at[: self._depth + 1].tolist()
 
     def count(self, deadline: Deadline) -> int:
-        """How many solutions there are. None of them is built."""
+        """Count the solutions. None of them is built."""
         total = 0
         while self._depth >= 0:
             total += self._go_on(deadline, pause_at_solution=False)
@@ -87,6 +91,7 @@ def _initial_state(cover: ExactCover) -> _State:
     number = {item: index for index, item in enumerate(holders)}
     chunks = [_chunks(options) for options in holders.values()]
     masks = np.fromiter(chain.from_iterable(map(dict.values, chunks)), np.uint64).view(np.int64)
+    levels = len(cover.options) + 1
     ring = np.arange(len(cover.primary) + 1, dtype=np.uint32)
     return _State(
         first_item=_indices(accumulate(map(len, cover.options), initial=0)),
@@ -99,8 +104,10 @@ def _initial_state(cover: ExactCover) -> _State:
         room=np.fromiter(map(cover.capacity, holders), np.int64),
         after=np.roll(ring, -1),
         before=np.roll(ring, 1),
-        item_at=np.zeros(len(ring), np.int64),
-        option_at=np.full(len(ring), _NO_OPTION, np.int64),
+        item_at=np.zeros(levels, np.int64),
+        choices_at=np.zeros(levels, np.int64),
+        option_at=np.full(levels, _NO_OPTION, np.int64),
+        tried_before=np.zeros(levels, np.int64),
     )
 
 
@@ -118,7 +125,7 @@ def _indices(numbers: Iterable[int]) -> Indices:
 
 @helper
 def _ones(bits: int) -> int:
-    """The compiler knows this loop, and makes one instruction of it."""
+    """Count the ones. The compiler knows this loop, and makes one instruction of it."""
     count = 0
     while bits:
         bits &= bits - 1
@@ -127,35 +134,42 @@ def _ones(bits: int) -> int:
 
 
 @helper
-def _scarcest_item(state: _State) -> tuple[int, int]:
-    """The first uncovered item that leaves no choice, or else the least; and the work done."""
+def _scarcest_item(state: _State) -> tuple[int, int, int]:
+    """Return the first item with at most one choice, or else the fewest; its choices; the work."""
     head = len(state.after) - 1
-    scarcest, fewest, work = head, len(state.first_item), 1
+    scarcest, fewest, work = head, len(state.first_item) + 1, 1
     item = state.after[head]
     while item != head and fewest > 1:
-        options = 0
+        choices = 1 - state.room[item]
         for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
-            options += _ones(state.live[state.word[chunk]] & state.mask[chunk])
+            choices += _ones(state.live[state.word[chunk]] & state.mask[chunk])
             work += 1
-            if options >= fewest:
+            if choices >= fewest:
                 break
-        if options < fewest:
-            scarcest, fewest = item, options
+        if choices < fewest:
+            scarcest, fewest = item, choices
         item = state.after[item]
-    return scarcest, work
+    return scarcest, fewest, work
 
 
 @helper
-def _next_option(state: _State, item: int, previous: int) -> int:
-    first_word, first_bit = divmod(previous + 1, _BITS)
+def _hide_first_option(state: _State, item: int) -> int:
+    """Hide the item's first live option, and return it."""
     for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
         word = state.word[chunk]
         bits = state.live[word] & state.mask[chunk]
-        if word == first_word:
-            bits &= ~0 << first_bit
-        if word >= first_word and bits:
+        if bits:
+            state.live[word] ^= bits & -bits
             return int(word * _BITS + _ones(~bits & (bits - 1)))  # The zeros below the lowest one.
     return _NO_OPTION
+
+
+@helper
+def _unhide_tried(state: _State, option: int) -> None:
+    """Make the option live again, and all that its level tried before it."""
+    while option != _NO_OPTION:
+        state.live[option // _BITS] |= 1 << option % _BITS
+        option = state.tried_before[option]
 
 
 @helper
@@ -167,9 +181,9 @@ def _take(state: _State, option: int) -> None:
             for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
                 state.saved[chunk] = state.live[state.word[chunk]]
                 state.live[state.word[chunk]] &= ~state.mask[chunk]
-        if item < len(state.after) - 1:
-            state.after[state.before[item]] = state.after[item]
-            state.before[state.after[item]] = state.before[item]
+            if item < len(state.after) - 1:
+                state.after[state.before[item]] = state.after[item]
+                state.before[state.after[item]] = state.before[item]
 
 
 @helper
@@ -179,15 +193,15 @@ def _put_back(state: _State, option: int) -> None:
         if state.room[item] == 0:
             for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
                 state.live[state.word[chunk]] = state.saved[chunk]
-        if item < len(state.after) - 1:
-            state.after[state.before[item]] = item
-            state.before[state.after[item]] = item
+            if item < len(state.after) - 1:
+                state.after[state.before[item]] = item
+                state.before[state.after[item]] = item
         state.room[item] += 1
 
 
 @compiled_for(_initial_state(ExactCover([], [])), 0, False)
 def _search(state: _State, depth: int, pause_at_solution: bool) -> tuple[int, int, int]:
-    """Search for a while. Gives the level to go on from, or -1, and the solutions and nodes met."""
+    """Search for a while. Return the level to go on from, or -1, and the solutions and nodes."""
     head = len(state.after) - 1
     solutions = nodes = work = 0
     while depth >= 0 and work < _WORK_BETWEEN_PAUSES:
@@ -195,7 +209,7 @@ def _search(state: _State, depth: int, pause_at_solution: bool) -> tuple[int, in
         if previous != _NO_OPTION:
             _put_back(state, previous)
         elif state.after[head] != head:
-            state.item_at[depth], scanned = _scarcest_item(state)
+            state.item_at[depth], state.choices_at[depth], scanned = _scarcest_item(state)
             work += scanned
         else:
             solutions += 1
@@ -203,11 +217,14 @@ def _search(state: _State, depth: int, pause_at_solution: bool) -> tuple[int, in
             if pause_at_solution:
                 break
             continue
-        option = _next_option(state, state.item_at[depth], previous)
-        state.option_at[depth] = option
-        if option == _NO_OPTION:
+        if state.choices_at[depth] <= 0:
+            _unhide_tried(state, previous)
+            state.option_at[depth] = _NO_OPTION
             depth -= 1
         else:
+            option = _hide_first_option(state, state.item_at[depth])
+            state.option_at[depth], state.tried_before[option] = option, previous
+            state.choices_at[depth] -= 1
             _take(state, option)
             nodes += 1
             work += 1

@@ -51,15 +51,16 @@ class Dlx(Engine[ExactCover]):
         return Search(encoding.problem).count(deadline)
 
     def export(self, encoding: Encoding[ExactCover]) -> str:
-        """Knuth's DLX text. Items are numbered, since a name has at most eight characters.
+        """Write Knuth's DLX text. Items are numbered, since a name has at most eight characters.
 
-        An item with a capacity is written as his DLX3 takes it: as a primary one, with its range.
+        An item with a capacity is written as his DLX3 takes it: as primary, with a range.
         """
         cover = encoding.problem
         name = {item: f"i{index}" for index, item in enumerate(cover.holders())}
         lines = [f"| {name[item]} is {item}" for item in name]
-        header = [name[item] for item in cover.primary]
-        header += [f"0:{most}|{name[item]}" for item, most in cover.capacities.items() if most > 1]
+        several = {item: f"{n}|{name[item]}" for item, n in cover.capacities.items() if n > 1}
+        header = [several.get(item, name[item]) for item in cover.primary]
+        header += [f"0:{several[item]}" for item in cover.secondary if item in several]
         if single := [name[item] for item in cover.secondary if cover.capacity(item) == 1]:
             header += ["|", *single]
         lines.append(" ".join(header))
@@ -94,7 +95,7 @@ class Dlx(Engine[ExactCover]):
         secondary = [item for item in cover.secondary if item not in gone]
         place = {index: position for position, index in enumerate(options)}
         meanings = {fact: place[i] for fact, i in encoding.meanings.items() if i in place}
-        capacities = {item: cover.capacity(item) for item in secondary}
+        capacities = {item: most for item, most in cover.capacities.items() if item not in gone}
         problem = ExactCover(primary, list(options.values()), secondary, capacities)
         return replace(encoding, problem=problem, meanings=meanings)
 
@@ -115,7 +116,7 @@ class Search:
         return self._search.nodes
 
     def covers(self, deadline: Deadline) -> Iterator[list[int]]:
-        """Each solution, as the indices of its options."""
+        """Yield each solution, as the indices of its options."""
         given = 0
         if isinstance(self._search, AlgorithmX):
             with suppress(OutOfTime):
@@ -127,7 +128,7 @@ class Search:
         yield from islice(self._search.covers(deadline), given, None)
 
     def count(self, deadline: Deadline) -> int:
-        """How many solutions there are."""
+        """Count the solutions."""
         if isinstance(self._search, AlgorithmX):
             with suppress(OutOfTime):
                 return self._search.count(_briefly(deadline))

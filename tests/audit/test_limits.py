@@ -82,7 +82,7 @@ def test_a_changed_limit_is_refused(number, change, cause, tmp_path):
 def test_the_formula_is_satisfiable_just_when_the_copies_suffice():
     random = Random(7)
     boards = [helpers.random_board(random, side=3) for _ in range(200)]
-    limited = {board: helpers.solvable(board) for board in boards if board.has_limits}
+    limited = {board: helpers.solvable(board) for board in boards if board.rules}
     assert set(limited.values()) == {True, False}
     for board, solvable in limited.items():
         assert satisfiable(list(encode(board, Variables()))) == solvable, board

@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from itertools import combinations, islice
+from math import comb
 from random import Random
 
 import pytest
@@ -35,17 +36,17 @@ def random_cover(random, options):
         + random.sample(secondary, random.randint(0, 2))
         for _ in range(options)
     ]
-    return ExactCover(primary, chosen, secondary, {"b": 2, "c": 3})
+    return ExactCover(primary, chosen, secondary, {0: random.randint(1, 3), "b": 2, "c": 3})
 
 
 def brute_force(cover):
     def is_solution(chosen):
         held = Counter(item for index in chosen for item in cover.options[index])
         fits = all(held[item] <= cover.capacities.get(item, 1) for item in cover.secondary)
-        return fits and all(held[item] == 1 for item in cover.primary)
+        return fits and all(held[item] == cover.capacities.get(item, 1) for item in cover.primary)
 
     indices = range(len(cover.options))
-    subsets = (each for size in range(7) for each in combinations(indices, size))
+    subsets = (each for size in range(9) for each in combinations(indices, size))
     return sorted(filter(is_solution, subsets))
 
 
@@ -62,18 +63,29 @@ def test_random_covers_have_brute_forces_solutions(search):
 
 @pytest.mark.parametrize("options", [63, 64, 65, 128, 200])
 def test_the_two_agree_node_for_node_across_words(options):
-    random = Random(options)
+    random, found = Random(options), 0
     for cover in (random_cover(random, options) for _ in range(4)):
         plain, compiled = AlgorithmX(cover), CompiledX(cover)
         first = [list(islice(each.covers(forever()), 300)) for each in (plain, compiled)]
-        assert first[0] == first[1] != []
+        assert first[0] == first[1]
+        found += len(first[0])
         assert plain.nodes == compiled.nodes
+    assert found > 300
 
 
 @both
 def test_nothing_to_cover_has_one_solution_and_a_bare_item_has_none(search):
     assert list(search(ExactCover([], [])).covers(forever())) == [[]]
     assert search(ExactCover("AB", ["A"])).count(forever()) == 0
+    assert search(ExactCover("A", [])).count(forever()) == 0
+    assert search(ExactCover([], ["a"], "a")).count(forever()) == 1
+
+
+@both
+def test_an_item_that_needs_several_options_meets_each_set_of_them_once(search):
+    for options, needed in (70, 2), (70, 69), (70, 71), (9, 4):
+        cover = ExactCover("A", ["A"] * options, capacities={"A": needed})
+        assert search(cover).count(forever()) == comb(options, needed)
 
 
 @pytest.mark.parametrize(("search", "side"), [(AlgorithmX, 8), (CompiledX, 8), (CompiledX, 12)])
@@ -141,11 +153,11 @@ def test_helper_options_change_no_count():
 
 
 def test_a_capacity_is_exported_as_a_range():
-    cover = ExactCover("A", ["Abc"], "bc", {"c": 2})
-    assert dlx.Dlx().export(Encoding(cover, {}, None)).endswith("i0 0:2|i2 | i1\ni0 i1 i2\n")
+    cover = ExactCover("A", ["Abc"], "bc", {"A": 3, "c": 2})
+    assert dlx.Dlx().export(Encoding(cover, {}, None)).endswith("3|i0 0:2|i2 | i1\ni0 i1 i2\n")
 
 
-@pytest.mark.parametrize(("capacities", "cause"), [({"A": 2}, "secondary"), ({"b": 0}, "from 1")])
+@pytest.mark.parametrize(("capacities", "cause"), [({"Z": 2}, "not an item"), ({"b": 0}, "from 1")])
 def test_a_bad_capacity_is_refused(capacities, cause):
     with pytest.raises(InputError, match=cause):
         ExactCover("A", ["Ab"], "b", capacities)

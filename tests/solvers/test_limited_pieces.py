@@ -63,7 +63,7 @@ def test_random_limits_give_brute_forces_counts():
         board = Board(random_rows(random, random.randint(1, 3), random.randint(2, 3), 0.1), tiles)
         expected = len(every_tiling(board))
         assert count("frontier", board) == count("dlx", board) == expected, board.rows
-        limited += board.has_limits and expected > 0
+        limited += bool(board.rules) and expected > 0
     assert limited > 20
 
 
