@@ -9,10 +9,9 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Set
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from tempter.models.encoding import AnyEncoding, Facts
+from tempter.models.encoding import AnyEncoding, Facts, Pins
 from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
-from tempter.solvers.engines import Pins
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")

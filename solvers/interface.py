@@ -50,6 +50,13 @@ class OutOfTime(Undecided):
     """The time limit was reached."""
 
 
+class Declined(Undecided):
+    """A model or a function is not made for this case. It is no fault, and no answer."""
+
+    def __init__(self, reason: str = "it is not made for this case") -> None:
+        super().__init__(reason, Status.UNSUPPORTED)
+
+
 class GaveInvalid(Undecided):
     """The verifier or a decoder refused the solver's solution: a wrong answer, not a crash."""
 
@@ -89,6 +96,8 @@ class Limits:
     """What one solver may spend on one case. None is no limit."""
 
     seconds: float | None = None
+    effort: float = math.inf
+    """The most conflicts or nodes of a search. Unlike time, it runs out alike on any machine."""
 
     def __post_init__(self) -> None:
         if self.seconds is not None:
@@ -96,14 +105,15 @@ class Limits:
 
     def start(self) -> "Deadline":
         """Start the clock."""
-        return Deadline(math.inf if self.seconds is None else self.seconds)
+        return Deadline(math.inf if self.seconds is None else self.seconds, self.effort)
 
 
 class Deadline:
     """A running clock for a solver to poll."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float, effort: float = math.inf) -> None:
+        self._seconds, self.effort = seconds, effort
+        self._polls = 0
         self._started = clock.now()
 
     @property
@@ -117,7 +127,10 @@ class Deadline:
         return self._seconds - self.elapsed
 
     def check(self) -> None:
-        """Raise Undecided if the time is up."""
+        """Raise Undecided if the time is up. A search calls it at each node, which is effort."""
+        self._polls += 1
+        if self._polls > self.effort:
+            raise Undecided("the limit on its effort was reached")
         if clock.now() - self._started > self._seconds:
             raise out_of_time(self._seconds)
 

@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
-from tempter.models.encoding import AnyEncoding, Encoding, estimated_variables
-from tempter.puzzles.errors import InvalidSolution
+from tempter.models.encoding import AnyEncoding, Encoding, Facts, estimated_variables
+from tempter.models.variables import VariableEncoding
+from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers import memory
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.engines import AnyEngine, Statistics, engine_for
+from tempter.solvers.engines import (
+    AnyEngine,
+    IncrementalEngine,
+    Statistics,
+    engine_for,
+    find_engine,
+)
 from tempter.solvers.interface import (
     AnyResult,
     Deadline,
+    Declined,
     Limits,
     Progress,
     Result,
@@ -51,7 +60,9 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
     def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
         deadline = limits.start()
         encoding, engine = self.build(puzzle)
-        return (encoding.decode(puzzle, facts) for facts in engine.every(encoding, deadline))
+        found = (_decode(puzzle, encoding, facts) for facts in engine.every(encoding, deadline))
+        # Other labels for the same tiles are other values, and the same tiling.
+        return _distinct(found) if isinstance(encoding, VariableEncoding) else found
 
     def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
         """Only a model of ours declares this. A user's is counted by its verified solutions."""
@@ -61,15 +72,24 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def export(self, puzzle: AnyPuzzle) -> str:
         encoding, engine = self.build(puzzle)
+        if encoding.cuts:
+            raise InputError("this model gains cuts while it is solved, so no file can hold it")
         return engine.export(encoding)
 
     def export_suffix(self, puzzle: AnyPuzzle) -> str:
         return (self.engine or self.build(puzzle)[1]).suffix
 
-    def call(self, puzzle: AnyPuzzle) -> object:
-        """Run the function. Only what it returns tells an encoder from a plain function."""
+    def call(self, case: object) -> object:
+        """Run the function, and return an Encoding if it made a model, or else its answer."""
         with noticing_absence():
-            return self.encoder(puzzle, **self.options)
+            returned = self.encoder(case, **self.options)
+        if not (isinstance(returned, tuple) and len(returned) == 2):
+            return returned
+        if not (engine := find_engine(returned[0])):
+            return returned
+        if not isinstance(engine, IncrementalEngine):
+            raise TypeError(f"a {type(returned[0]).__name__} has no variables: return an Encoding")
+        return VariableEncoding.of(returned[0], returned[1], engine.has_literals)
 
     def answer(self, puzzle: AnyPuzzle, returned: object, deadline: Deadline) -> AnyResult:
         """Solve what the function returned, or take it as the answer."""
@@ -79,7 +99,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         stats: Statistics = {}
         try:
             facts = engine.first(returned, deadline, stats)
-            solution = None if facts is None else returned.decode(puzzle, facts)
+            solution = None if facts is None else _decode(puzzle, returned, facts)
             if facts is not None and solution is None:
                 raise InvalidSolution("the model has a solution, but its decoder returned None")
             result = Result.of(puzzle, solution)
@@ -99,4 +119,23 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def engine_of(self, encoding: AnyEncoding) -> AnyEngine:
         """The engine that was given, or else the one for this type of problem."""
-        return self.engine or engine_for(encoding.problem)
+        engine = self.engine or engine_for(encoding.problem)
+        if encoding.cuts and not isinstance(engine, IncrementalEngine):
+            raise Declined(f"the engine for a {type(encoding.problem).__name__} cannot add cuts")
+        return engine
+
+
+def _decode(puzzle: AnyPuzzle, encoding: AnyEncoding, facts: Facts) -> Any:
+    """Return the solution. The values of variables are read as a plain function's would be."""
+    decoded = encoding.decode(puzzle, facts)
+    return (
+        as_result(puzzle, decoded).solution if isinstance(encoding, VariableEncoding) else decoded
+    )
+
+
+def _distinct(solutions: Iterator[Solution]) -> Iterator[Solution]:
+    seen: set[Solution] = set()
+    for solution in solutions:
+        if solution not in seen:
+            seen.add(solution)
+            yield solution

@@ -4,7 +4,8 @@ An option is a keyword-only parameter with a default. `Annotated[type, "text"]` 
 """
 
 import inspect
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args, get_origin
 
@@ -53,9 +54,18 @@ def options_of(part: Theirs) -> list[Option]:
         return []
     return [
         _option(parameter)
-        for parameter in inspect.signature(part).parameters.values()
+        for parameter in _signature(part).parameters.values()
         if parameter.kind is parameter.KEYWORD_ONLY and parameter.default is not parameter.empty
     ]
+
+
+def _signature(part: Callable[..., object]) -> inspect.Signature:
+    """Since Python 3.14 annotations are evaluated here, and one may name what is not imported."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(part, annotation_format=Format.FORWARDREF)
+    return inspect.signature(part)
 
 
 def _option(parameter: inspect.Parameter) -> Option:

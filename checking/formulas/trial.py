@@ -24,7 +24,6 @@ from tempter.solvers import worker
 from tempter.solvers.base import AnySolver
 from tempter.solvers.engines.dimacs import SatProgram, Unreadable, largest_variable
 from tempter.solvers.engines.sat import Sat
-from tempter.solvers.engines.sat_backends import find_program
 from tempter.solvers.interface import Deadline, Limits, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
@@ -70,7 +69,7 @@ class Trial:
     def of(cls, solver: AnySolver, limits: Limits) -> "Trial | None":
         """None if its engine is one of ours."""
         engine = solver.engine if isinstance(solver, ModelSolver) else None
-        program = find_program(engine.engine) if isinstance(engine, Sat) else None
+        program = engine.find_program() if isinstance(engine, Sat) else None
         return cls(solver.name, program, limits) if program else None
 
     def search(

@@ -8,13 +8,13 @@ from typing import Annotated, Literal
 
 import clingo
 
-from tempter.models.encoding import Encoding, Facts
+from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError
 from tempter.solvers.bridges.asp_text import SYNTAX, Log, Rules, rules_of
 from tempter.solvers.bridges.problems import LogicProgram
 from tempter.solvers.bridges.solver import TextEngine
 from tempter.solvers.bridges.source import pass_on
-from tempter.solvers.engines import Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy"]

@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated, Any
 
-from tempter.models.encoding import Encoding, Facts
+from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
 from tempter.solvers.bridges.minizinc_text import SYNTAX, as_literal, model_of
 from tempter.solvers.bridges.problems import ANSWER, Condition, Instance
 from tempter.solvers.bridges.solver import TextEngine
 from tempter.solvers.bridges.source import Line, Source, pass_on
-from tempter.solvers.engines import Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 from tempter.solvers.missing import NotInstalled
 

@@ -1,16 +1,15 @@
-"""Engines solve a problem, such as a CNF or an exact cover, and know no puzzle."""
+"""Engines solve a model, such as a CNF or an exact cover, and know no puzzle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import closing
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple
 
-from tempter.models.encoding import Encoding, Facts
+from tempter.models.encoding import Encoding, Facts, M, Pins, Requirement
 from tempter.solvers.base import Ability
 from tempter.solvers.interface import Deadline, Status, Undecided
-
-Problem = TypeVar("Problem")
 
 Statistics = dict[str, int]
 """`variables`, `constraints`, and the effort spent as `conflicts` or `nodes`."""
@@ -19,33 +18,33 @@ ENGINES = {
     "ortools.sat.python.cp_model.CpModel": "cpsat:CpSat",
     "ortools.math_opt.python.model.Model": "mip:Mip",
     "tempter.models.cnf.Cnf": "sat:Sat",
+    "pysat.formula.CNF": "sat:Sat",
     "tempter.models.cover.ExactCover": "dlx:Dlx",
     "cpmpy.model.Model": "cpmpy:Cpmpy",
     "z3.z3.Solver": "z3:Z3",
     "z3.z3.Optimize": "z3:Z3",
 }
-"""The engine for each class of problem. Both go by name, so no library is loaded needlessly."""
+"""The engine for each class of model. Both go by name, so no library is loaded needlessly."""
 
 WIDENING = 256
 """How far `pinned` moves each end of a domain that is dropped."""
 
 
 class Role(Enum):
-    """The two ways in which a problem rules out an assignment."""
+    """What a part of a model does."""
 
     CONSTRAINT = auto()
     DOMAIN = auto()
     """The values that one variable may take."""
+    OBJECTIVE = auto()
 
 
 Part = tuple[Role, int]
-"""A constraint or a domain, by its place among those of its role, in the order of their making."""
-Pins = Mapping[Hashable, bool]
-"""Some of an encoding's facts, each with the truth value that it is to have."""
+"""A part of a model, by its place among those of its role, in the order of their making."""
 
 
 class Label(NamedTuple):
-    """What a problem itself knows about one of its parts."""
+    """What a model itself knows about one of its parts."""
 
     name: str = ""
     origin: tuple[str, int] | None = None
@@ -53,10 +52,19 @@ class Label(NamedTuple):
     is_plain: bool = False
     """Whether it is only a Boolean's domain, which is seldom at fault."""
     value: object = None
-    """The part as the encoder held it, in a problem that is made all at once from lists."""
+    """The part as the encoder held it, in a model that is made all at once from lists."""
 
 
-class Engine(ABC, Generic[Problem]):
+class Optimum(NamedTuple):
+    """The best solution that was found."""
+
+    facts: Facts
+    cost: float = 0
+    """The objective's value, negated if it is maximised."""
+    is_proved: bool = True
+
+
+class Engine(ABC, Generic[M]):
     """Each search raises Undecided if it is cut short, so an empty one proves that none exists.
 
     An engine that overrides `size`, `label` and `pinned` lets a too-tight model be blamed by line.
@@ -66,48 +74,131 @@ class Engine(ABC, Generic[Problem]):
     """What it adds to those of any model: COUNT, if its `count` is faster than listing."""
     suffix: ClassVar[str] = ".txt"
     """How the name of a file that holds its `export` ends. Other tools tell formats by it."""
+    has_literals: ClassVar[bool] = False
+    """Whether its variables are plain numbers."""
 
     @abstractmethod
-    def first(
-        self, encoding: Encoding[Problem], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
-        """The true facts of one solution."""
+    def first(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Facts | None:
+        """Return the true facts of one solution."""
 
     @abstractmethod
-    def every(self, encoding: Encoding[Problem], deadline: Deadline) -> Iterator[Facts]:
-        """The true facts of each solution, once, whatever its helper variables and objective."""
+    def every(self, encoding: Encoding[M], deadline: Deadline) -> Iterator[Facts]:
+        """Yield the true facts of each solution once, whatever its helpers and its objective."""
 
     @abstractmethod
-    def export(self, encoding: Encoding[Problem]) -> str:
-        """The problem as text that other tools read."""
+    def export(self, encoding: Encoding[M]) -> str:
+        """Return the model as text that other tools read."""
 
-    def count(self, encoding: Encoding[Problem], deadline: Deadline) -> int:
-        """How many solutions `every` would give."""
+    def best(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Optimum | None:
+        """Return the solution with the least cost. Without an objective, all cost nothing."""
+        facts = self.first(encoding, deadline, stats)
+        return None if facts is None else Optimum(facts)
+
+    def count(self, encoding: Encoding[M], deadline: Deadline) -> int:
+        """Return how many solutions `every` would give."""
         return sum(1 for _ in self.every(encoding, deadline))
 
-    def size(self, problem: Problem) -> Mapping[Role, int]:
-        """How many parts it has so far. This is asked after every line of an encoder."""
+    def size(self, problem: M) -> Mapping[Role, int]:
+        """Return how many parts it has so far. This is asked after every line of an encoder."""
         return {}
 
-    def label(self, problem: Problem, part: Part) -> Label:
-        """The part's name, and whatever else says where it came from."""
+    def has_objective(self, problem: M) -> bool:
+        """Return whether some solutions are better than others."""
+        return bool(self.size(problem).get(Role.OBJECTIVE))
+
+    def label(self, problem: M, part: Part) -> Label:
+        """Return the part's name, and whatever else says where it came from."""
         return Label()
 
-    def pinned(
-        self, encoding: Encoding[Problem], pins: Pins, dropped: Set[Part]
-    ) -> Encoding[Problem]:
-        """A copy with these facts fixed, these constraints left out and these domains widened."""
+    def pinned(self, encoding: Encoding[M], pins: Pins, dropped: Set[Part]) -> Encoding[M]:
+        """Return a copy with these pins, less these parts. A dropped domain is widened."""
         raise Undecided("its engine cannot fix facts in a model", Status.UNSUPPORTED)
 
 
 AnyEngine = Engine[Any]
 
 
-def engine_for(problem: object) -> AnyEngine:
-    """The engine for the problem's class, or for the nearest of its bases."""
+class IncrementalSearch(ABC):
+    """A model that is solved again and again while it gains constraints. The user's gains none."""
+
+    @abstractmethod
+    def solve(self) -> Optimum | None:
+        """Return a solution of the model as it stands."""
+
+    @abstractmethod
+    def add(self, cuts: list[Any]) -> None:
+        """Add constraints, as an encoding's `cuts` give them."""
+
+    @abstractmethod
+    def require_any(self, alternatives: Iterable[Requirement]) -> None:
+        """Add the constraint that at least one of these holds."""
+
+    def close(self) -> None:
+        """Free what it holds."""
+        return
+
+
+class IncrementalEngine(Engine[M]):
+    """An engine that can add constraints between solves, which cuts and listing both need."""
+
+    @abstractmethod
+    def start(
+        self, encoding: Encoding[M], deadline: Deadline, stats: Statistics
+    ) -> IncrementalSearch:
+        """Begin a search of this model."""
+
+    @abstractmethod
+    def add_cuts(self, problem: M, cuts: list[Any]) -> None:
+        """Make cuts a part of the model itself."""
+
+    def first(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Facts | None:
+        found = self.best(encoding, deadline, stats)
+        return None if found is None else found.facts
+
+    def best(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Optimum | None:
+        with closing(self.start(encoding, deadline, stats)) as search:
+            return _solve_with_cuts(search, encoding)
+
+    def every(self, encoding: Encoding[M], deadline: Deadline) -> Iterator[Facts]:
+        """After each solution, demand that the next differs from it."""
+        if self.has_objective(encoding.problem):
+            encoding = self.pinned(encoding, {}, {(Role.OBJECTIVE, 0)})
+        seen: set[Facts] = set()
+        with closing(self.start(encoding, deadline, {})) as search:
+            while found := _solve_with_cuts(search, encoding):
+                if found.facts in seen:
+                    raise Undecided("rounding errors let a solution through twice")
+                seen.add(found.facts)
+                yield found.facts
+                same = encoding.requirements(encoding.pins_for(found.facts))
+                search.require_any(each.negated() for each in same)
+
+
+def _solve_with_cuts(search: IncrementalSearch, encoding: Encoding[Any]) -> Optimum | None:
+    """Solve, and add the cuts that the solution violates, until one violates none."""
+    cut_off: set[Facts] = set()
+    while (found := search.solve()) and encoding.cuts:
+        if found.facts in cut_off:
+            raise Undecided("the cuts do not rule out the solution at hand", Status.ERROR)
+        if not (cuts := list(encoding.cuts(found.facts) or ())):
+            break
+        cut_off.add(found.facts)
+        search.add(cuts)
+    return found
+
+
+def find_engine(problem: object) -> AnyEngine | None:
+    """Return the engine for the model's class, or for the nearest of its bases."""
     for base in type(problem).__mro__:
         if target := ENGINES.get(f"{base.__module__}.{base.__qualname__}"):
             engine: AnyEngine = resolve_name(f"{__name__}.{target}")()
             return engine
+    return None
+
+
+def engine_for(problem: object) -> AnyEngine:
+    """Return the engine for a model. Raises TypeError if it is of no system that we take."""
+    if engine := find_engine(problem):
+        return engine
     known = ", ".join(f"{name.rpartition('.')[2]} ({name.partition('.')[0]})" for name in ENGINES)
     raise TypeError(f"a problem is one of {known}, not {type(problem).__name__}")

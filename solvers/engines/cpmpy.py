@@ -3,8 +3,9 @@
 So a time-out is never read from CPMpy's `solve()`, which is False both for that and for NO.
 """
 
+import operator
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
@@ -18,32 +19,55 @@ from cpmpy.solvers.ortools import CPM_ortools
 from cpmpy.transformations.get_variables import get_variables
 from ortools.sat.python.cp_model import CpModel
 
-from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.engines import WIDENING, Engine, Label, Part, Pins, Role, Statistics
+from tempter.models.encoding import Encoding, Facts, Pins, Requirement
+from tempter.models.variables import VariableEncoding
+from tempter.solvers.engines import (
+    WIDENING,
+    IncrementalEngine,
+    IncrementalSearch,
+    Label,
+    Optimum,
+    Part,
+    Role,
+    Statistics,
+)
 from tempter.solvers.engines.cpsat import CpSat
 from tempter.solvers.interface import Deadline
 
 
-class Cpmpy(Engine[cpmpy.Model]):
+class Cpmpy(IncrementalEngine[cpmpy.Model]):
     """Solves a CPMpy `Model`. A meaning is a Boolean expression, or `(variable, value)`."""
 
     suffix = CpSat.suffix
 
-    def first(
+    def start(
         self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
-        return CpSat().first(_translated(encoding), deadline, stats)
+    ) -> "_CpmpySearch":
+        return _CpmpySearch(encoding, deadline, stats)
+
+    def add_cuts(self, problem: cpmpy.Model, cuts: list[Any]) -> None:
+        """A cut is a constraint, or a clause as a list of Boolean expressions."""
+        problem.add([cpmpy.any(cut) if isinstance(cut, list | tuple) else cut for cut in cuts])
 
     def every(self, encoding: Encoding[cpmpy.Model], deadline: Deadline) -> Iterator[Facts]:
-        return CpSat().every(_translated(encoding), deadline)
+        if encoding.cuts:
+            return super().every(encoding, deadline)
+        return CpSat().every(_translate(encoding)[0], deadline)
 
     def export(self, encoding: Encoding[cpmpy.Model]) -> str:
         """CPMpy has no text format of its own, so this is the CP-SAT model that it makes."""
-        return CpSat().export(_translated(encoding))
+        return CpSat().export(_translate(encoding)[0])
 
     def size(self, problem: cpmpy.Model) -> Mapping[Role, int]:
         parts = _parts(problem).updated()
-        return {Role.CONSTRAINT: len(parts.constraints), Role.DOMAIN: len(parts.integers)}
+        return {
+            Role.CONSTRAINT: len(parts.constraints),
+            Role.DOMAIN: len(parts.integers),
+            Role.OBJECTIVE: self.has_objective(problem),
+        }
+
+    def has_objective(self, problem: cpmpy.Model) -> bool:
+        return problem.objective_ is not None
 
     def label(self, problem: cpmpy.Model, part: Part) -> Label:
         role, index = part
@@ -51,6 +75,8 @@ class Cpmpy(Engine[cpmpy.Model]):
         if role is Role.CONSTRAINT:
             constraint = parts.constraints[index]  # A bare variable was made on some other line.
             return Label(value=None if isinstance(constraint, _BoolVarImpl) else constraint)
+        if role is Role.OBJECTIVE:
+            return Label()
         variable = parts.integers[index]
         return Label("" if re.fullmatch(r"IV\d+", variable.name) else variable.name, value=variable)
 
@@ -58,18 +84,38 @@ class Cpmpy(Engine[cpmpy.Model]):
         self, encoding: Encoding[cpmpy.Model], pins: Pins, dropped: Set[Part]
     ) -> Encoding[cpmpy.Model]:
         parts, meanings = _parts(encoding.problem).updated(), encoding.meanings
+        goal = None if (Role.OBJECTIVE, 0) in dropped else encoding.problem.objective_
         numbered = enumerate(parts.constraints)
         kept = [each for index, each in numbered if (Role.CONSTRAINT, index) not in dropped]
         wide = [parts.integers[index] for role, index in dropped if role is Role.DOMAIN]
         if wide:  # A variable holds its own bounds, so all that mentions it must be copied.
-            kept, meanings, wide = deepcopy((kept, meanings, wide))
+            kept, meanings, wide, goal = deepcopy((kept, meanings, wide, goal))
         for variable in wide:
             variable.lb, variable.ub = variable.lb - WIDENING, variable.ub + WIDENING
-        model = cpmpy.Model(kept)
-        for fact, holds in pins.items():
-            condition = _condition(meanings[fact])
-            model.add(condition if holds else ~condition)
-        return replace(encoding, problem=model, meanings=meanings)
+        copy = replace(encoding, problem=cpmpy.Model(kept), meanings=meanings)
+        copy.problem.add(list(map(_constraint, copy.requirements(pins))))
+        if goal is not None:
+            copy.problem.objective(goal, encoding.problem.objective_is_min)
+        return copy
+
+
+class _CpmpySearch(IncrementalSearch):
+    """CPMpy's translator takes more constraints at any time, and adds them to one CP-SAT model."""
+
+    def __init__(
+        self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics
+    ) -> None:
+        translated, self._translator = _translate(encoding)
+        self._search = CpSat().start(translated, deadline, stats)
+
+    def solve(self) -> Optimum | None:
+        return self._search.solve()
+
+    def add(self, cuts: list[Any]) -> None:
+        Cpmpy().add_cuts(self._translator, cuts)
+
+    def require_any(self, alternatives: Iterable[Requirement]) -> None:
+        self.add([list(map(_constraint, alternatives))])
 
 
 class _Parts:
@@ -96,29 +142,46 @@ class _Parts:
 _parts = lru_cache(maxsize=4)(_Parts)
 
 
-def _translated(encoding: Encoding[cpmpy.Model]) -> Encoding[CpModel]:
-    """Without the objective, since any solution will do."""
-    translator = CPM_ortools()
-    translator.add(encoding.problem.constraints)
-    meanings = {fact: _term(translator, term) for fact, term in encoding.meanings.items()}
-    return Encoding(translator.ort_model, meanings, encoding.decode)
+def _translate(encoding: Encoding[cpmpy.Model]) -> tuple[Encoding[CpModel], CPM_ortools]:
+    translator = CPM_ortools(encoding.problem)
+    meanings = encoding.meanings
+    if not isinstance(encoding, VariableEncoding):  # A fact `x == 3` needs no variable of its own.
+        meanings = {k: tuple(t.args) if _is_equation(t) else t for k, t in meanings.items()}
+    meanings = {fact: _term(translator, term) for fact, term in meanings.items()}
+    translated: Encoding[Any] = replace(encoding, problem=translator.ort_model, meanings=meanings)
+    return translated, translator
+
+
+def _is_equation(meaning: object) -> bool:
+    return isinstance(meaning, Comparison) and meaning.name == "=="
 
 
 def _term(translator: CPM_ortools, meaning: Any) -> Any:
-    """The meaning in CP-SAT's terms. Only a compound one costs a new variable."""
-    if isinstance(meaning, Comparison) and meaning.name == "==":
-        meaning = tuple(meaning.args)
-    if isinstance(meaning, _BoolVarImpl):
-        return translator.solver_var(meaning)
-    if isinstance(meaning, tuple) and isinstance(meaning[0], _IntVarImpl) and is_int(meaning[1]):
-        return translator.solver_var(meaning[0]), int(meaning[1])
-    holds = cpmpy.boolvar()
-    translator.add(holds == _condition(meaning))
-    return translator.solver_var(holds)
+    """Return the meaning in CP-SAT's terms. Only a compound one costs a new variable."""
+    if isinstance(meaning, tuple):
+        if is_int(meaning[1]):
+            return _term(translator, meaning[0]), int(meaning[1])
+        meaning = meaning[0] == meaning[1]
+    if not isinstance(meaning, Expression):
+        return int(meaning)
+    if not isinstance(meaning, _IntVarImpl):
+        value = cpmpy.boolvar() if meaning.is_bool() else cpmpy.intvar(*meaning.get_bounds())
+        translator.add(value == meaning)
+        meaning = value
+    return translator.solver_var(meaning)
 
 
-def _condition(meaning: Any) -> Any:
-    condition = meaning[0] == meaning[1] if isinstance(meaning, tuple) else meaning
-    if not isinstance(condition, Expression):
-        return cpmpy.BoolVal(bool(condition))
-    return condition if condition.is_bool() else condition != 0
+def _constraint(requirement: Requirement) -> Any:
+    term, relation, value = requirement
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not (is_int(value) or isinstance(value, Expression)):
+        return cpmpy.BoolVal(relation is operator.ne)
+    if (
+        isinstance(term, _BoolVarImpl)
+        and is_int(value)
+        and relation(0, value) != relation(1, value)
+    ):
+        return term if relation(1, value) else ~term
+    holds = relation(term, int(value) if is_int(value) else value)
+    return holds if isinstance(holds, Expression) else cpmpy.BoolVal(bool(holds))

@@ -1,9 +1,12 @@
 """OR-Tools' CP-SAT. It runs in a worker, which is what makes Ctrl-C and time limits hold."""
 
+import math
+import operator
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from numbers import Real
 from queue import Queue
 from typing import Annotated, Any
 
@@ -11,16 +14,27 @@ from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback
 from ortools.sat.python.cp_model_helper import ConstraintProto
 
-from tempter.models.encoding import Encoding, Facts
+from tempter.models.encoding import Encoding, Facts, Pins, Requirement
 from tempter.puzzles.errors import InputError
-from tempter.solvers.engines import WIDENING, Engine, Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import (
+    WIDENING,
+    IncrementalEngine,
+    IncrementalSearch,
+    Label,
+    Optimum,
+    Part,
+    Role,
+    Statistics,
+)
 from tempter.solvers.interface import Deadline, Status, Undecided
 
 _NO_CONSTRAINT = ConstraintProto()
+_CONFLICTS_IN_A_UNIT_OF_WORK = 10_000
+"""CP-SAT counts work too, which bounds a search that is slow for other reasons than conflicts."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class CpSat(Engine[CpModel]):
+class CpSat(IncrementalEngine[CpModel]):
     """Solves a `CpModel`."""
 
     suffix = ".pb.txt"
@@ -33,27 +47,29 @@ class CpSat(Engine[CpModel]):
         if not (1 <= self.workers <= 1000 and 0 <= self.seed < 2**31 and 0 <= self.lp <= 2):
             raise InputError("workers runs from 1 to 1000, seed from 0 to 2^31 - 1, and lp to 2")
 
-    def first(
+    def start(
         self, encoding: Encoding[CpModel], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
-        model, solver = encoding.problem, self._solver(deadline)
-        stats.update(variables=len(model.proto.variables), constraints=len(model.proto.constraints))
-        status = solver.solve(model)
-        stats["conflicts"] = solver.num_conflicts
-        # Every status is truthy, and values are junk unless there is a solution.
-        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            return _true_facts(encoding, solver.value)
-        _require_finished(status, model, deadline)
-        return None
+    ) -> "CpSatSearch":
+        return CpSatSearch(self, encoding, deadline, stats)
+
+    def add_cuts(self, problem: CpModel, cuts: list[Any]) -> None:
+        """A cut is a linear constraint, or a clause as a list of literals."""
+        for cut in cuts:
+            if isinstance(cut, Iterable):
+                problem.add_bool_or(cut)
+            else:
+                problem.add(cut)
 
     def every(self, encoding: Encoding[CpModel], deadline: Deadline) -> Iterator[Facts]:
-        solver = self._solver(deadline)
+        """Without cuts, CP-SAT's own enumeration is far faster than solving for each solution."""
+        if encoding.cuts:
+            yield from super().every(encoding, deadline)
+            return
+        solver = self.new_solver(deadline)
         solver.parameters.enumerate_all_solutions = True
         solver.parameters.num_workers = 1  # Several miss and repeat solutions, yet say OPTIMAL.
-        model = encoding.problem.clone()
         # With an objective, only the solutions that improve on it are listed.
-        model.clear_objective()  # type: ignore[no-untyped-call]
-        search = _Enumeration(solver, replace(encoding, problem=model))
+        search = _Enumeration(solver, self.pinned(encoding, {}, {(Role.OBJECTIVE, 0)}))
         seen: set[Facts] = set()  # A helper variable that is left free repeats each solution.
         for facts in search.found():
             if facts not in seen:
@@ -70,12 +86,18 @@ class CpSat(Engine[CpModel]):
 
     def size(self, problem: CpModel) -> Mapping[Role, int]:
         proto = problem.proto
-        return {Role.CONSTRAINT: len(proto.constraints), Role.DOMAIN: len(proto.variables)}
+        return {
+            Role.CONSTRAINT: len(proto.constraints),
+            Role.DOMAIN: len(proto.variables),
+            Role.OBJECTIVE: problem.has_objective(),
+        }
 
     def label(self, problem: CpModel, part: Part) -> Label:
         role, index = part
         if role is Role.CONSTRAINT:
             return Label(problem.proto.constraints[index].name)
+        if role is Role.OBJECTIVE:
+            return Label()
         variable = problem.proto.variables[index]
         return Label(variable.name, is_plain=list(variable.domain) == [0, 1])
 
@@ -83,23 +105,23 @@ class CpSat(Engine[CpModel]):
         self, encoding: Encoding[CpModel], pins: Pins, dropped: Set[Part]
     ) -> Encoding[CpModel]:
         model = encoding.problem.clone()
-        model.clear_objective()  # type: ignore[no-untyped-call]
         for role, index in dropped:
             if role is Role.CONSTRAINT:
                 _drop(model, index)
+            elif role is Role.OBJECTIVE:
+                model.clear_objective()  # type: ignore[no-untyped-call]
         literals = []
-        for fact, holds in pins.items():
-            term = encoding.meanings[fact]
-            variable, value = term if isinstance(term, tuple) else (term, 1)
-            if isinstance(term, cp_model.IntVar) and term.is_boolean:
-                literals.append(term if holds else ~term)
+        for term, relation, value in encoding.requirements(pins):
+            if _is_literal(term) and relation(0, value) != relation(1, value):
+                literals.append(term if relation(1, value) else ~term)
             else:
-                model.add(variable == value if holds else variable != value)
+                model.add(_constraint(term, relation, value))
         model.add_bool_and(literals)
         _widen(model, [index for role, index in dropped if role is Role.DOMAIN])
         return replace(encoding, problem=model)
 
-    def _solver(self, deadline: Deadline) -> CpSolver:
+    def new_solver(self, deadline: Deadline) -> CpSolver:
+        """Return a solver with these options and limits."""
         deadline.check()
         solver = CpSolver()
         solver.parameters.random_seed = self.seed
@@ -108,15 +130,70 @@ class CpSat(Engine[CpModel]):
         solver.parameters.linearization_level = self.lp
         solver.parameters.catch_sigint_signal = False
         solver.parameters.max_time_in_seconds = max(deadline.remaining, 0)
+        if math.isfinite(deadline.effort):
+            solver.parameters.max_number_of_conflicts = int(deadline.effort)
+            work = deadline.effort / _CONFLICTS_IN_A_UNIT_OF_WORK
+            solver.parameters.max_deterministic_time = work
         return solver
 
 
-def _true_facts(encoding: Encoding[CpModel], value: Callable[[Any], int]) -> Facts:
-    return tuple(
-        fact
-        for fact, term in encoding.meanings.items()
-        if (value(term[0]) == term[1] if isinstance(term, tuple) else value(term))
-    )
+class CpSatSearch(IncrementalSearch):
+    """CP-SAT keeps nothing between solves, so each starts afresh on a growing copy."""
+
+    def __init__(
+        self, engine: CpSat, encoding: Encoding[CpModel], deadline: Deadline, stats: Statistics
+    ) -> None:
+        self._engine, self._encoding = engine, encoding
+        self._deadline, self._stats = deadline, stats
+        self._model = encoding.problem
+        proto = self._model.proto
+        stats.update(variables=len(proto.variables), constraints=len(proto.constraints))
+
+    def solve(self) -> Optimum | None:
+        solver, model = self._engine.new_solver(self._deadline), self._model
+        status = solver.solve(model)
+        self._stats["conflicts"] = self._stats.get("conflicts", 0) + solver.num_conflicts
+        # Every status is truthy, and values are junk unless there is a solution.
+        if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            _require_finished(status, model, self._deadline)
+            return None
+        facts = self._encoding.read(solver.value)
+        if not model.has_objective():
+            return Optimum(facts)
+        sign = -1 if _maximises(model) else 1
+        return Optimum(facts, sign * solver.objective_value, status == cp_model.OPTIMAL)
+
+    def add(self, cuts: list[Any]) -> None:
+        self._engine.add_cuts(self._own_model(), cuts)
+
+    def require_any(self, alternatives: Iterable[Requirement]) -> None:
+        model, chosen = self._own_model(), []
+        for each in alternatives:
+            chosen.append(model.new_bool_var(""))
+            model.add(_constraint(*each)).only_enforce_if(chosen[-1])
+        model.add_bool_or(chosen)
+
+    def _own_model(self) -> CpModel:
+        if self._model is self._encoding.problem:
+            self._model = self._model.clone()
+        return self._model
+
+
+def _is_literal(term: object) -> bool:
+    return isinstance(term, cp_model.IntVar) and term.is_boolean
+
+
+def _constraint(term: Any, relation: Any, value: Any) -> Any:
+    """CP-SAT compares only with whole numbers, and no other value is equal to a term."""
+    if isinstance(value, Real) and value % 1 == 0:
+        return relation(term, math.floor(value))
+    return relation is operator.ne
+
+
+def _maximises(model: CpModel) -> bool:
+    if model.proto.has_floating_point_objective():
+        return bool(model.proto.floating_point_objective.maximize)
+    return bool(model.proto.objective.scaling_factor < 0)
 
 
 def _drop(model: CpModel, index: int) -> None:
@@ -147,7 +224,7 @@ def _require_finished(status: object, model: CpModel, deadline: Deadline) -> Non
         raise Undecided(f"CP-SAT refused the model: {model.validate()}", Status.ERROR)
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         deadline.check()
-        raise Undecided("CP-SAT stopped at its time or memory limit")
+        raise Undecided("CP-SAT stopped at a limit")
 
 
 class _Enumeration(CpSolverSolutionCallback):
@@ -160,7 +237,7 @@ class _Enumeration(CpSolverSolutionCallback):
         self._queue: Queue[Facts | None] = Queue(maxsize=256)
 
     def on_solution_callback(self) -> None:
-        self._queue.put(_true_facts(self._encoding, self.value))
+        self._queue.put(self._encoding.read(self.value))
 
     def found(self) -> Iterator[Facts]:
         thread = threading.Thread(target=self._search, daemon=True)

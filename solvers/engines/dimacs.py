@@ -10,18 +10,21 @@ import shlex
 import signal
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from tempter.puzzles.errors import excerpt
-from tempter.solvers.interface import GaveInvalid, OutOfTime, Status, Undecided, out_of_time
+from tempter.solvers.interface import GaveInvalid, Limits, OutOfTime, Status, Undecided
 
 Clause = Sequence[int]
 
 _SATISFIABLE, _UNSATISFIABLE = 10, 20
 """The exit codes of the competitions."""
+_MOST_OUTPUT = 64 << 20
 _WORDS = {
     **dict.fromkeys(["SATISFIABLE", "SAT"], _SATISFIABLE),
     **dict.fromkeys(["UNSATISFIABLE", "UNSAT"], _UNSATISFIABLE),
@@ -45,14 +48,9 @@ def as_dimacs(clauses: Sequence[Clause], variables: int | None = None) -> str:
     return f"p cnf {variables or largest_variable(clauses)} {len(clauses)}\n" + "".join(lines)
 
 
-def largest_variable(clauses: Iterable[Clause]) -> int:
+def largest_variable(clauses: Iterable[Iterable[int]]) -> int:
     """Its number, or 0 if there is none."""
     return max(map(abs, chain.from_iterable(clauses)), default=0)
-
-
-def satisfies(true: Set[int], clause: Clause) -> bool:
-    """A variable that the solver never saw is missing from its model, and reads as false."""
-    return any((abs(literal) in true) == (literal > 0) for literal in clause)
 
 
 def first_broken(true: Set[int], clauses: Sequence[Clause]) -> Clause | None:
@@ -136,25 +134,36 @@ class SatProgram:
 def _run(
     command: Sequence[str], formula: Path, seconds: float | None
 ) -> "subprocess.CompletedProcess[str]":
-    """The formula is on standard input too, for a solver that reads only that."""
-    with (
-        formula.open() as given,
-        subprocess.Popen(
-            command,
+    """Run it with the formula on standard input too, for a solver that reads only that.
+
+    Its output goes to files, whose size the system caps.
+    """
+    most = _MOST_OUTPUT + 20 * formula.stat().st_size
+    streams = formula.with_name("out"), formula.with_name("err")
+    with formula.open() as given, streams[0].open("w") as out, streams[1].open("w") as err:
+        process = subprocess.Popen(
+            ["sh", "-c", f'ulimit -f {most // 512} && exec "$@"', "sh", *command],
             stdin=given,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            errors="replace",
+            stdout=out,
+            stderr=err,
             process_group=0 if seconds else None,  # A script's children must end with it.
-        ) as process,
-    ):
-        try:
-            out, err = process.communicate(timeout=seconds)
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            raise out_of_time(seconds) from None
-    return subprocess.CompletedProcess(command, process.returncode, out, err)
+        )
+    clock = Limits(seconds).start()
+    timer = threading.Timer(seconds or 0, _end_group, [process.pid])
+    if seconds:  # `wait` with a timeout would poll, and so add to each run.
+        timer.start()
+    process.wait()
+    timer.cancel()
+    clock.check()
+    if any(file.stat().st_size >= most - 512 for file in streams):
+        raise Undecided(f"{shlex.join(command[:1])} printed more than {most >> 20} MB")
+    texts = (file.read_text(errors="replace") for file in streams)
+    return subprocess.CompletedProcess(command, process.returncode, *texts)
+
+
+def _end_group(leader: int) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def _model_in(text: str) -> set[int]:

@@ -9,10 +9,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from tempter.models.cover import ExactCover
-from tempter.models.encoding import Encoding, Facts
+from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.solvers import clock
 from tempter.solvers.base import Ability
-from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
+from tempter.solvers.engines import Engine, Label, Part, Role, Statistics
 from tempter.solvers.engines.algorithm_x import AlgorithmX
 from tempter.solvers.interface import Deadline, OutOfTime
 

@@ -1,107 +1,165 @@
 """The SMT solver Z3. The user's own object does the search, with its tactics and settings."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import z3
 
-from tempter.models.encoding import Encoding, Facts
-from tempter.solvers.engines import Engine, Label, Part, Pins, Role, Statistics
+from tempter.models.encoding import Encoding, Pins, Requirement
+from tempter.solvers.engines import (
+    IncrementalEngine,
+    IncrementalSearch,
+    Label,
+    Optimum,
+    Part,
+    Role,
+    Statistics,
+)
 from tempter.solvers.interface import Deadline, Undecided
 
 _LONGEST_WAIT = 2**31  # Milliseconds.
+_STEPS_IN_A_CONFLICT = 2000
 
 
-class Z3(Engine[z3.Solver]):
+class _Extended(NamedTuple):
+    """A solver with more assertions. A copy will not do, since some solvers hide their own."""
+
+    solver: z3.Solver
+    more: Sequence[z3.BoolRef] = ()
+
+
+class Z3(IncrementalEngine[z3.Solver]):
     """Solves a `Solver` or an `Optimize`. A meaning is a formula, or `(term, value)`."""
 
     suffix = ".smt2"
 
-    def first(
+    def start(
         self, encoding: Encoding[z3.Solver], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
-        solver = _searcher(encoding.problem)
-        stats["constraints"] = len(solver.assertions())
-        model = _model(solver, deadline)
-        effort = dict(iter(solver.statistics()))
-        stats["conflicts"] = effort.get("conflicts", 0) + effort.get("sat conflicts", 0)
-        return None if model is None else _true_facts(encoding, model)
+    ) -> "_Z3Search":
+        return _Z3Search(encoding, deadline, stats)
 
-    def every(self, encoding: Encoding[z3.Solver], deadline: Deadline) -> Iterator[Facts]:
-        """After each solution, demand that some fact differs from it."""
-        solver = _searcher(encoding.problem)
-        formulas = {fact: _formula(solver, term) for fact, term in encoding.meanings.items()}
-        negations = {fact: z3.Not(formula) for fact, formula in formulas.items()}
-        solver.push()
-        try:
-            while (model := _model(solver, deadline)) is not None:
-                facts = _true_facts(encoding, model)
-                yield facts
-                changes = formulas | {fact: negations[fact] for fact in facts}
-                solver.add(z3.Or(*changes.values(), solver.ctx))
-        finally:
-            solver.pop()
+    def add_cuts(self, problem: z3.Solver, cuts: list[Any]) -> None:
+        """A cut is a formula, or a clause as a list of formulas."""
+        problem.add(
+            [z3.Or(*cut, problem.ctx) if isinstance(cut, list | tuple) else cut for cut in cuts]
+        )
 
     def export(self, encoding: Encoding[z3.Solver]) -> str:
         """SMT-LIB, with each fact's meaning in a comment."""
-        solver = _copy(encoding.problem, frozenset())
+        encoding.problem.push()  # A solver for QF_FD shows no assertion before this.
+        encoding.problem.pop()
+        solver = _copy(encoding.problem, {(Role.OBJECTIVE, 0)})
+        true = encoding.requirements(dict.fromkeys(encoding.meanings, True))
         comments = (
-            f"; {fact}: {' '.join(_formula(solver, term).sexpr().split())}\n"
-            for fact, term in encoding.meanings.items()
+            f"; {fact}: {' '.join(_formula(solver, each).sexpr().split())}\n"
+            for fact, each in zip(encoding.meanings, true, strict=True)
         )
         return f"{''.join(comments)}{solver.sexpr()}(check-sat)\n"
 
     def size(self, problem: z3.Solver) -> Mapping[Role, int]:
-        return {Role.CONSTRAINT: len(problem.assertions())}
+        return {
+            Role.CONSTRAINT: len(problem.assertions()),
+            Role.OBJECTIVE: self.has_objective(problem),
+        }
+
+    def has_objective(self, problem: z3.Solver) -> bool:
+        solver = _as_extended(problem).solver
+        return isinstance(solver, z3.Optimize) and len(solver.objectives()) > 0
 
     def label(self, problem: z3.Solver, part: Part) -> Label:
-        formula, name = _assertions(problem)[part[1]]
-        return Label(name, value=formula)
+        return Label() if part[0] is Role.OBJECTIVE else _assertions(problem)[part[1]]
 
     def pinned(
         self, encoding: Encoding[z3.Solver], pins: Pins, dropped: Set[Part]
     ) -> Encoding[z3.Solver]:
-        solver = _copy(encoding.problem, dropped)
-        for fact, holds in pins.items():
-            formula = _formula(solver, encoding.meanings[fact])
-            _assert(solver, formula if holds else z3.Not(formula))
-        return replace(encoding, problem=solver)
+        solver, more = _as_extended(encoding.problem)
+        if any(role is Role.CONSTRAINT for role, _ in dropped):
+            solver = _copy(solver, dropped)
+        formulas = (_formula(solver, each) for each in encoding.requirements(pins))
+        return replace(encoding, problem=_Extended(solver, [*more, *formulas]))
 
 
-class _Assertion(NamedTuple):
-    formula: z3.BoolRef
-    name: str = ""
+class _Z3Search(IncrementalSearch):
+    """Adds to the user's solver within a scope, which is opened late since it slows Z3."""
+
+    def __init__(
+        self, encoding: Encoding[z3.Solver], deadline: Deadline, stats: Statistics
+    ) -> None:
+        self._deadline, self._stats = deadline, stats
+        # Z3 itself must compare a term with its value, which may be signed, or another term.
+        meanings = {
+            k: t[0] == t[1] if isinstance(t, tuple) else t for k, t in encoding.meanings.items()
+        }
+        self._as_formulas = replace(encoding, meanings=meanings)
+        self._solver, more = _as_extended(encoding.problem)
+        self._has_scope = False
+        if isinstance(self._solver, z3.Optimize):
+            self._solver.set(
+                priority="lex"
+            )  # Else `unsat` may only mean that a Pareto front ended.
+        stats["constraints"] = len(self._solver.assertions())
+        if more:
+            self.add([z3.And(*more, self._solver.ctx)])
+
+    def solve(self) -> Optimum | None:
+        solver, deadline = self._solver, self._deadline
+        deadline.check()
+        if math.isfinite(deadline.remaining):
+            solver.set(timeout=min(max(math.ceil(deadline.remaining * 1000), 1), _LONGEST_WAIT))
+        if math.isfinite(deadline.effort):
+            solver.set(rlimit=int(deadline.effort) * _STEPS_IN_A_CONFLICT)
+        answer = solver.check()
+        effort = dict(iter(solver.statistics()))
+        self._stats["conflicts"] = effort.get("conflicts", 0) + effort.get("sat conflicts", 0)
+        if answer == z3.unknown:
+            deadline.check()
+            raise Undecided(f"Z3 stopped without an answer: {solver.reason_unknown()}")
+        if answer == z3.unsat:
+            return None
+        model = solver.model()
+        facts = self._as_formulas.read(lambda term: _value(model, term))
+        goals = list(solver.objectives()) if isinstance(solver, z3.Optimize) else []
+        return Optimum(facts, _value(model, goals[0]) if goals else 0)
+
+    def add(self, cuts: list[Any]) -> None:
+        if not self._has_scope:
+            self._solver.push()
+            self._has_scope = True
+        Z3().add_cuts(self._solver, cuts)
+
+    def require_any(self, alternatives: Iterable[Requirement]) -> None:
+        self.add([[_formula(self._solver, each) for each in alternatives]])
+
+    def close(self) -> None:
+        if self._has_scope:
+            self._solver.pop()
 
 
-def _searcher(problem: z3.Solver) -> z3.Solver:
-    if isinstance(problem, z3.Optimize):
-        problem.set(priority="lex")  # Else `unsat` may only mean that a Pareto front has ended.
-    return problem
+def _as_extended(problem: z3.Solver) -> _Extended:
+    return problem if isinstance(problem, _Extended) else _Extended(problem)
 
 
 def _copy(problem: z3.Solver, dropped: Set[Part]) -> z3.Solver:
-    solver = z3.Solver(ctx=problem.ctx)
-    for index, (formula, _) in enumerate(_assertions(problem)):
-        if (Role.CONSTRAINT, index) not in dropped:
-            _assert(solver, formula)
+    """Return a new solver without these parts."""
+    keeps_goal = Z3().has_objective(problem) and (Role.OBJECTIVE, 0) not in dropped
+    solver = (z3.Optimize if keeps_goal else z3.Solver)(ctx=problem.ctx)
+    numbered = enumerate(_assertions(problem))
+    solver.add([each.value for i, each in numbered if (Role.CONSTRAINT, i) not in dropped])
+    if keeps_goal:
+        solver.minimize(problem.objectives()[0])
     return solver
 
 
-def _assert(solver: z3.Solver, formula: z3.BoolRef) -> None:
-    """As `solver.add`, whose checks take ten times as long as the call itself."""
-    z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, formula.as_ast())
-
-
 @lru_cache(maxsize=1)  # Blame copies one problem many times.
-def _assertions(problem: z3.Solver) -> list[_Assertion]:
+def _assertions(problem: z3.Solver) -> list[Label]:
     """Z3 lists `assert_and_track(f, name)` as `name => f`, which a copy could satisfy without f."""
     return [
-        _Assertion(each.arg(1), str(each.arg(0)))
+        Label(str(each.arg(0)), value=each.arg(1))
         if z3.is_implies(each) and _is_tracked(problem, each.arg(0))
-        else _Assertion(each)
+        else Label(value=each)
         for each in problem.assertions()
     ]
 
@@ -120,26 +178,28 @@ def _is_tracked(problem: z3.Solver, name: z3.BoolRef) -> bool:
     return False
 
 
-def _model(solver: z3.Solver, deadline: Deadline) -> z3.ModelRef | None:
-    deadline.check()
-    if math.isfinite(deadline.remaining):
-        solver.set(timeout=min(max(math.ceil(deadline.remaining * 1000), 1), _LONGEST_WAIT))
-    answer = solver.check()
-    if answer == z3.unknown:
-        deadline.check()
-        raise Undecided(f"Z3 stopped without an answer: {solver.reason_unknown()}")
-    return solver.model() if answer == z3.sat else None
-
-
-def _formula(solver: z3.Solver, meaning: Any) -> z3.BoolRef:
-    formula = meaning[0] == meaning[1] if isinstance(meaning, tuple) else meaning
+def _formula(solver: z3.Solver, requirement: Requirement) -> z3.BoolRef:
+    term, relation, value = requirement
+    if z3.is_bool(term) and not z3.is_expr(value):
+        allowed = [truth for truth in (True, False) if relation(truth, value)]
+        if len(allowed) == 1:
+            return term if allowed[0] else z3.Not(term)
+        return z3.BoolVal(bool(allowed), solver.ctx)
+    if isinstance(value, str) and isinstance(term, z3.DatatypeRef):
+        members = map(term.sort().constructor, range(term.sort().num_constructors()))
+        value = next(each() for each in members if each.name() == value)
+    formula = relation(term, int(value) if isinstance(value, bool) else value)
     return formula if z3.is_expr(formula) else z3.BoolVal(formula, solver.ctx)
 
 
-def _true_facts(encoding: Encoding[z3.Solver], model: z3.ModelRef) -> Facts:
-    def holds(fact: Hashable) -> bool:
-        # Without completion, a variable that no constraint mentions is neither true nor false.
-        formula = _formula(encoding.problem, encoding.meanings[fact])
-        return bool(model.eval(formula, model_completion=True))
-
-    return tuple(filter(holds, encoding.meanings))
+def _value(model: z3.ModelRef, term: Any) -> Any:
+    """Return a term's value in Python. A member of an enumeration is its name."""
+    if not z3.is_expr(term):
+        return term
+    # Without completion, a variable that no constraint mentions has no value.
+    value = model.eval(term, model_completion=True)
+    if z3.is_bool(value):
+        return z3.is_true(value)
+    if z3.is_int_value(value) or z3.is_bv_value(value):
+        return value.as_long()
+    return value.as_fraction() if z3.is_rational_value(value) else str(value)

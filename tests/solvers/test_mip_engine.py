@@ -7,7 +7,7 @@ import pytest
 from ortools.math_opt.io.python import mps_converter
 from ortools.math_opt.python import mathopt
 
-from tempter import InputError, Limits, Status, Undecided
+from tempter import Limits, Status, Undecided
 from tempter.models import Encoding
 from tempter.solvers.engines import Role, engine_for
 from tempter.solvers.engines.mip import Mip
@@ -82,8 +82,6 @@ def test_cuts_are_added_and_one_that_cuts_nothing_is_an_error():
     idle = two_of_four(lambda facts: [idle.meanings["a"] <= 1])
     with pytest.raises(Undecided, match="do not rule out"):
         first(idle)
-    with pytest.raises(InputError, match="no file can hold it"):
-        Mip().export(encoding)
 
 
 def test_a_fact_that_is_half_true_is_an_error():
@@ -118,7 +116,7 @@ def test_an_export_reads_back_with_the_same_solutions():
 def test_pinned_facts_hold_once_the_part_at_fault_is_dropped():
     encoding, engine = two_of_four(), Mip()
     encoding.meanings["d"].upper_bound = 0
-    assert engine.size(encoding.problem) == {Role.CONSTRAINT: 1, Role.DOMAIN: 4}
+    assert engine.size(encoding.problem) == {Role.CONSTRAINT: 1, Role.DOMAIN: 4, Role.OBJECTIVE: 0}
     assert engine.label(encoding.problem, (Role.CONSTRAINT, 0)).name == "two"
     for true, part in ("abc", (Role.CONSTRAINT, 0)), ("ad", (Role.DOMAIN, 3)):
         pins = {fact: fact in true for fact in "abcd"}

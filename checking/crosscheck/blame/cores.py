@@ -18,9 +18,9 @@ from tempter.checking.cases.tracing import Line, hooked
 from tempter.checking.crosscheck.blame.provenance import Growth, Holdings, Site
 from tempter.checking.crosscheck.findings import Blame, Cause
 from tempter.models.cnf import Cnf
-from tempter.models.encoding import AnyEncoding, Facts
+from tempter.models.encoding import AnyEncoding, Facts, Pins
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.engines import AnyEngine, Part, Pins, Role
+from tempter.solvers.engines import AnyEngine, Part, Role
 from tempter.solvers.interface import Deadline, Status, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
@@ -60,6 +60,8 @@ class WatchedModel:
         parts: dict[tuple[Role, Site], list[Part]] = defaultdict(list)
         for role, size in self.engine.size(problem).items():
             for part in ((role, index) for index in range(size)):
+                if role is Role.OBJECTIVE:
+                    continue
                 label = self.engine.label(problem, part)
                 made = self._growth.site_of(problem, part, label.value)
                 site = (Line(*label.origin),) if label.origin else made

@@ -18,11 +18,10 @@ from tempter.checking.cases.tracing import Line, Stopped, Tracer, hooked
 from tempter.checking.crosscheck.blame.cores import WatchedModel, refusing_lines
 from tempter.checking.crosscheck.blame.experiments import Price, experiments
 from tempter.checking.crosscheck.findings import Blame, Cause, Disagreement, Fault
-from tempter.models.encoding import Encoding
+from tempter.models.encoding import Encoding, Pins
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers.base import AnySolver
-from tempter.solvers.engines import Pins
 from tempter.solvers.interface import Deadline, Limits, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
