@@ -6,7 +6,7 @@ import tempfile
 from benchmarks._measure import check, process, report
 
 LOAD = """
-from tempter.solvers.direct import batch, frontier_board, frontier_maze, polish, separator, shoving
+from tempter.solvers.direct import batch, frontier_board, frontier_maze, polish, separator, breakout
 from tempter.solvers.engines import compiled_x
 """
 

@@ -18,7 +18,7 @@ def compiled(signature: str) -> Callable[[F], F]:
 
 
 def compiled_for(*examples: object) -> Callable[[F], F]:
-    """The same, for arguments like these, such as a named tuple of arrays.
+    """Compile a function for arguments like these, such as a named tuple of arrays.
 
     The function can make no array. That spares it counting references, which it would do for each
     array of the tuple in each call of a helper.
@@ -27,15 +27,16 @@ def compiled_for(*examples: object) -> Callable[[F], F]:
 
 
 def _kernel(function: F, signature: str | tuple[numba.types.Type, ...], allocates: bool) -> F:
-    try:
-        kernel = numba.njit(function, cache=True, _nrt=allocates)
-    except RuntimeError:  # No folder can be written to, so every run compiles.
-        kernel = numba.njit(function, _nrt=allocates)
     with event.install_listener("numba:compile", _Announcer()):
         try:
-            kernel.compile(signature)
-        except (EOFError, UnpicklingError):  # A cache file was cut short, as by a power cut.
-            kernel.recompile()  # This only empties the cache, since nothing is compiled yet.
+            kernel = numba.njit(function, cache=True, _nrt=allocates)
+            try:
+                kernel.compile(signature)
+            except (EOFError, UnpicklingError):  # A cache file was cut short, as by a power cut.
+                kernel.recompile()  # This only empties the cache, since nothing is compiled yet.
+                kernel.compile(signature)
+        except (RuntimeError, OSError):  # There is no folder for the cache, or no room in it.
+            kernel = numba.njit(function, _nrt=allocates)
             kernel.compile(signature)
     kernel.disable_compile()
     return cast(F, kernel)

@@ -12,7 +12,7 @@ class Lineage(Enum):
 
     MAZE_MODELS = ("models.maze",)
     BOARD_MODELS = ("models.board",)
-    BACKTRACKING = ("reference.maze", "reference.board", "reference.search")
+    BACKTRACKING = ("reference.backtracking",)
     RECURSION = ("reference.recursive",)
     BITBOARD = ("direct.bitboard", "direct.batch")
     PASSAGES = ("direct.passages",)
@@ -37,8 +37,7 @@ class Lineage(Enum):
         "direct.blocks",
         "direct.layout",
         "direct.obstacles",
-        "direct.patchwork",
-        "direct.shoving",
+        "direct.breakout",
     )
     MATCHING = ("direct.matching",)
 

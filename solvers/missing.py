@@ -7,9 +7,9 @@ from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Status, Undecided
 
-_EXTRA = "pip install 'tempter[bridges]'"
-INSTALL = {"clingo": _EXTRA, "cpmpy": _EXTRA, "z3": _EXTRA, "minizinc": "apt install minizinc"}
-"""The command that installs each, by the name of its module or program."""
+_EXTRA = "`pip install '.[bridges]'` in your clone of tempter"
+INSTALL = {"clingo": _EXTRA, "cpmpy": _EXTRA, "z3": _EXTRA, "minizinc": "`apt install minizinc`"}
+"""How to install each, by the name of its module or program."""
 
 
 class NotInstalled(Undecided):
@@ -18,7 +18,7 @@ class NotInstalled(Undecided):
     @classmethod
     def of(cls, system: str) -> "NotInstalled":
         """With the command that installs it."""
-        return cls(f"{system} is not installed: run `{INSTALL[system]}`", Status.UNSUPPORTED)
+        return cls(f"{system} is not installed: run {INSTALL[system]}", Status.UNSUPPORTED)
 
 
 @contextmanager

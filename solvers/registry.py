@@ -63,7 +63,7 @@ _DLX = "tempter.solvers.engines.dlx:Dlx"
 
 ENTRIES = (
     Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto_maze:AutoMaze"),
-    Entry("maze", "backtrack", "The exercise's backtracking", "reference.maze:Backtrack"),
+    Entry("maze", "backtrack", "The exercise's backtracking", "reference.backtracking:MazeBacktrack"),
     Entry("maze", "bitboard", "Search that prunes hard, on bits", "direct.bitboard:Bitboard"),
     Entry("maze", "frontier", "A sweep that also counts", "direct.frontier_maze:MazeFrontier"),
     Entry("maze", "stretch", "Lengthens a path; may give up", "direct.stretch:Stretch"),
@@ -78,9 +78,9 @@ ENTRIES = (
     Entry("maze", "mip", "An integer programme; loops are cut lazily", "mip_maze:MazeMip"),
     Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto_board:AutoBoard"),
     Entry("board", "recursive", "The exercise's recursion", "reference.recursive:Recursive"),
-    Entry("board", "backtrack", "Covers the first bare cell each way", "reference.board:Backtrack"),
+    Entry("board", "backtrack", "Covers the first bare cell each way", "reference.backtracking:BoardBacktrack"),
     Entry("board", "frontier", "A sweep that also counts", "direct.frontier_board:BoardFrontier"),
-    Entry("board", "blocks", "Tiles by blocks, or by shoving; may give up", "direct.blocks:Blocks"),
+    Entry("board", "blocks", "Tiles by blocks, or local search; may give up", "direct.blocks:Blocks"),
     Entry("board", "matching", "Dominoes, as a maximum flow", "direct.matching:Matching"),
     Entry("board", "cpsat", "Exact cover as exactly-one constraints", "board.cpsat", _CPSAT),
     Entry("board", "sat", "Exact cover as clauses", "board.cnf", _SAT),

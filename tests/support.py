@@ -39,7 +39,7 @@ def needs(tool):
 
 
 def needs_module(name):
-    reason = f"{name} is not installed: pip install 'tempter[bridges]'"
+    reason = f"{name} is not installed: pip install '.[bridges]'"
     return pytest.mark.skipif(not find_spec(name), reason=reason)
 
 

@@ -18,7 +18,7 @@ from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.judging import judge_output
 from tempter.puzzles.text import Lines, decode_blocks
 from tempter.solvers.bridges import minizinc_text
-from tempter.solvers.bridges.source import Source
+from tempter.solvers.bridges.source import ModelText
 from tempter.solvers.engines import dimacs
 from tempter.solvers.interface import Undecided
 from tests.damage import damaged
@@ -99,7 +99,9 @@ def test_a_sat_solver_is_believed_only_with_a_model(monkeypatch, answer):
 
 def test_no_edit_of_a_minizinc_model_moves_a_line(file):
     def read(text):
-        model = minizinc_text.Model(Source.read(str(file(text, "m.mzn")), minizinc_text.SYNTAX))
+        model = minizinc_text.ParsedModel(
+            ModelText.read(str(file(text, "m.mzn")), minizinc_text.SYNTAX)
+        )
         parts = {(role, at) for role, spans in model.parts.items() for at in range(len(spans))}
         assert model.for_solving(parts).count("\n") == model.closed.count("\n")
         return list(map(model.describe, parts))
@@ -109,10 +111,10 @@ def test_no_edit_of_a_minizinc_model_moves_a_line(file):
 
 
 def test_an_answer_set_program(file):
-    asp = pytest.importorskip("tempter.solvers.bridges.asp_text", reason="install tempter[bridges]")
+    asp = pytest.importorskip("tempter.solvers.bridges.asp", reason="pip install '.[bridges]'")
 
     def read(text):
-        return asp.rules_of(Source.read(str(file(text, "m.lp")), asp.SYNTAX), "at")
+        return asp.rules_of(ModelText.read(str(file(text, "m.lp")), asp.SYNTAX), "at")
 
     text = '%* é *% name("é").\n{ at(R,C,T) : open(R,C), R < 2 } = 1 :- steps(T).\n#show at/3.'
     assert_read_or_placed(read, [*damaged_copies(text, 100), text.replace('"é', '"\\é')])

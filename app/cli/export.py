@@ -1,11 +1,13 @@
 """`tempter export`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -16,8 +18,24 @@ from tempter.files import write_file
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.tiles import TileSet
+from tempter.solvers import run
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import Limits, Undecided
+
+_COMMENTS = {
+    ".cnf": "c", ".pb.txt": "#", ".dlx": "|", ".mps": "*", ".smt2": ";", ".mzn": "%", ".lp": "%"
+}  # fmt: skip
+
+
+def _signed(text: str, suffix: str) -> str:
+    """Put a checksum above a model, by which it is known later to be ours and unedited."""
+    checksum = sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
+    return f"{_COMMENTS[suffix]} tempter export {checksum}\n{text}" if suffix in _COMMENTS else text
+
+
+def _is_signed(stream: BinaryIO) -> bool:
+    line = re.fullmatch(rb". tempter export (\w{16})\n", stream.readline(64))
+    return line is not None and sha256(stream.read()).hexdigest().startswith(line[1].decode())
 
 
 @click.command("export", cls=outputs.Writing)
@@ -29,7 +47,7 @@ from tempter.solvers.interface import Limits, Undecided
 @options.time_limit(10)
 @click.option(
     "--out",
-    type=outputs.FILE_OR_FOLDER,
+    type=outputs.OutputPath("an unedited export", _is_signed, dir_okay=True, allow_dash=True),
     help="A file instead of standard output, or for many cases a new folder.",
 )
 def command(
@@ -65,14 +83,15 @@ def command(
         with _cases(wanted, kind, file, format_name, tiles) as cases:
             if is_many and out:
                 return _export_all(model, cases, out, limits)
-            text = exported(model, _chosen(cases, case, may_look_ahead=bool(file)))
+            puzzle = _chosen(cases, case, may_look_ahead=bool(file))
+        text = exported(model, puzzle)
+        if out:
+            write_file(out, _signed(text, run.export_suffix(model, puzzle)))
+        else:
+            write(text)
     except Undecided as failure:
         note(f"{model.name}: {failure.status}: {failure}")
         return Exit.of(failure.status)
-    if out:
-        write_file(out, text)
-    else:
-        write(text)
     return Exit.OK
 
 

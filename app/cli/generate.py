@@ -1,9 +1,10 @@
 """`tempter generate`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -18,9 +19,30 @@ from tempter.judge.suite import strong_suite
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format, general_format
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.grid import AnyPuzzle, around
 from tempter.puzzles.tiles import TileSet
 from tempter.reports import packages
+
+_OPENING = 1 << 22
+_ROWS_TO_LOOK_AT = 200
+
+
+def _holds_answers(stream: BinaryIO) -> bool:
+    """Say whether a file begins as answers do: with YES and NO, lists of tiles, or grids of labels.
+
+    Cases and users' data are lines of numbers too, so these must have the form of a tiling.
+    """
+    text = (stream.read(_OPENING) + stream.readline(_OPENING)).decode(errors="replace")
+    if not re.fullmatch(r"(?:YES\n|NO\n|[-0-9 \n])*+", text):
+        return False
+    first = text.strip().partition("\n\n")[0].split("\n")
+    fills_a_square = (3 * len(first) + 1).bit_count() == 1 or len(text) >= _OPENING
+    if fills_a_square and all(re.fullmatch(r"[1-9]\d* [1-9]\d* [1-4]", tile) for tile in first):
+        return True
+    rows = [re.findall(r"\d+|-1", line) for line in text.splitlines()[: _ROWS_TO_LOOK_AT + 1]]
+    labels = {(r, c): label for r, row in enumerate(rows) for c, label in enumerate(row)}
+    tiled = [at for at in labels if labels[at] not in ("0", "-1") and at[0] < _ROWS_TO_LOOK_AT]
+    return all(labels[at] in map(labels.get, around(at)) for at in tiled)
 
 
 @click.command("generate", cls=outputs.Writing)
@@ -28,7 +50,11 @@ from tempter.reports import packages
 @generating.arguments
 @options.format_name
 @options.tiles
-@click.option("--answers", type=outputs.FILE, help="Write the answers to this file.")
+@click.option(
+    "--answers",
+    type=outputs.OutputPath("answers", _holds_answers),
+    help="Write the answers to this file.",
+)
 @options.as_json
 @click.option("--pack", type=outputs.FOLDER, help="Write a small, strong suite here.")
 @click.option(
@@ -91,7 +117,7 @@ def _write_suite(
 def _checked(
     kind: AnyGridProblem, judge: AnyFormat, cases: Iterator[AnyPuzzle]
 ) -> Iterator[AnyPuzzle]:
-    """A format may hold none of a family's cases, and no format holds their tiles."""
+    """Pass the cases on. Refuse if there are none, and note if they have tiles of their own."""
     if (first := next(cases, None)) is None:
         raise InputError(f"no such case fits the {judge.name} format")
     if kind.like(first) != kind:

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from tempter.cli import streams
+from tempter.cli import outputs
 from tempter.cli.console import Exit, note
 from tempter.puzzles.errors import InputError, unknown_name
 
@@ -66,7 +66,7 @@ def tempter() -> None:
 
 def run(arguments: list[str]) -> int:
     """Do what the arguments say, and give the exit code."""
-    streams.prepare()
+    outputs.prepare_streams()
     try:
         code = _invoke(arguments)
         sys.stdout.flush()

@@ -84,7 +84,7 @@ class Testlib(Calling):
         super().__init__(files, for_machine)
         self._report = Path(files[3]) if files[3:] else None
         if self._report:
-            outputs.require_safe(self._report, files[:3])
+            outputs.REPORT.require_safe(self._report, "the report", {})
 
     def tell(self, verdict: Verdict, message: str, cases: int) -> int:
         code, words, outcome = _TESTLIB_OUTCOMES[verdict]

@@ -31,7 +31,7 @@ class Plot(Figure):
         """The `<svg>` element, for a file or a page."""
         text = io.StringIO()
         undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        self.savefig(text, format="svg", metadata=undated)
+        self.savefig(text, format="svg", metadata={**undated, "Title": "tempter"})
         return text.getvalue()[text.getvalue().index("<svg") :]
 
     def _repr_svg_(self) -> str:

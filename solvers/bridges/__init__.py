@@ -14,7 +14,7 @@ class Bridge(NamedTuple):
     engine: str
     """The engine's class, whose options may follow the file's name."""
     encoder: str
-    """What the encoder is called, in the module of each puzzle."""
+    """What its functions in `encoders.py` are called, after `maze_` or `board_`."""
 
 
 BRIDGES = {
@@ -24,5 +24,5 @@ BRIDGES = {
 
 
 def bridge_for(file: str) -> Bridge | None:
-    """The bridge for a file of this name, if it is in one of these languages."""
+    """Return the bridge for a file of this name, if it is in one of these languages."""
     return BRIDGES.get(PurePath(file).suffix.lower())

@@ -14,10 +14,10 @@ from typing import Annotated, Any
 
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
+from tempter.solvers.bridges.encoders import ANSWER, Condition, Instance
 from tempter.solvers.bridges.minizinc_text import SYNTAX, as_literal, model_of
-from tempter.solvers.bridges.problems import ANSWER, Condition, Instance
 from tempter.solvers.bridges.solver import TextEngine
-from tempter.solvers.bridges.source import Line, Source, pass_on
+from tempter.solvers.bridges.source import ModelText, SourceLine, pass_on
 from tempter.solvers.engines import Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
 from tempter.solvers.missing import NotInstalled
@@ -53,9 +53,10 @@ class MiniZinc(TextEngine[Instance]):
         return found
 
     def every(self, encoding: Encoding[Instance], deadline: Deadline) -> Iterator[Facts]:
-        """MiniZinc cannot project. When helpers flood the list, start again without what is seen.
+        """List the solutions, and start again without those seen whenever repeats pile up.
 
-        That also serves a back end that gives only one solution at a time.
+        MiniZinc cannot project away helpers. This also
+        serves a back end that gives only one solution at a time.
         """
         seen: dict[Facts, None] = {}
         while True:
@@ -79,7 +80,7 @@ class MiniZinc(TextEngine[Instance]):
                 raise _gave_up(deadline)
 
     def export(self, encoding: Encoding[Instance]) -> str:
-        """The model as the user wrote it, followed by its data."""
+        """Write the model as the user wrote it, followed by its data."""
         instance = encoding.problem
         return "\n".join([model_of(instance.source).closed, "", *self._assignments(instance), ""])
 
@@ -118,7 +119,7 @@ class MiniZinc(TextEngine[Instance]):
         return _setup(instance.source, instance.answer, self.engine)
 
     def _assignments(self, instance: Instance) -> list[str]:
-        """MiniZinc refuses a value for a parameter that the model does not declare."""
+        """Assign the parameters that the model declares. MiniZinc would refuse any other."""
         wanted = self._setup(instance).inputs
         return [f"{key} = {as_literal(v)};" for key, v in instance.data.items() if key in wanted]
 
@@ -160,7 +161,7 @@ class _Setup:
 
 
 @cache
-def _setup(source: Source, answer: str, engine: str) -> _Setup:
+def _setup(source: ModelText, answer: str, engine: str) -> _Setup:
     """Type-check the model, once for all cases.
 
     A back end's library of global constraints can be too old for MiniZinc itself: with Debian 12's
@@ -182,7 +183,7 @@ def _setup(source: Source, answer: str, engine: str) -> _Setup:
 
 
 def _messages(text: str, options: Sequence[str]) -> Generator[Message, None, None]:
-    """What MiniZinc says about this text, as it says it. Any failure is a message too."""
+    """Yield what MiniZinc says about this text, as it says it. Any failure is a message too."""
     command = ["minizinc", "--json-stream", "--input-from-stdin", *options]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as notes:
         given.write(text.encode())
@@ -204,8 +205,8 @@ def _messages(text: str, options: Sequence[str]) -> Generator[Message, None, Non
             yield {"type": "error", "message": said or f"exit code {run.returncode}"}
 
 
-def _line(source: Source, message: Message) -> Line | None:
-    """The innermost of the user's lines that a message points to."""
+def _line(source: ModelText, message: Message) -> SourceLine | None:
+    """Find the innermost of the user's lines that a message points to."""
     for place in message, *reversed(message.get("stack", [])):
         location = place.get("location", {})
         if location.get("filename") == "stdin" and (line := source.line(location["firstLine"])):
@@ -213,15 +214,15 @@ def _line(source: Source, message: Message) -> Line | None:
     return None
 
 
-def _complaint(source: Source, message: Message) -> str:
+def _complaint(source: ModelText, message: Message) -> str:
     what, text = message.get("what", message["type"]), message["message"].strip()
     said = "MiniZinc: " + (text if text.startswith(what) else f"{what}: {text}")
     line = _line(source, message)
     return line.remark(said) if line else plain(f"{source.file}: {said}")
 
 
-def _is_worth_showing(source: Source, message: Message) -> bool:
-    """A warning about the user's text, other than that the answer is NO."""
+def _is_worth_showing(source: ModelText, message: Message) -> bool:
+    """Say whether this is a warning about the user's text, other than that the answer is NO."""
     if message["type"] != "warning" or "model inconsistency" in message["message"]:
         return False
     return _line(source, message) is not None
@@ -237,7 +238,7 @@ def _gave_up(deadline: Deadline) -> Undecided:
 
 
 def _effort(figures: Mapping[str, int]) -> Statistics:
-    """MiniZinc reports the size of the flat model, and then the back end its search."""
+    """Pick out the size of the flat model, or the effort of the back end's search."""
     if "flatTime" not in figures:
         return {"nodes": figures["nodes"]} if "nodes" in figures else {}
     return {

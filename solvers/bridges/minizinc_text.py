@@ -4,15 +4,32 @@ An item is the text up to a semicolon outside all brackets. Nothing more is pars
 moves a line, so MiniZinc's messages still point to the user's own.
 """
 
+import json
 import re
+import shutil
+import subprocess
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import NamedTuple
 
-from tempter.solvers.bridges.problems import Value
-from tempter.solvers.bridges.source import Line, Source, Syntax, blanked
+from tempter.solvers.bridges.encoders import Value
+from tempter.solvers.bridges.source import ModelText, SourceLine, Syntax, blanked
 from tempter.solvers.engines import WIDENING, Part, Role
+
+
+@cache
+def _library(program: str) -> list[str]:
+    said = subprocess.run([program, "--config-dirs"], capture_output=True, check=True).stdout
+    return [file.name for file in Path(json.loads(said)["mznStdlibDir"], "std").glob("*.mzn")]
+
+
+def _search_path(folder: Path, name: str) -> list[Path]:
+    """Return where to look for an included file: nowhere if MiniZinc's library has it."""
+    program = shutil.which("minizinc")
+    return [] if program and name in _library(program) else [folder, Path()]
+
 
 # A string may hold expressions, as in "\(show(x, "a"))", and those may hold strings.
 # Each may be left open, or the search for its end would try every way to read it.
@@ -22,6 +39,7 @@ _STRING = rf'"(?:{_EXPRESSION}|{_CHARACTER})*"?'
 SYNTAX = Syntax(
     inert=re.compile(rf"%[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|{_STRING}"),
     include=re.compile(r'\binclude\s*"([^"]*)"\s*;?'),
+    search_path=_search_path,
     end=";",
 )
 
@@ -38,10 +56,10 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class ParsedModel:
     """The text of a model, without its data."""
 
-    source: Source
+    source: ModelText
 
     @cached_property
     def closed(self) -> str:
@@ -60,8 +78,8 @@ class Model:
         ]
         return {Role.CONSTRAINT: list(self._starting("constraint")), Role.DOMAIN: domains}
 
-    def describe(self, part: Part) -> tuple[str, Line]:
-        """Its name, as in `constraint :: "name" ...` or the variable's, and its first line."""
+    def describe(self, part: Part) -> tuple[str, SourceLine]:
+        """Return the name of a constraint or a variable, if it has one, and its first line."""
         role, index = part
         begin, end = self.parts[role][index]
         if role is Role.DOMAIN:
@@ -71,7 +89,7 @@ class Model:
         return named[1] if named else "", self.source.line_at(begin)
 
     def for_solving(self, dropped: Set[Part]) -> str:
-        """With no objective or output item, these constraints gone and these domains widened.
+        """Drop the objective, the output and these constraints, and widen these domains.
 
         With an objective, MiniZinc would list only the solutions that improve on it.
         """
@@ -114,13 +132,13 @@ class Model:
 
 
 @cache
-def model_of(source: Source) -> Model:
-    """The model in this text, split into items once for all cases."""
-    return Model(source)
+def model_of(source: ModelText) -> ParsedModel:
+    """Split the model in this text into items, once for all cases."""
+    return ParsedModel(source)
 
 
 def as_literal(value: Value) -> str:
-    """A number, a set, an array or a table, as MiniZinc writes it.
+    """Write a number, a set, an array or a table as MiniZinc does.
 
     >>> as_literal({2, 1}), as_literal([[1, 2], [3, 4]])
     ('{1, 2}', '[| 1, 2 | 3, 4 |]')

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from tempter.puzzles.errors import InputError, plain, trying_to
 from tempter.puzzles.text import decode
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """A line of one of the user's files. Numbers count from 1."""
 
     file: str
@@ -21,7 +21,7 @@ class Line(NamedTuple):
     text: str
 
     def remark(self, message: str) -> str:
-        """A system's message about this line, laid out as a compiler would."""
+        """Lay out a system's message about this line as a compiler would."""
         return plain(f"{self.file}:{self.number}: {message}\n    {self.text.strip()}")
 
 
@@ -33,11 +33,13 @@ class Syntax:
     """A comment or a string."""
     include: re.Pattern[str]
     """A statement that includes a file. Its group is the file's name."""
+    search_path: Callable[[Path, str], list[Path]]
+    """For a file's folder and a name that it includes, the user's folders to look in, in order."""
     end: str
     """What ends a statement, if the last one in a file may go without."""
 
     def masked(self, text: str) -> str:
-        """The text with comments and the insides of strings blanked, so that only code is left."""
+        """Blank the comments and the insides of strings, so that only code is left."""
 
         def mask(match: re.Match[str]) -> str:
             found = match[0]
@@ -47,13 +49,13 @@ class Syntax:
         return self.inert.sub(mask, text)
 
     def missing_end(self, text: str) -> str:
-        """What has to follow the text before more can be written after it."""
+        """Return what has to follow the text before more can be written after it."""
         code = self.masked(text).rstrip()
         return f"\n{self.end}" if code and not code.endswith(self.end) else ""
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelText:
     """A model, with the user's files that it includes written out in their places.
 
     It is read once, so an edit cannot change a run half-way, and a worker needs no files.
@@ -61,26 +63,26 @@ class Source:
 
     file: str
     text: str
-    origins: tuple[Line, ...]
+    origins: tuple[SourceLine, ...]
     """For each line of the text, the line that it came from."""
 
     @classmethod
-    def read(cls, file: str, syntax: Syntax) -> "Source":
-        """The model in this file. An included file that is not beside it is left to the system."""
+    def read(cls, file: str, syntax: Syntax) -> "ModelText":
+        """Read the model in this file. What it includes from a library is left to the system."""
         pieces = list(_expanded(Path(file), syntax, set()))
         return cls(file, "\n".join(text for text, _ in pieces), tuple(line for _, line in pieces))
 
-    def line(self, number: int) -> Line | None:
-        """Where this line of the text came from, or None for one that is not the user's."""
+    def line(self, number: int) -> SourceLine | None:
+        """Return where this line of the text came from, or None if it is not the user's."""
         return self.origins[number - 1] if 1 <= number <= len(self.origins) else None
 
-    def line_at(self, offset: int) -> Line:
-        """Where this character of the text came from."""
+    def line_at(self, offset: int) -> SourceLine:
+        """Return where this character of the text came from."""
         return self.origins[self.text.count("\n", 0, offset)]
 
 
 def blanked(text: str) -> str:
-    """Spaces in place of the text, so that whatever follows keeps its line and column."""
+    """Put spaces in place of the text, so that what follows keeps its line and column."""
     return re.sub(r"[^\n]", " ", text)
 
 
@@ -90,13 +92,13 @@ def pass_on(warning: str) -> None:
     print(warning, file=sys.stderr)
 
 
-def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str, Line]]:
-    """Each line of the file and of those that it includes, with its origin."""
+def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str, SourceLine]]:
+    """Yield each line of the file and of those that it includes, with its origin."""
     seen.add(path.resolve())
     text = _read(path)
-    lines = [Line(str(path), number, each) for number, each in enumerate(text.split("\n"), 1)]
+    lines = [SourceLine(str(path), number, each) for number, each in enumerate(text.split("\n"), 1)]
 
-    def stretch(begin: int, end: int) -> Iterator[tuple[str, Line]]:
+    def stretch(begin: int, end: int) -> Iterator[tuple[str, SourceLine]]:
         return zip(text[begin:end].split("\n"), lines[text.count("\n", 0, begin) :], strict=False)
 
     # It would hide all that is written after this file. Nothing else takes in a line break.
@@ -106,10 +108,9 @@ def _expanded(path: Path, syntax: Syntax, seen: set[Path]) -> Iterator[tuple[str
             raise InputError(line.remark("this comment is never closed"))
     done = 0
     for match in syntax.include.finditer(syntax.masked(text)):
-        included = path.parent / text[slice(*match.span(1))]
-        is_beside = os.path.isfile(included)  # noqa: PTH113  Path raises if the name is too long.
-        # A model that is called circuit.mzn may still include the library's circuit.mzn.
-        if is_beside and not included.samefile(path):
+        name = text[slice(*match.span(1))]
+        places = (folder / name for folder in syntax.search_path(path.parent, name))
+        if included := next(filter(os.path.isfile, places), None):
             yield from stretch(done, match.start())
             if included.resolve() not in seen:
                 inner = list(_expanded(included, syntax, seen))

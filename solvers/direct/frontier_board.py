@@ -43,7 +43,7 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
         deadline = limits.start()
         if not _area_adds_up(puzzle):
             return Result.of(puzzle, None, states=0)
-        layout = _Layout(puzzle)
+        layout = _SweptBoard(puzzle)
         search = sweep.Search(layout.plan(), deadline)
         tiling = layout.tiling(search.choices(0)) if search.has(0) else None
         return Result.of(puzzle, tiling, states=search.states)
@@ -52,7 +52,7 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
         deadline = limits.start()
         if not _area_adds_up(puzzle):
             return 0
-        return sum(sweep.count(_Layout(puzzle).plan(), deadline, progress))
+        return sum(sweep.count(_SweptBoard(puzzle).plan(), deadline, progress))
 
 
 def _area_adds_up(board: Board) -> bool:
@@ -101,7 +101,7 @@ def _tallies(board: Board) -> dict[Piece | None, _Tally]:
     return tallies
 
 
-class _Layout:
+class _SweptBoard:
     """The board, turned if need be so that its rows are short."""
 
     def __init__(self, board: Board) -> None:

@@ -24,19 +24,19 @@ class Layout:
         ]
 
     def number(self, cell: Cell) -> int:
-        """The number of a row and column."""
+        """Return the number of a row and column."""
         return self._origin + cell[0] * self.stride + cell[1]
 
     def cell(self, number: int) -> Cell:
-        """The row and column of a number."""
+        """Return the row and column of a number."""
         return divmod(number - self._origin, self.stride)
 
     def around(self, number: int) -> Cells:
-        """The four cells that share a side with this one, open or not."""
+        """Return the four cells that share a side with this one, open or not."""
         return number - self.stride, number - 1, number + 1, number + self.stride
 
     def near(self, numbers: Iterable[int], margin: int) -> Cells:
-        """The open cells in the rectangle that holds these with a margin all round."""
+        """Return the open cells in the rectangle that holds these with a margin all round."""
         rows, cols = zip(*map(self.cell, numbers), strict=True)
         down = range(max(min(rows) - margin, 0), min(max(rows) + margin + 1, self.board.height))
         across = range(max(min(cols) - margin, 0), min(max(cols) + margin + 1, self.board.width))
@@ -44,7 +44,7 @@ class Layout:
         return tuple([number for number in rectangle if self.text[number] == FLOOR])
 
     def parts(self) -> Iterator[list[list[int]]]:
-        """Each connected part, as the rings of cells 0, 1, 2, ... steps from its first cell."""
+        """Yield each connected part, as the rings of cells 0, 1, 2, ... steps from its first."""
         unseen, floor = bytearray(self.text, "ascii"), ord(FLOOR)
         first = unseen.find(floor)
         while first >= 0:
@@ -62,6 +62,6 @@ class Layout:
             first = unseen.find(floor, first)
 
     def tiling(self, tiles: Iterable[Iterable[int]]) -> Tiling:
-        """Tiles of numbered cells, as a solution."""
+        """Turn tiles of numbered cells into a solution."""
         origin, stride = self._origin, self.stride
         return Tiling([divmod(number - origin, stride) for number in tile] for tile in tiles)

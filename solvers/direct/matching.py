@@ -39,7 +39,7 @@ class Matching(BaseSolver[Board, Tiling]):
         return super().declines(puzzle) if puzzle.tiles.are_dominoes else "it only lays dominoes"
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
-        graph = _Graph(puzzle)
+        graph = _DominoGraph(puzzle)
         if len(graph.seekers) != len(graph.sought):
             return Result.of(puzzle, None)
         tails, heads = graph.largest_matching()
@@ -51,8 +51,8 @@ class Matching(BaseSolver[Board, Tiling]):
 
 
 def crowded_cells(board: Board) -> list[Cell]:
-    """Cells of one colour that are more than their neighbours. There are none if dominoes fit."""
-    graph = _Graph(board)
+    """Find cells of one colour that outnumber their neighbours. If dominoes fit, none do."""
+    graph = _DominoGraph(board)
     tails, heads = graph.largest_matching()
     found = []
     # Where one colour is crowded in a corner, the other is crowded over all the rest of the board.
@@ -65,7 +65,7 @@ def crowded_cells(board: Board) -> list[Cell]:
     return min(filter(None, found), key=len, default=[])
 
 
-class _Graph:
+class _DominoGraph:
     """The cells, numbered in reading order inside a border. Those of the commoner colour seek."""
 
     def __init__(self, board: Board) -> None:
@@ -77,12 +77,12 @@ class _Graph:
         self.sought, self.seekers = sorted([cells[is_dark], cells[~is_dark]], key=len)
 
     def cells(self, numbers: Numbers) -> Iterator[Cell]:
-        """Their rows and columns on the board."""
+        """Return their rows and columns on the board."""
         rows, cols = np.divmod(numbers, self._stride)
         return zip((rows - 1).tolist(), (cols - 1).tolist(), strict=True)
 
     def largest_matching(self) -> tuple[Numbers, Numbers]:
-        """The seekers that find a partner, and the partner of each.
+        """Return the seekers that find a partner, and the partner of each.
 
         The flow only improves on a guess, which is three times as fast as starting from nothing.
         The arc of a guessed domino points backwards, so a flow along it takes the domino away.
@@ -105,7 +105,7 @@ class _Graph:
         return tails[laid], heads[laid]
 
     def _paired_along_rows(self) -> Numbers:
-        """Each cell's partner, if every run of open cells is filled from its left end."""
+        """Return each cell's partner, if every run of open cells is filled from its left end."""
         numbers = np.arange(len(self._is_open))
         last_hole = np.maximum.accumulate(np.where(self._is_open, 0, numbers))
         rights = np.flatnonzero(self._is_open & ((numbers - last_hole) % 2 == 0))

@@ -1,4 +1,4 @@
-"""Algorithm X, compiled: the search of `algorithm_x.py`, node for node, on sets of bits.
+"""Algorithm X, compiled: the search of `dlx.py`, node for node, on sets of bits.
 
 One bit for each option says whether it is *live*: whether it fits beside those chosen. An item
 keeps its options as *chunks*, each the number of a 64-bit word and a mask, and has no chunk for a
@@ -37,7 +37,7 @@ _WORK_BETWEEN_PAUSES = 1 << 22
 """In chunks looked at: a few milliseconds."""
 
 
-class _State(NamedTuple):
+class _CoverState(NamedTuple):
     # Option n has the items from items[first_item[n]] up to the next option's, and so with chunks.
     first_item: Indices
     items: Indices
@@ -86,14 +86,14 @@ class CompiledX:
         return solutions
 
 
-def _initial_state(cover: ExactCover) -> _State:
+def _initial_state(cover: ExactCover) -> _CoverState:
     holders = cover.holders()
     number = {item: index for index, item in enumerate(holders)}
     chunks = [_chunks(options) for options in holders.values()]
     masks = np.fromiter(chain.from_iterable(map(dict.values, chunks)), np.uint64).view(np.int64)
     levels = len(cover.options) + 1
     ring = np.arange(len(cover.primary) + 1, dtype=np.uint32)
-    return _State(
+    return _CoverState(
         first_item=_indices(accumulate(map(len, cover.options), initial=0)),
         items=_indices(number[item] for option in cover.options for item in option),
         first_chunk=_indices(accumulate(map(len, chunks), initial=0)),
@@ -134,7 +134,7 @@ def _ones(bits: int) -> int:
 
 
 @helper
-def _scarcest_item(state: _State) -> tuple[int, int, int]:
+def _scarcest_item(state: _CoverState) -> tuple[int, int, int]:
     """Return the first item with at most one choice, or else the fewest; its choices; the work."""
     head = len(state.after) - 1
     scarcest, fewest, work = head, len(state.first_item) + 1, 1
@@ -153,7 +153,7 @@ def _scarcest_item(state: _State) -> tuple[int, int, int]:
 
 
 @helper
-def _hide_first_option(state: _State, item: int) -> int:
+def _hide_first_option(state: _CoverState, item: int) -> int:
     """Hide the item's first live option, and return it."""
     for chunk in range(state.first_chunk[item], state.first_chunk[item + 1]):
         word = state.word[chunk]
@@ -165,7 +165,7 @@ def _hide_first_option(state: _State, item: int) -> int:
 
 
 @helper
-def _unhide_tried(state: _State, option: int) -> None:
+def _unhide_tried(state: _CoverState, option: int) -> None:
     """Make the option live again, and all that its level tried before it."""
     while option != _NO_OPTION:
         state.live[option // _BITS] |= 1 << option % _BITS
@@ -173,7 +173,7 @@ def _unhide_tried(state: _State, option: int) -> None:
 
 
 @helper
-def _take(state: _State, option: int) -> None:
+def _take(state: _CoverState, option: int) -> None:
     for place in range(state.first_item[option], state.first_item[option + 1]):
         item = state.items[place]
         state.room[item] -= 1
@@ -187,7 +187,7 @@ def _take(state: _State, option: int) -> None:
 
 
 @helper
-def _put_back(state: _State, option: int) -> None:
+def _put_back(state: _CoverState, option: int) -> None:
     for place in range(state.first_item[option + 1] - 1, state.first_item[option] - 1, -1):
         item = state.items[place]
         if state.room[item] == 0:
@@ -200,7 +200,7 @@ def _put_back(state: _State, option: int) -> None:
 
 
 @compiled_for(_initial_state(ExactCover([], [])), 0, False)
-def _search(state: _State, depth: int, pause_at_solution: bool) -> tuple[int, int, int]:
+def _search(state: _CoverState, depth: int, pause_at_solution: bool) -> tuple[int, int, int]:
     """Search for a while. Return the level to go on from, or -1, and the solutions and nodes."""
     head = len(state.after) - 1
     solutions = nodes = work = 0

@@ -1,8 +1,23 @@
-"""Exact cover by Algorithm X: in plain Python at first, and compiled once that proves slow."""
+"""Exact cover by Knuth's Algorithm X: in plain Python at first, and compiled if that is slow.
+
+Some option must cover each primary item. So take the item that has the fewest options left, and
+try each of them in turn: choose it, hide every option that no longer fits, and solve the rest.
+An option that has been tried stays hidden while the later ones are tried, so an item that needs
+several options meets each set of them once. The invariant is that `live[item]` holds exactly the
+item's options that fit beside those chosen, and have not been tried on the way here.
+
+>>> from tempter.solvers.interface import Limits
+>>> cover = ExactCover(primary="ABC", options=["AB", "BC", "C", "A"])
+>>> list(AlgorithmX(cover).covers(Limits().start()))
+[[0, 2], [3, 1]]
+
+The source is Knuth, "Dancing Links" (2000). Sets stand in for the links, which Python would only
+slow down. `compiled_x.py` is the same search, written for speed.
+"""
 
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -13,7 +28,6 @@ from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.solvers import clock
 from tempter.solvers.base import Ability
 from tempter.solvers.engines import Engine, Label, Part, Role, Statistics
-from tempter.solvers.engines.algorithm_x import AlgorithmX
 from tempter.solvers.interface import Deadline, OutOfTime
 
 if TYPE_CHECKING:
@@ -21,6 +35,85 @@ if TYPE_CHECKING:
 
 _SECONDS_IN_PYTHON = 0.2
 """A fraction of what loading the compiled search takes. Most covers need far less."""
+
+
+class AlgorithmX:
+    """One search of one cover. `nodes` is the number of options that it has tried."""
+
+    def __init__(self, cover: ExactCover) -> None:
+        holders = cover.holders()
+        number = {item: index for index, item in enumerate(holders)}
+        self._items = [[number[item] for item in option] for option in cover.options]
+        self._live = [set(options) for options in holders.values()]
+        self._room = [cover.capacity(item) for item in holders]
+        self._primary = set(range(len(cover.primary)))
+        self._uncovered = self._primary.copy()
+        self.nodes = 0
+
+    def covers(self, deadline: Deadline) -> Iterator[list[int]]:
+        """Yield each solution, as the indices of its options."""
+        if not self._uncovered:
+            yield []
+            return
+        # A stack of our own, since a large board needs more levels than Python's recursion has.
+        chosen: list[int] = []
+        levels = [self._branches(chosen)]
+        while levels:
+            deadline.check()
+            if not next(levels[-1], False):
+                levels.pop()
+            elif self._uncovered:
+                levels.append(self._branches(chosen))
+            else:
+                yield chosen.copy()
+
+    def count(self, deadline: Deadline) -> int:
+        """Count the solutions."""
+        return sum(1 for _ in self.covers(deadline))
+
+    def _branches(self, chosen: list[int]) -> Iterator[bool]:
+        """Take each option for the item that has the fewest choices, pause, and put it back."""
+        # One choice is as good as none, since neither makes the search branch.
+        item = min(self._uncovered, key=lambda item: (max(self._choices(item), 1), item))
+        options = sorted(self._live[item])[: max(self._choices(item), 0)]
+        for option in options:
+            self.nodes += 1
+            self._hide([option])
+            chosen.append(option)
+            clashing = self._take(option)
+            yield True
+            self._put_back(chosen.pop(), clashing)
+        self._unhide(options)
+
+    def _choices(self, item: int) -> int:
+        """Count the options that could be the first of those that the item still needs."""
+        return len(self._live[item]) - self._room[item] + 1
+
+    def _take(self, option: int) -> set[int]:
+        clashing: set[int] = set()
+        for item in self._items[option]:
+            self._room[item] -= 1
+            if self._room[item] == 0:
+                clashing |= self._live[item]
+                self._uncovered.discard(item)
+        self._hide(clashing)
+        return clashing
+
+    def _put_back(self, option: int, clashing: set[int]) -> None:
+        self._unhide(clashing)
+        self._uncovered.update(self._primary.intersection(self._items[option]))
+        for item in self._items[option]:
+            self._room[item] += 1
+
+    def _hide(self, options: Iterable[int]) -> None:
+        for option in options:
+            for item in self._items[option]:
+                self._live[item].remove(option)
+
+    def _unhide(self, options: Iterable[int]) -> None:
+        for option in options:
+            for item in self._items[option]:
+                self._live[item].add(option)
 
 
 class Dlx(Engine[ExactCover]):
@@ -35,20 +128,20 @@ class Dlx(Engine[ExactCover]):
         cover = encoding.problem
         items = len(cover.primary) + len(cover.secondary)
         stats.update(variables=len(cover.options), constraints=items)
-        search = Search(cover)
+        search = CoverSearch(cover)
         try:
             return next(_as_facts(encoding, search.covers(deadline)), None)
         finally:
             stats["nodes"] = search.nodes
 
     def every(self, encoding: Encoding[ExactCover], deadline: Deadline) -> Iterator[Facts]:
-        found = _as_facts(encoding, Search(encoding.problem).covers(deadline))
+        found = _as_facts(encoding, CoverSearch(encoding.problem).covers(deadline))
         return _distinct(found) if _has_helpers(encoding) else found
 
     def count(self, encoding: Encoding[ExactCover], deadline: Deadline) -> int:
         if _has_helpers(encoding):
             return super().count(encoding, deadline)
-        return Search(encoding.problem).count(deadline)
+        return CoverSearch(encoding.problem).count(deadline)
 
     def export(self, encoding: Encoding[ExactCover]) -> str:
         """Write Knuth's DLX text. Items are numbered, since a name has at most eight characters.
@@ -68,7 +161,7 @@ class Dlx(Engine[ExactCover]):
         return "\n".join(lines) + "\n"
 
     def size(self, problem: ExactCover) -> Mapping[Role, int]:
-        """The items are a cover's constraints."""
+        """Count the items, which are a cover's constraints."""
         return {Role.CONSTRAINT: len(problem.primary) + len(problem.secondary)}
 
     def label(self, problem: ExactCover, part: Part) -> Label:
@@ -78,7 +171,7 @@ class Dlx(Engine[ExactCover]):
     def pinned(
         self, encoding: Encoding[ExactCover], pins: Pins, dropped: Set[Part]
     ) -> Encoding[ExactCover]:
-        """A true fact's option alone holds a new item. A false fact's option is taken out."""
+        """Give each true fact's option a new item of its own, and take out the false ones."""
         cover = encoding.problem
         items = [*cover.primary, *cover.secondary]
         gone = {items[index] for _, index in dropped}
@@ -100,7 +193,7 @@ class Dlx(Engine[ExactCover]):
         return replace(encoding, problem=problem, meanings=meanings)
 
 
-class Search:
+class CoverSearch:
     """One search of one cover, which changes to compiled code if it lasts.
 
     Both searches visit the same nodes in the same order, so the change shows only in the speed.
@@ -155,7 +248,7 @@ def _compiled(cover: ExactCover) -> "CompiledX":
 
 
 def _has_helpers(encoding: Encoding[ExactCover]) -> bool:
-    """Whether some option means nothing, so that two covers may stand for one solution."""
+    """Say whether some option means nothing, so that two covers may be one solution."""
     return not set(encoding.meanings.values()).issuperset(range(len(encoding.problem.options)))
 
 

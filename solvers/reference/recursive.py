@@ -30,7 +30,7 @@ class Recursive(BaseSolver[Board, Tiling]):
 
 
 def tiles(side: int, hole: Cell, top: int = 0, left: int = 0) -> Iterator[list[Cell]]:
-    """The centre tile, then those of the top left, top right, bottom left and bottom right."""
+    """Yield the centre tile, then those of the four quadrants in reading order."""
     if side == 1:
         return
     half = side // 2

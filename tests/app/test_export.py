@@ -93,7 +93,7 @@ def test_generate_prints_its_cases_as_it_makes_them():
         ("export maze --family open", "give --out FOLDER"),
         ("export maze a.in --random 3 --out f", "only one of FILE"),
         ("export maze --random 3 --out .", "is not empty"),
-        ("export maze --random 3 --out a.in", "cannot write a.in"),
+        ("export maze --random 3 --out a.in", "will not write --out a.in"),
         ("export maze a.in --case 1 --out .", "cannot write .: Is a directory"),
         ("export maze a.in --case 99999999999999999999", "from 1 to 10^18"),
         ("solve maze a.in --all --limit 99999999999999999999", "from 1 to 10^18"),

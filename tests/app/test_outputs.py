@@ -29,6 +29,12 @@ def _a_users_files(tmp_path, file):
     file("2 2\n..\n..\n", "region.in")
     file("1 2 1\nSD\n", "tests/1.in")
     file("puts 'NO'\n", "other.rb")
+    file("0 1 4\n1 1 2\n", "squares.in")
+    file("12 7\n3 5\n", "data")
+    file("<!doctype html>\n<title>Mine</title>", "index.html")
+    file('<svg xmlns="http://www.w3.org/2000/svg"></svg>', "logo.svg")
+    file("p cnf 1 1\n1 0\n", "mine.cnf")
+    file("solve satisfy;\n", "model.mzn")
     (tmp_path / "symbolic.svg").symlink_to("a.in")
     (tmp_path / "source.html").symlink_to("p.py")
     os.link(tmp_path / "a.in", tmp_path / "hard.svg")
@@ -43,27 +49,34 @@ def contents(folder):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("check maze p.py --html p.py", "an input"),
-        ("check maze p.py --input a.in --journal a.in", "an input"),
-        ("check maze --cmd 'ruby other.rb' --journal other.rb", "an input"),
-        ("check maze p.py --tests tests --journal tests/1.in", "an input"),
-        ("solve maze a.in --svg a.in", "an input"),
-        ("solve maze a.in --svg symbolic.svg", "an input"),
-        ("solve maze a.in --svg hard.svg", "an input"),
-        ("export maze a.in --out tests/../a.in", "an input"),
-        ("export maze a.in --solver model.py:encode --out model.py", "an input"),
-        ("export maze a.in --solver main.lp --out rules.lp", "an input"),
-        ("export board region.in --tiles tiles.txt --out tiles.txt", "an input"),
-        ("generate board --tiles tiles.txt --answers tiles.txt", "an input"),
+        ("check maze p.py --html p.py", "other than"),
+        ("check maze p.py --input a.in --journal a.in", "other than"),
+        ("check maze --cmd 'ruby other.rb' --journal other.rb", "other than"),
+        ("check maze p.py --tests tests --journal tests/1.in", "other than"),
+        ("solve maze a.in --svg a.in", "other than"),
+        ("solve maze a.in --svg symbolic.svg", "other than"),
+        ("solve maze a.in --svg hard.svg", "other than"),
+        ("export maze a.in --out tests/../a.in", "other than"),
+        ("export maze a.in --solver model.py:encode --out model.py", "other than"),
+        ("export maze a.in --solver main.lp --out rules.lp", "other than"),
+        ("export board region.in --tiles tiles.txt --out tiles.txt", "other than"),
+        ("generate board --tiles tiles.txt --answers tiles.txt", "other than"),
         ("compare maze a.in --journal j --html ./j", "written by --journal too"),
         ("compare maze a.in --html x.svg --svg x.svg", "written by --html too"),
-        ("solve maze a.in --svg p.py", "a source file"),
-        ("solve maze a.in --svg source.html", "a source file"),
-        ("export maze a.in --out p.py", "a source file"),
+        ("solve maze a.in --svg p.py", "other than"),
+        ("solve maze a.in --svg source.html", "other than"),
+        ("export maze a.in --out p.py", "other than"),
         ("compare maze a.in --html other.rb", "other than a page"),
         ("check maze p.py --html a.in", "other than a page"),
-        ("compare maze a.in --html journal.html", "a journal"),
-        ("generate maze --answers journal.html", "a journal"),
+        ("compare maze a.in --html journal.html", "other than"),
+        ("generate maze --answers journal.html", "other than"),
+        ("compare maze a.in --html index.html", "other than"),
+        ("solve maze a.in --svg logo.svg", "other than"),
+        ("export maze a.in --out model.mzn", "other than"),
+        ("export maze a.in --out mine.cnf", "other than"),
+        ("generate maze --answers model.mzn", "other than"),
+        ("generate board --answers squares.in", "other than"),
+        ("generate board --answers data", "other than"),
         ("crosscheck maze a.in --out p.py/failures", "p.py is a file, not a folder"),
         ("solve maze a.in --svg p.py/a/b.svg", "p.py is a file, not a folder"),
         ("crosscheck maze a.in --journal missing/j.db", "the folder missing does not exist"),
@@ -96,7 +109,7 @@ def test_a_suite_that_could_not_be_written_can_be_tried_again(cli, tmp_path):
 def test_the_file_on_standard_input_is_an_input_too(tmp_path):
     with (tmp_path / "a.in").open() as cases:
         run = start("export", "maze", "--out", "a.in", stdin=cases, cwd=tmp_path)
-        assert "an input" in run.communicate()[1] and run.returncode == 2
+        assert "other than" in run.communicate()[1] and run.returncode == 2
 
 
 @pytest.mark.parametrize(
@@ -106,11 +119,30 @@ def test_the_file_on_standard_input_is_an_input_too(tmp_path):
         "solve maze a.in --svg new/folder/a.svg",
         "solve maze a.in --svg /dev/null",
         "export maze a.in --solver sat --out sat",
+        "export board region.in --solver dlx --out dlx",
+        "export maze a.in --solver cpsat --out cpsat",
         "generate maze --answers maze",
+        "generate board --random 5 --answers grids",
+        "generate board --random 5 --format baekjoon --answers grids",
+        "generate board --random 5 --format luogu --answers tiles",
+        "generate board --random 9 --format region --tiles domino --max-side 4 --answers grids",
     ],
 )
 def test_a_command_replaces_its_own_earlier_output(cli, line):
     assert [cli(*line.split()).code for _ in range(2)] == [0, 0]
+
+
+def test_an_export_that_was_edited_is_the_users_own(cli, file):
+    words = "export", "maze", "a.in", "--out", file("", "empty.cnf")
+    assert cli(*words).code == 0
+    edited = file(words[-1].read_text() + "1 0\n", "empty.cnf").read_text()
+    assert cli(*words).code == 2 and words[-1].read_text() == edited
+
+
+def test_a_checkers_report_replaces_only_a_report(cli, file):
+    words = "verify", "maze", "--protocol", "testlib", "a.in", file("NO\nYES\n", "out"), "out"
+    assert [cli(*words, "report").code for _ in range(2)] == [0, 0]
+    assert cli(*words, "data").code == cli(*words, "out").code == 3
 
 
 def test_export_takes_a_dash_for_standard_output(cli):
@@ -154,4 +186,6 @@ def test_every_path_that_a_command_writes_is_guarded(verb):
     command = tempter.get_command(None, verb)
     for param in command.params:
         if isinstance(param.type, click.Path) and param.name not in NOT_OUTPUTS:
-            assert isinstance(param.type, outputs.Output) and isinstance(command, outputs.Writing)
+            assert isinstance(param.type, outputs.OutputPath) and isinstance(
+                command, outputs.Writing
+            )

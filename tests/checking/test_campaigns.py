@@ -25,9 +25,9 @@ SMALL = "crosscheck", "maze", "--exhaustive", "2x3", *SOLVERS, "--json"
 # Halts on one case while a file exists, so that a test can strike in mid-run without a race.
 GATED = """
 import os, time
-from tempter.solvers.reference.maze import Backtrack
+from tempter.solvers.reference.backtracking import MazeBacktrack
 
-class Gated(Backtrack):
+class Gated(MazeBacktrack):
     def solve(self, maze, limits):
         if maze.rows == ("X.S", ".D.") and os.path.exists("gate"):
             open(f"halted-{os.getpid()}", "w").close()

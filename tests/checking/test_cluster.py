@@ -23,9 +23,9 @@ pytest.importorskip("distributed", reason="pip install '.[cluster]'")
 
 RANDOM = "crosscheck", "maze", "--random", 30, "--seed", 1, "--max-side", 4, "--json"
 WITH_HELPER = """
-from tempter.solvers.reference.maze import Backtrack
+from tempter.solvers.reference.backtracking import MazeBacktrack
 
-class Helped(Backtrack):
+class Helped(MazeBacktrack):
     def solve(self, maze, limits):
         import cluster_helper
         return super().solve(maze, limits)

@@ -11,20 +11,20 @@ from tempter.checking.search.sources import Exhaustive
 from tempter.models.board import placements
 from tempter.models.maze import time_indexed_cnf
 from tempter.puzzles.grid import symmetries
-from tempter.solvers.reference.maze import Backtrack
+from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.support import every_path
 
 pytestmark = pytest.mark.slow
 
 
-class GivesUpOnLongPaths(Backtrack):
+class GivesUpOnLongPaths(MazeBacktrack):
     name = "faulty"
 
     def solve(self, puzzle, limits):
         return Result.of(puzzle, None) if puzzle.steps > 6 else super().solve(puzzle, limits)
 
 
-class NeverKnows(Backtrack):
+class NeverKnows(MazeBacktrack):
     name = "unsure"
 
     def solve(self, puzzle, limits):

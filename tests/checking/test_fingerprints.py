@@ -9,7 +9,7 @@ from tests.support import PROGRAMS
 
 RUN = "crosscheck", "maze", "--exhaustive", "2x2", "--journal", "run.db", "--solver"
 SOLVER = """
-from tempter.solvers.reference.maze import Backtrack
+from tempter.solvers.reference.backtracking import MazeBacktrack
 
 def later():
     {}
@@ -27,14 +27,16 @@ def test_a_module_that_a_model_imports(cli, file):
     model = file(SOLVER.format("import first_helper"), "model.py")
     file("import second_helper", "first_helper.py")
     changed = file("", "second_helper.py")
-    assert_refused_after_a_change(lambda: cli(*RUN, f"{model}:Backtrack"), changed, "second_helper")
+    assert_refused_after_a_change(
+        lambda: cli(*RUN, f"{model}:MazeBacktrack"), changed, "second_helper"
+    )
 
 
 def test_an_installed_plug_in(cli, file, tmp_path, monkeypatch):
     file(SOLVER.format("from .parts import rules"), "site-packages/plugged/__init__.py")
     changed = file("", "site-packages/plugged/parts/rules.py")
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    point = metadata.EntryPoint("maze.theirs", "plugged:Backtrack", "")
+    point = metadata.EntryPoint("maze.theirs", "plugged:MazeBacktrack", "")
     monkeypatch.setattr(metadata, "entry_points", lambda group: [point])
     assert "plugged.parts.rules" in UsersCode("maze", []).imports()  # It is among the defaults.
     assert_refused_after_a_change(lambda: cli(*RUN, "theirs"), changed, "plugged.parts.rules")

@@ -10,7 +10,7 @@ import pytest
 import tempter
 from tempter import Board, InputError, Maze
 from tempter.checking.problems.lookup import find_problem
-from tempter.solvers.reference.maze import Backtrack
+from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
 from tests.support import every_path, every_solution
@@ -92,7 +92,7 @@ def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass(
 
     report = tempter.crosscheck("maze", [slow_on_large], budget=1, time_limit=0.3)
     assert report.ok and any("cut short" in note for note in report.notes)
-    declines = type("Declines", (Backtrack,), {"declines": lambda *_: "not today"})
+    declines = type("Declines", (MazeBacktrack,), {"declines": lambda *_: "not today"})
     assert not tempter.crosscheck("maze", [declines()], budget=0.1).ok
 
 
@@ -112,7 +112,7 @@ def test_up_to_symmetry_allows_a_break_and_no_more(compare):
     ("solver", "partner"),
     [
         (positions, "backtrack"),
-        (type("Mine", (Backtrack,), {"name": "mine"})(), "sat"),
+        (type("Mine", (MazeBacktrack,), {"name": "mine"})(), "sat"),
         (specimens.calls_backtrack_by_name, "sat"),
     ],
 )

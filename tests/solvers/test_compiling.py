@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.disk import room_for
+
 pytestmark = pytest.mark.slow
 
 KERNEL = """
@@ -33,6 +35,12 @@ def test_only_the_first_run_compiles(tmp_path):
 def test_it_works_with_nowhere_to_cache(tmp_path):
     # numba finds no folder for code that has no file, as it finds none on a read-only install.
     assert "compiling" in run_kernel("-c", KERNEL, cache=tmp_path)
+
+
+def test_it_works_with_no_room_in_the_cache(tmp_path):
+    (script := tmp_path / "kernel.py").write_text(KERNEL)
+    with room_for(100):
+        assert "compiling" in run_kernel(script, cache=tmp_path)
 
 
 @pytest.mark.parametrize(("suffix", "share"), [("nbi", 0), ("nbc", 0.5)])

@@ -12,8 +12,8 @@ import tempter
 from tempter import Board, Limits, Maze, Status, Undecided
 from tempter.models import Cnf, Encoding, ExactCover
 from tempter.models.board import cpsat as board_model
-from tempter.solvers.engines.algorithm_x import AlgorithmX
 from tempter.solvers.engines.cpsat import CpSat
+from tempter.solvers.engines.dlx import AlgorithmX
 from tempter.solvers.engines.sat import PYSAT_NAMES, Sat
 from tests import published
 from tests.support import needs

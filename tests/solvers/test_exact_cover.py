@@ -16,8 +16,8 @@ from tempter.models import Encoding, ExactCover
 from tempter.models.board import placements
 from tempter.solvers import clock, worker
 from tempter.solvers.engines import dlx
-from tempter.solvers.engines.algorithm_x import AlgorithmX
 from tempter.solvers.engines.compiled_x import CompiledX
+from tempter.solvers.engines.dlx import AlgorithmX
 from tempter.solvers.interface import Deadline
 from tests.covers import queens
 from tests.published import QUEENS
@@ -110,11 +110,11 @@ def test_changing_to_compiled_code_loses_and_repeats_no_solution(monkeypatch):
     monkeypatch.setattr(dlx, "_briefly", lambda _: AfterSomeNodes(1))
     monkeypatch.setattr(dlx, "_is_compiled_code_loaded", lambda: False)
     expected = list(AlgorithmX(queens(8)).covers(forever()))
-    search = dlx.Search(queens(8))
+    search = dlx.CoverSearch(queens(8))
     found = [(options, type(search._search)) for options in search.covers(forever())]
     assert [options for options, _ in found] == expected
     assert (found[0][1], found[-1][1]) == (AlgorithmX, CompiledX)
-    assert dlx.Search(queens(8)).count(forever()) == QUEENS[8]
+    assert dlx.CoverSearch(queens(8)).count(forever()) == QUEENS[8]
 
 
 def test_a_small_cover_does_not_load_numba():

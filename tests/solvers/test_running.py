@@ -132,7 +132,9 @@ def test_a_files_encoder_takes_options(file):
 
 
 def test_a_package_adds_a_solver_by_an_entry_point(monkeypatch):
-    point = metadata.EntryPoint("maze.theirs", "tempter.solvers.reference.maze:Backtrack", "")
+    point = metadata.EntryPoint(
+        "maze.theirs", "tempter.solvers.reference.backtracking:MazeBacktrack", ""
+    )
     monkeypatch.setattr(metadata, "entry_points", lambda group: [point])
     assert tempter.solve(MAZE, "theirs:reach=off").solver == "theirs:reach=off"
     assert "theirs" in registry.names("maze")

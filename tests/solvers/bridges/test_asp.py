@@ -7,10 +7,17 @@ from tempter import Board, InputError, Maze, Status, TileSet
 from tempter.solvers import registry, run
 from tests.support import EXAMPLES, every_path
 
-clingo = pytest.importorskip("clingo", reason="pip install 'tempter[bridges]'")
+clingo = pytest.importorskip("clingo", reason="pip install '.[bridges]'")
 
 MAZE = Maze("S../.../..D", 6)
 RULES = (EXAMPLES / "systems" / "maze.lp").read_text()
+TIME_FIRST = """
+{ at(T,R,C) : open(R,C) } = 1 :- T = 0..Last, steps(Last).
+:- start(R,C), not at(0,R,C).
+:- door(R,C), steps(T), not at(T,R,C).
+:- at(T,R,C), at(T+1,R2,C2), |R-R2| + |C-C2| != 1.
+:- at(T,R,C), at(U,R,C), T < U.
+"""
 NEXT_LINE = RULES.count("\n") + 1
 
 
@@ -45,6 +52,10 @@ def test_a_program_without_the_answer_is_refused(program):
     [
         ("#show.", RULES),
         ("#show at(R,C,T) : on(R,C,T).", RULES.replace("at(", "on(")),
+        ("#show. #show at(R,C,T) : at(T,R,C).", TIME_FIRST),
+        ("#show at/3. #show at(0,0,0).", RULES),
+        ("#show at(0,0,0).", RULES),
+        ("#show. #show at(R,C,T) : at(R,C,T). -at(9,9,9;8,8,8). :- not -at(8,8,8).", RULES),
         ("{ spare(1..60) }. :~ at(R,C,T). [R*T,C]", RULES),
         ("#const far = 9. :- at(far,_,_).  % Ünïcode, in a comment", RULES),
         ("#script (python)\ndef same(x):\n    return x\n#end.\n:- at(@same(9),_,_).", RULES),
@@ -52,6 +63,16 @@ def test_a_program_without_the_answer_is_refused(program):
 )
 def test_the_list_is_of_paths_whatever_is_shown_or_minimised(program, more, text):
     assert sorted(tempter.solutions(MAZE, program(more, text))) == sorted(every_path(MAZE))
+
+
+@pytest.mark.parametrize("folder", ["", "models", "library"])
+def test_an_include_is_found_wherever_clingo_finds_it(file, tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CLINGOPATH", str(tmp_path / "library"))
+    file(":- steps(T).", "library/rules.lp")  # The last place to look.
+    file(RULES, f"./{folder}/rules.lp")
+    model = file('#include "rules.lp". #include "main.lp".', "models/main.lp")
+    assert tempter.solve(MAZE, str(model)).answer == "YES"
 
 
 def test_an_answer_that_is_not_made_of_numbers_is_invalid(program):

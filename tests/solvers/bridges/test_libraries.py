@@ -6,8 +6,8 @@ from tempter import Limits, Undecided
 from tempter.models import Encoding
 from tempter.solvers.engines import Role, engine_for
 
-cp = pytest.importorskip("cpmpy", reason="pip install 'tempter[bridges]'")
-z3 = pytest.importorskip("z3", reason="pip install 'tempter[bridges]'")
+cp = pytest.importorskip("cpmpy", reason="pip install '.[bridges]'")
+z3 = pytest.importorskip("z3", reason="pip install '.[bridges]'")
 
 
 def listed(problem, meanings):

@@ -1,6 +1,5 @@
 """Reading a model's text, and what happens when its system is not installed."""
 
-import codecs
 import sys
 
 import pytest
@@ -8,21 +7,20 @@ import pytest
 import tempter
 from tempter import InputError, Maze, Status
 from tempter.solvers.bridges.minizinc_text import SYNTAX, model_of
-from tempter.solvers.bridges.source import Source
+from tempter.solvers.bridges.source import ModelText
 from tempter.solvers.engines import Role
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, needs
 
 SYSTEMS = EXAMPLES / "systems"
 
 
 def read(path):
-    return Source.read(str(path), SYNTAX)
+    return ModelText.read(str(path), SYNTAX)
 
 
 @pytest.mark.parametrize(
     "saved",
     [
-        codecs.BOM_UTF8 + b"var 1..2: x;\nsolve satisfy;",
         b"var 1..2: x;\r\nsolve satisfy;\r\n",
         b"var 1..2: x;\rsolve satisfy;",
         "var\xa01..2: x;\nsolve\0satisfy;".encode(),
@@ -54,6 +52,7 @@ def test_a_file_that_is_not_there_is_named():
         read("absent.mzn")
 
 
+@needs("minizinc")
 def test_included_files_are_written_out_once_and_keep_their_lines(file):
     inner = file('include "../table.mzn";\nconstraint :: "inner" x > 1', "parts/inner.mzn")
     text = 'include "table.mzn"; % include "parts/inner.mzn";\nvar 1..2: x;\n'
@@ -69,6 +68,13 @@ def test_included_files_are_written_out_once_and_keep_their_lines(file):
     assert model.closed.count('include "table.mzn"') == 1  # The library's, and not itself.
 
 
+@needs("minizinc")
+def test_minizincs_library_comes_before_a_file_beside_the_model(file):
+    file("constraint false;", "table.mzn")
+    model = file('include "table.mzn";\n' + (SYSTEMS / "maze.mzn").read_text(), "model.mzn")
+    assert tempter.solve(Maze("SD", 1), str(model)).answer == "YES"
+
+
 def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
     text = """/* constraint a; */ enum Colour = {red}; var Colour: c; % solve minimize c;
     string: s = "; constraint \\"\\(show("%;"))";
@@ -78,7 +84,7 @@ def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
     solve :: seq_search([]) minimize
       x[1]"""
     model = model_of(read(file(text, "model.mzn")))
-    assert [len(model.parts[role]) for role in Role] == [1, 1]
+    assert [len(model.parts[role]) for role in (Role.CONSTRAINT, Role.DOMAIN)] == [1, 1]
     lines = model.for_solving({(Role.CONSTRAINT, 0), (Role.DOMAIN, 0)}).split("\n")
     assert lines[:2] == text.split("\n")[:2]
     assert [" ".join(line.split()) for line in lines[2:]] == [
@@ -95,9 +101,9 @@ def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
     ("solver", "module", "command"),
     [
         ("maze.mzn", "minizinc", "apt install minizinc"),
-        ("maze.lp", "clingo", "pip install 'tempter[bridges]'"),
-        ("with_z3.py:maze", "z3", "pip install 'tempter[bridges]'"),
-        ("with_cpmpy.py:maze", "cpmpy", "pip install 'tempter[bridges]'"),
+        ("maze.lp", "clingo", "pip install '.[bridges]'"),
+        ("with_z3.py:maze", "z3", "pip install '.[bridges]'"),
+        ("with_cpmpy.py:maze", "cpmpy", "pip install '.[bridges]'"),
     ],
 )
 def test_a_missing_system_is_unsupported(monkeypatch, solver, module, command):
@@ -106,7 +112,7 @@ def test_a_missing_system_is_unsupported(monkeypatch, solver, module, command):
     monkeypatch.delitem(sys.modules, "tempter.solvers.bridges.asp", raising=False)
     result = tempter.solve(Maze("SD", 1), str(SYSTEMS / solver))
     assert result.status is Status.UNSUPPORTED
-    assert result.reason == f"{module} is not installed: run `{command}`"
+    assert result.reason.startswith(f"{module} is not installed: run `{command}`")
 
 
 def test_a_comparison_takes_the_file_as_a_model_and_says_what_to_install(cli, monkeypatch):

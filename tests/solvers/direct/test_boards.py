@@ -7,7 +7,7 @@ import pytest
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.tiles import TILE_NAMES, TileSet
 from tempter.solvers import registry, run
-from tempter.solvers.direct import frontier_board, patchwork
+from tempter.solvers.direct import blocks, frontier_board
 from tempter.solvers.direct.layout import Layout
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct import brute
@@ -52,12 +52,12 @@ def test_blocks_tiles_around_scattered_holes(tiles, holes):
     assert solve("blocks", board).answer == "YES"
 
 
-def test_patchwork_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
-    monkeypatch.setattr(patchwork, "_SIDE", 3)  # So that borrowing and repairs happen all the time.
+def test_the_block_tiler_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
+    monkeypatch.setattr(blocks, "_SIDE", 3)  # So that borrowing and repairs happen all the time.
     answered = 0
     for board, tilings in brute.known_regions():
         try:
-            tiling = patchwork.Patchwork(Layout(board)).tiling(margins=(1, 2))
+            tiling = blocks.BlockTiler(Layout(board)).tiling(margins=(1, 2))
         except Undecided:
             continue
         answered += 1

@@ -1,4 +1,4 @@
-"""Boards with many holes: `matching`, the obstacles, shoving, and the order of `auto`."""
+"""Boards with many holes: `matching`, the obstacles, breakout, and the order of `auto`."""
 
 from random import Random
 
@@ -9,7 +9,7 @@ from tempter import Board, Limits, TileSet, Undecided
 from tempter.proofs.finding import quick_reason
 from tempter.puzzles.grid import painted
 from tempter.solvers import registry
-from tempter.solvers.direct import shoving
+from tempter.solvers.direct import breakout
 from tempter.solvers.direct.layout import Layout
 from tempter.solvers.direct.matching import crowded_cells
 from tempter.solvers.direct.obstacles import Obstacles
@@ -58,16 +58,16 @@ def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
 
 
 @pytest.mark.slow
-def test_shoving_finishes_just_the_regions_that_have_a_tiling(monkeypatch):
-    monkeypatch.setattr(shoving, "_PATIENCE", 20_000)
+def test_local_search_finishes_just_the_regions_that_have_a_tiling(monkeypatch):
+    monkeypatch.setattr(breakout, "_PATIENCE", 20_000)
     for board, tilings in known_regions():
         if not tilings and Obstacles(board).exist():
             continue
         layout = Layout(board)
-        shover = shoving.Shover(layout)
-        assert (shover.shove() is None) == bool(tilings), board.rows
+        search = breakout.BreakoutSearch(layout)
+        assert (search.run() is None) == bool(tilings), board.rows
         if tilings:
-            board.verify(layout.tiling(shover.tiles()))
+            board.verify(layout.tiling(search.tiles()))
 
 
 def test_blocks_proves_a_fault_where_a_gap_will_not_close():
@@ -78,7 +78,7 @@ def test_blocks_proves_a_fault_where_a_gap_will_not_close():
 
 
 def test_blocks_does_not_take_being_stuck_for_no(monkeypatch):
-    monkeypatch.setattr(shoving, "_PATIENCE", 0)
+    monkeypatch.setattr(breakout, "_PATIENCE", 0)
     monkeypatch.setattr("tempter.solvers.direct.blocks._MARGINS", (2,))
     board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
     with pytest.raises(Undecided, match="no way to tile"):

@@ -2,7 +2,7 @@
 
 Cells fall *due* one by one, those farthest from a root first, and the search goes on to the next
 only when every due cell is covered. A move lays a tile over a bare due cell. Of all such tiles it
-takes the one that covers the most weight and bares the least. Shoving moves a gap along:
+takes the one that covers the most weight and bares the least. Such moves carry a gap along:
 
     . a a b b c c _        d d . b b c c _        d d e e . c c _        d d e e f f . _
 
@@ -40,7 +40,7 @@ _PATIENCE = 200_000
 """The most moves for one cell that falls due. A few are usual."""
 
 
-class _State(NamedTuple):
+class _BreakoutState(NamedTuple):
     # A pose is a shape, held by one of its cells. The poses of one shape are numbered in a row.
     offsets: Numbers
     """For each pose, how far each cell of the tile is from the one that it is held by."""
@@ -62,21 +62,21 @@ class _State(NamedTuple):
     """Holds every due cell that is bare, and some that no longer are."""
 
 
-class Shover:
+class BreakoutSearch:
     """A board, and the search that tiles it. The same board always gets the same moves."""
 
     def __init__(self, layout: Layout) -> None:
         self._state = _initial_state(layout)
 
-    def shove(self) -> int | None:
-        """Cover every cell. If that makes no progress, give the cell most often bare of late."""
+    def run(self) -> int | None:
+        """Cover every cell. If that makes no progress, return the cell most often bare of late."""
         state = self._state
-        if _shove(state, _PATIENCE, np.random.default_rng(0)):
+        if _cover_all(state, _PATIENCE, np.random.default_rng(0)):
             return None
         return int(state.gained.argmax())
 
     def tiles(self) -> Iterator[list[int]]:
-        """The tiles that lie on the board, in reading order."""
+        """Yield the tiles that lie on the board, in reading order."""
         state = self._state
         firsts = np.flatnonzero(np.isin(state.pose, np.flatnonzero(state.held_by == 0)))
         offsets = [row[:size].tolist() for row, size in zip(state.offsets, state.size, strict=True)]
@@ -84,7 +84,7 @@ class Shover:
             yield [first + offset for offset in offsets[pose]]
 
 
-def _initial_state(layout: Layout) -> _State:
+def _initial_state(layout: Layout) -> _BreakoutState:
     poses = [(shape, place) for shape in layout.shapes for place in range(len(shape))]
     offsets = np.zeros((len(poses), max(map(len, layout.shapes))), np.int64)
     for row, (shape, place) in zip(offsets, poses, strict=True):
@@ -94,7 +94,7 @@ def _initial_state(layout: Layout) -> _State:
     pose, turn, height = np.full((3, len(layout.text)), _HOLE, np.int64)
     pose[order], turn[order] = _BARE, np.arange(len(order))
     height[order] = [distance for distance, ring in rings for _ in ring]
-    return _State(
+    return _BreakoutState(
         offsets=offsets,
         size=np.array([len(shape) for shape, _ in poses], np.int64),
         held_by=np.array([place for _, place in poses], np.int64),
@@ -109,7 +109,7 @@ def _initial_state(layout: Layout) -> _State:
 
 
 @helper
-def _weight(state: _State, cell: int, now: int) -> int:
+def _weight(state: _BreakoutState, cell: int, now: int) -> int:
     if state.turn[cell] > now:
         return 0
     above_the_front = state.height[cell] - state.height[state.order[now]]
@@ -117,8 +117,8 @@ def _weight(state: _State, cell: int, now: int) -> int:
 
 
 @helper
-def _cost(state: _State, cell: int, pose: int, now: int) -> float:
-    """The weight that laying this tile would bare, less what it would cover."""
+def _cost(state: _BreakoutState, cell: int, pose: int, now: int) -> float:
+    """Return the weight that laying this tile would bare, less what it would cover."""
     for place in range(state.size[pose]):
         if state.pose[cell + state.offsets[pose, place]] == _HOLE:
             return np.inf
@@ -137,7 +137,7 @@ def _cost(state: _State, cell: int, pose: int, now: int) -> float:
 
 
 @helper
-def _share_a_tile(state: _State, covered: int, other: int) -> bool:
+def _share_a_tile(state: _BreakoutState, covered: int, other: int) -> bool:
     if state.pose[other] == _BARE:
         return False
     first = covered + state.offsets[state.pose[covered], 0]
@@ -145,8 +145,8 @@ def _share_a_tile(state: _State, covered: int, other: int) -> bool:
 
 
 @helper
-def _lay_by_force(state: _State, cell: int, pose: int, now: int, gaps: int) -> int:
-    """Lists the due cells that it bares, and gives the new length of the list."""
+def _lay_by_force(state: _BreakoutState, cell: int, pose: int, now: int, gaps: int) -> int:
+    """Lay the tile, list the due cells that it bares, and return the list's new length."""
     for place in range(state.size[pose]):
         under = cell + state.offsets[pose, place]
         lifted = state.pose[under]
@@ -162,8 +162,8 @@ def _lay_by_force(state: _State, cell: int, pose: int, now: int, gaps: int) -> i
 
 
 @compiled_for(_initial_state(Layout(Board("X"))), 0, np.random.default_rng(0))
-def _shove(state: _State, patience: int, random: np.random.Generator) -> bool:
-    """Whether it covers every cell."""
+def _cover_all(state: _BreakoutState, patience: int, random: np.random.Generator) -> bool:
+    """Search until every cell is covered, and say whether that happened."""
     for now in range(len(state.order)):
         state.gaps[0], gaps, moves = state.order[now], 1, 0
         while gaps:
