@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests start Python hundreds of times, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint benchmarks install
+.PHONY: demo test quick bounds lint benchmarks install
 
 demo: install
 	$(BIN)/tempter demo
@@ -19,6 +19,12 @@ test: install
 
 quick: install
 	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m 'not slow'
+
+# Compiled code checks no index unless asked to. numba's cache would not tell the two builds apart.
+bounds: install
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(abspath $(VENV))/numba-with-bounds \
+	$(BIN)/pytest --quiet -m 'not slow' tests/solvers/test_bounds.py tests/solvers/test_exact_cover.py \
+		tests/solvers/direct
 
 lint: install
 	$(BIN)/ruff check .

@@ -61,7 +61,7 @@ class Lines:
         self._ahead = deque[Line]()
 
     def raw(self) -> Iterator[Line]:
-        """The remaining lines, blank ones and indentation included."""
+        """Yield the remaining lines, blank ones and indentation included."""
         for text in self._texts:
             self._read += 1
             if _BINARY.search(text):
@@ -71,22 +71,28 @@ class Lines:
             yield Line(self._read, _cleaned(text))
 
     def peek(self, beyond: int = 0) -> Line | None:
-        """The next line, or the one so many `beyond` it, without taking it. None is the end."""
+        """Return the next line, or one so many `beyond` it, without taking it. None is the end."""
+        line = self.peek_indented(beyond)
+        return line and Line(line.number, line.text.strip())
+
+    def peek_indented(self, beyond: int) -> Line | None:
+        """Return the line so many `beyond` the next, with the spaces that it begins with."""
         while len(self._ahead) <= beyond:
-            line = next((Line(n, text.strip()) for n, text in self.raw() if text), None)
+            line = next((line for line in self.raw() if line.text), None)
             if line is None:
                 return None
             self._ahead.append(line)
         return self._ahead[beyond]
 
     def take(self, wanted: str) -> Line:
-        """The next line. If there is none, the error says what was `wanted`."""
-        if self.peek() is None:
+        """Take the next line. If there is none, the error says what was `wanted`."""
+        if (line := self.peek()) is None:
             raise self.error(self._read, f"the file ends where {wanted} should be")
-        return self._ahead.popleft()
+        self._ahead.popleft()
+        return line
 
     def numbers(self, wanted: str, *counts: int) -> tuple[int, list[int]]:
-        """The next line's number and the whole numbers on it, of which there are `counts`."""
+        """Take a line of as many whole numbers as one of `counts`. Return its number and them."""
         number, text = self.take(wanted)
         values = whole_numbers(text)
         if len(values) not in counts:
@@ -98,7 +104,7 @@ class Lines:
         self._notify(f"{self.name}:{number}: {message}")
 
     def error(self, number: int, cause: object) -> InputError:
-        """The error to raise about this line."""
+        """Return the error to raise about this line."""
         return InputError(f"{self.name}:{number}: {cause}")
 
     @contextmanager
@@ -111,7 +117,7 @@ class Lines:
 
 
 def whole_numbers(text: str) -> list[int]:
-    """The numbers on a line that holds nothing else, or else none.
+    """Return the numbers on a line that holds nothing else, or else none.
 
     Either commas or spaces part them, never both: `2 1,024` is not three numbers.
     """
@@ -121,21 +127,21 @@ def whole_numbers(text: str) -> list[int]:
 
 
 def is_title(text: str) -> bool:
-    """Whether a line can be dropped: it looks like no header, no row and no whole case."""
+    """Say whether a line can be dropped: it looks like no header, no row and no whole case."""
     undated = re.sub(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?:\d\d(:\d\d)?", "", text)
     numbers = re.findall(r"\d+", undated)
     # Text in another script may be garbled, so nothing can depend on its letters.
     is_foreign = not text.isascii()
     if is_foreign and len(numbers) < 2:
         return True
-    like_row = re.fullmatch(r"[SDX#.\s]+", text, re.IGNORECASE)
+    like_row = re.fullmatch(r"[SDX#.,;\s]+", text, re.IGNORECASE)
     like_header = re.search(r"^\W*\d|\d[\s,;x]+-?\d", undated) or len(numbers) > 2
     has_word = is_foreign or re.search(r"[A-Za-z]{2}", text)
     return not like_row and not like_header and bool(has_word or not numbers)
 
 
 def _split(pieces: Iterable[str]) -> Iterator[str]:
-    """Each line as soon as it has ended, in whichever way, or is too long to wait for."""
+    """Yield each line as soon as it has ended, in whichever way, or is too long to wait for."""
     line_ends, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
     for piece in pieces:
         *whole, rest = (rest + line_ends.decode(piece)).split("\n")
@@ -155,6 +161,6 @@ def _cleaned(text: str) -> str:
 
 
 def _plain_form(character: str) -> str:
-    """An ellipsis is three dots, and an odd space a plain one, but `²` is no digit."""
+    """Make an ellipsis three dots, and an odd space a plain one, but `²` no digit."""
     is_like_a_digit = unicodedata.category(character) == "No"
     return character if is_like_a_digit else unicodedata.normalize("NFKC", character)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tempter.puzzles.errors import InputError, unknown_name
-from tempter.puzzles.formats.base import AnyFormat, counted, skip_opening
+from tempter.puzzles.formats.base import AnyFormat, counted, is_at_drawing, skip_opening
 from tempter.puzzles.formats.boards import BOARD_FORMATS
 from tempter.puzzles.formats.maze import MazeFormat
 from tempter.puzzles.grid import AnyPuzzle
@@ -17,7 +17,7 @@ FORMATS: dict[str, tuple[AnyFormat, ...]] = {"maze": (MazeFormat(),), "board": B
 
 
 def find_format(kind: str, name: str | None = None, tiles: TileSet | None = None) -> AnyFormat:
-    """The format of this name, or the puzzle's default, for cases with these tiles."""
+    """Return the format of this name, or the puzzle's default, for cases with these tiles."""
     if kind not in FORMATS:
         raise unknown_name("puzzle", kind, FORMATS)
     known: dict[str, Any] = {each.name: each for each in FORMATS[kind]}
@@ -31,29 +31,30 @@ def find_format(kind: str, name: str | None = None, tiles: TileSet | None = None
 
 
 def general_format(kind: str, tiles: TileSet | None = None) -> AnyFormat:
-    """The format that holds any case of this puzzle."""
+    """Return the format that holds any case of this puzzle."""
     return find_format(kind, FORMATS[kind][-1].name, tiles)
 
 
 def as_input(puzzle: AnyPuzzle) -> str:
-    """A whole input file with this one case."""
+    """Write a whole input file with this one case."""
     return general_format(puzzle.kind).write([puzzle])
 
 
 def read_cases(
     lines: Lines, kind: str, name: str | None = None, tiles: TileSet | None = None
 ) -> tuple[AnyFormat, Iterator[Any]]:
-    """The file's format and its cases. A region shows by its header, whatever was named."""
+    """Return the file's format and its cases. A region is recognised, whatever was named."""
     chosen = find_format(kind, name, tiles)
     announced = skip_opening(lines, chosen.opens_with_one_number)
     header = lines.peek()
-    if header and len(whole_numbers(header.text)) == 2:
+    is_drawn = not chosen.opens_with_one_number and is_at_drawing(lines)
+    if is_drawn or (header and len(whole_numbers(header.text)) == 2):
         chosen = general_format(kind, tiles)
     return chosen, counted(chosen.read(lines), announced, lines)
 
 
 def read_cases_in(judge: AnyFormat, lines: Lines) -> Iterator[Any]:
-    """The file's cases, in this format and no other."""
+    """Read the file's cases, in this format and no other."""
     if judge.is_verbatim:
         return judge.read(lines)
     announced = skip_opening(lines, judge.opens_with_one_number)
@@ -61,5 +62,5 @@ def read_cases_in(judge: AnyFormat, lines: Lines) -> Iterator[Any]:
 
 
 def lines_of(text: str, name: str = "<text>", notify: Notify = lambda note: None) -> Lines:
-    """The lines of a whole text."""
+    """Return the lines of a whole text."""
     return Lines([text], name, notify, is_file=True)

@@ -52,26 +52,26 @@ class Format(ABC, Generic[P, S]):
 
     @abstractmethod
     def write_case(self, puzzle: P) -> str:
-        """One case, as a program is given it."""
+        """Write one case, as a program is given it."""
 
     @abstractmethod
     def write_answer(self, puzzle: P, solution: S | None) -> str:
-        """The judge's output for a solution, or for there being none."""
+        """Write the judge's output for a solution, or for there being none."""
 
     @abstractmethod
     def read_answer(self, puzzle: P, output: Output) -> S | bool:
         """Take one answer off the output: a solution, or a bare YES or NO. Raises BadFormat."""
 
     def write_listed(self, puzzle: P, solution: S, position: int) -> str:
-        """One solution in a list of them. It has no blank line, since that parts the cases."""
+        """Write one solution of a list. It has no blank line, since that parts the cases."""
         return f"# solution {position}\n" + self.write_answer(puzzle, solution)
 
     def output_lines(self, text: str) -> Output:
-        """An output, ready for `read_answer`."""
+        """Split an output into lines for `read_answer`."""
         return output_of(text)
 
     def freehand(self, from_program: bool = False) -> Self:
-        """The same input, with answers read however they are laid out, if there is a choice."""
+        """Return the same format, but reading answers however they are laid out."""
         return self
 
     def drop_farewell(self, output: Output) -> None:
@@ -79,21 +79,21 @@ class Format(ABC, Generic[P, S]):
         return
 
     def answer_size(self, puzzles: Sequence[P]) -> int:
-        """At most how many words answer one of these."""
+        """Bound the number of words that answer one of these."""
         return 1
 
     def asks(self, puzzle: P) -> bool:
-        """Whether the judge's statement allows this case, however large it is."""
+        """Say whether the judge's statement allows this case, however large it is."""
         return min(puzzle.height, puzzle.width) >= 2
 
     def one_case_a_run(self) -> Self:
-        """The same format, for a program that answers its first case and stops."""
+        """Return the same format, for a program that answers its first case and stops."""
         single = copy(self)
         vars(single)["repeats"] = False  # Some formats are frozen.
         return single
 
     def write(self, puzzles: Iterable[P]) -> str:
-        """A whole input file with these cases."""
+        """Write a whole input file with these cases."""
         return "".join(map(self.write_case, puzzles)) + self.terminator
 
 
@@ -101,7 +101,7 @@ AnyFormat = Format[Any, Any]
 
 
 def output_of(text: str) -> Output:
-    """A program's output as its lines, without blank ones or the spaces round them."""
+    """Split a program's output into lines, without blank ones or the spaces round them."""
     return deque(filter(None, map(str.strip, text.splitlines())))
 
 
@@ -113,7 +113,7 @@ def next_line(output: Output, wanted: str) -> str:
 
 
 def read_rows(lines: Lines, header: int, height: int, width: int, symbols: str) -> Rows:
-    """The grid that the header on line `header` announced."""
+    """Read the grid that the header on line `header` announced."""
     with lines.blaming(header):
         check_size(height, width)
     rows = []
@@ -129,6 +129,30 @@ def read_rows(lines: Lines, header: int, height: int, width: int, symbols: str) 
     return tuple(rows)
 
 
+def by_column(rows: Sequence[str]) -> list[str]:
+    """Return a drawing with one character for each column, however its cells were parted.
+
+    >>> by_column(["#,#", ",#"]) == by_column(["  # #", "    #"]) == ["##", " #"]
+    True
+    """
+    table = [[cell.strip() or " " for cell in re.split(r"[,;\t]", row)] for row in rows]
+    if all(len(cell) == 1 for row in table for cell in row):
+        return list(map("".join, table))
+    margin = min(len(row) - len(row.lstrip()) for row in rows)
+    rows = [row[margin:] for row in rows]
+    return rows if any(row[1::2].strip() for row in rows) else [row[::2] for row in rows]
+
+
+def is_at_drawing(lines: Lines) -> bool:
+    """Say whether the next line is a row of a board, and so no header."""
+    if (first := lines.peek()) is None or re.fullmatch(r"[.#Xx,;\s]+", first.text):
+        return first is not None
+    # Rows of 0 and 1 are alike in their layout, as a header and the line below it are not.
+    is_binary = re.fullmatch(r"[01]{2,}|[01]([,;\s]+[01])+", first.text)
+    second = lines.peek(1) if is_binary and whole_numbers(first.text) != [0, 0, 1] else None
+    return second is not None and first.text.replace("1", "0") == second.text.replace("1", "0")
+
+
 class Count(NamedTuple):
     """The number of cases that a file announces, and the line on which it does."""
 
@@ -142,7 +166,7 @@ def skip_opening(lines: Lines, k_comes_first: bool) -> Count | None:
     In some formats `k_comes_first`: a case itself begins with a line of one number.
     """
     _skip_titles(lines)
-    if not _is_at_count(lines, k_comes_first):
+    if (not k_comes_first and is_at_drawing(lines)) or not _is_at_count(lines, k_comes_first):
         return None
     line, [cases] = lines.numbers("the number of cases", 1)
     _skip_titles(lines)
@@ -150,14 +174,14 @@ def skip_opening(lines: Lines, k_comes_first: bool) -> Count | None:
 
 
 def is_at_case(lines: Lines) -> bool:
-    """Whether anything follows, after taking the label that the next case may have."""
+    """Take the label that the next case may have, and say whether anything follows."""
     while (line := lines.peek()) and _is_label(line.text):
         lines.take("a label")
     return line is not None
 
 
 def counted(cases: Iterator[P], announced: Count | None, lines: Lines) -> Iterator[P]:
-    """All the cases, and then a note if they were not as many as announced."""
+    """Yield all the cases, and then note if they were not as many as announced."""
     found = 0
     for case in cases:
         found += 1
@@ -178,6 +202,10 @@ def _skip_titles(lines: Lines) -> None:
     while (line := lines.peek()) and is_title(line.text):
         lines.take("a title")
         skipped += 1
+        row, other_marks = lines.peek(), set(line.text.upper()) - set(".X#,; \t")
+        if row and row.number == line.number + 1 and len(other_marks) < 3 and is_at_drawing(lines):
+            cause = "could be a title or a row: draw . for a cell and X for a hole"
+            raise lines.error(line.number, f"{excerpt(line.text)} {cause}")
     if line is None:
         cause = f"no line from {excerpt(first.text)} on is a case's header, such as '4 4 5'"
         raise lines.error(first.number, f"the input has no cases: {cause}")
@@ -187,7 +215,7 @@ def _skip_titles(lines: Lines) -> None:
 
 
 def _is_at_count(lines: Lines, k_comes_first: bool) -> bool:
-    """A lone number is the count, unless it and the next line read as `k` and then `row col`."""
+    """Say whether a lone number is next that is not the `k` above a line `row col`."""
     if _how_many_numbers(lines.peek()) != 1 or lines.peek(1) is None:
         return False
     if _how_many_numbers(lines.peek(1)) != 2:
@@ -204,5 +232,5 @@ def _how_many_numbers(line: Line | None) -> int:
 
 
 def _is_label(text: str) -> bool:
-    """It has one number: a stray row or answer has none, and a mistyped case has more."""
+    """Say whether it is a heading with one number. A row has none, and a mistyped case more."""
     return bool(re.fullmatch(r"\D*\d+\D*", text)) and is_title(text)

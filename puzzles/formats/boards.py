@@ -8,10 +8,17 @@ from typing import Self
 
 from tempter.puzzles.board import SYMBOLS, Board, Tile, Tiling
 from tempter.puzzles.errors import BadFormat, InputError, excerpt
-from tempter.puzzles.formats.base import Format, Output, is_at_case, read_rows
+from tempter.puzzles.formats.base import (
+    Format,
+    Output,
+    by_column,
+    is_at_case,
+    is_at_drawing,
+    read_rows,
+)
 from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.formats.labels import Labels, after_prompt, numbers, says_no
-from tempter.puzzles.grid import MAX_SIDE, Cell, check_size
+from tempter.puzzles.grid import FLOOR, MAX_SIDE, WALL, Cell, check_row, check_size
 from tempter.puzzles.text import Lines
 from tempter.puzzles.tiles import L_TROMINO, TileSet
 
@@ -61,15 +68,58 @@ class BoardFormat(Format[Board, Tiling]):
 
 @dataclass(frozen=True, kw_only=True)
 class Region(BoardFormat):
-    """`ROWS COLUMNS`, then rows of `.` and `X`."""
+    """`ROWS COLUMNS`, then rows of `.` and `X`. Or no headers, and blank lines between boards."""
+
+    def read(self, lines: Lines) -> Iterator[Board]:
+        if not (is_at_case(lines) and is_at_drawing(lines)):
+            yield from super().read(lines)
+        while is_at_case(lines):
+            yield self._read_drawing(lines)
 
     def read_case(self, lines: Lines) -> Board:
         header, (height, width) = lines.numbers("a header 'ROWS COLUMNS'", 2)
-        first_row = lines.peek()
-        board = Board(read_rows(lines, header, height, width, SYMBOLS), self.tiles)
-        if first_row and "#" in first_row.text and not board.area:
+        with lines.blaming(header):
+            check_size(height, width)
+        drawn = [line.text for line in filter(None, map(lines.peek_indented, range(height)))]
+        if all(row.count("#") == width for row in drawn) and len(drawn) == height:
             lines.note(header, "this board has no open cell: # is a hole, and . a cell to cover")
-        return board
+        elif len(drawn) == height and (cell := _cell_mark(drawn)):
+            fits = all(len(row) <= width and not re.search("[,;\t]", row) for row in drawn)
+            return self._read_marks(lines, drawn if fits else by_column(drawn), width, cell)
+        return Board(read_rows(lines, header, height, width, SYMBOLS), self.tiles)
+
+    def _read_drawing(self, lines: Lines) -> Board:
+        """Read the rows up to the next blank line."""
+        first, drawn = (lines.peek() or lines.take("a row")).number, list[str]()
+        while (line := lines.peek_indented(len(drawn))) and line.number == first + len(drawn):
+            drawn.append(line.text)
+            if len(drawn) > MAX_SIDE:
+                raise lines.error(first, f"the board has more than {MAX_SIDE} rows")
+        if line and len(drawn) == 1:
+            lines.note(first, "took this row as a whole board, since a blank line follows it")
+        if cell := _cell_mark(drawn):
+            rows = by_column(drawn)
+            return self._read_marks(lines, rows, max(map(len, rows)), cell)
+        if any("#" in row for row in drawn):
+            lines.note(first, "took # as a hole, and . as a cell to cover")
+        width = len(re.sub(r"[,;\s]", "", drawn[0]))
+        return Board(read_rows(lines, first, len(drawn), width, SYMBOLS), self.tiles)
+
+    def _read_marks(self, lines: Lines, rows: list[str], width: int, cell: str) -> Board:
+        """Take these rows, in which this mark is a cell, unless the other could be as well."""
+        first, *_ = (lines.take("a row").number for _ in rows)
+        rows = [row.ljust(width) for row in rows] if cell == "#" else rows
+        rim = "".join([rows[0], rows[-1], *(row[0] + row[-1] for row in rows)])
+        marks = set("".join(rows))
+        if marks >= {"0", "1"} or (marks == {"#", " "} and " " not in rim):
+            both = "0 or 1" if cell != "#" else "# or a space"
+            advice = "write . for a cell to cover, and X for a hole"
+            raise lines.error(first, f"it is unclear whether {both} is a cell: {advice}")
+        symbols = str.maketrans(dict.fromkeys(" " if cell == "#" else "Xx#", WALL) | {cell: FLOOR})
+        with lines.blaming(first):
+            grid = tuple(row.translate(symbols) for row in rows)
+            check_row(grid[0], width, SYMBOLS)
+            return Board(grid, self.tiles)
 
     def write_case(self, puzzle: Board) -> str:
         return f"{puzzle.height} {puzzle.width}\n" + "\n".join(puzzle.rows) + "\n"
@@ -178,6 +228,14 @@ class TileList(Square):
         return Tiling(
             _read_tile(*numbers(output, 3, f"tile {n} of {count}")) for n in range(1, count + 1)
         )
+
+
+def _cell_mark(rows: Sequence[str]) -> str | None:
+    """Return what stands for a cell in a board that has no `.`: a digit, or `#` among spaces."""
+    marks = set("".join(rows)) - set(",; \t")
+    if marks == {"#"}:
+        return "#"
+    return min(marks & {"0", "1"}, default=None) if marks <= set("01Xx#") else None
 
 
 def template_words(text: str) -> list[str]:

@@ -14,12 +14,13 @@ from itertools import pairwise, zip_longest
 from typing import Unpack
 
 from tempter.puzzles.errors import InputError, excerpt
+from tempter.puzzles.formats.base import by_column
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.text import Line, Lines, is_title
 from tempter.puzzles.tiles import Piece, Shape, TileOptions, TileSet, inked_cells, shapes_of_piece
 
 _INK = str.maketrans(dict.fromkeys("XxOo*", "#"))
-_DRAWING = re.compile(r"[#XxOo*.\s]*")
+_DRAWING = re.compile(r"[#XxOo*.,;\s]*")
 _LETTERS_FOR_CELLS = ("X", "O")
 _HOW_TO_DRAW = "draw # for a cell and . for a gap"
 
@@ -29,7 +30,6 @@ _COUNTED_LABELS = (
     rf"(?!.*\d\s[x×*]\s\d)(?P<name>.*[\s:,(]|)[x×*]\s?{_COPIES}\)?",  # L x2, but not 6 x 10
     rf"(?P<name>.*[\s:,(]|){_COPIES}\s?(?:[x×]|copy|copies)\)?",  # L, 2 copies
     rf"{_COPIES}\s?[x×*]\s+(?P<name>\D.*)",  # 2x L
-    rf"(?P<name>.+)[:=]\s*{_COPIES}",  # L: 2
 )
 
 
@@ -61,7 +61,7 @@ def read_tiles(lines: Lines, **options: Unpack[TileOptions]) -> TileSet:
 
 
 def _entries(lines: Lines) -> Iterator[_Entry]:
-    """A label goes with the next drawing, even across blank lines."""
+    """Yield each drawing with the labels above it, even across blank lines."""
     every, entry = list(lines.raw()), _Entry()
     for line, below in zip_longest(every, every[1:]):
         if not line.text:
@@ -80,26 +80,25 @@ def _entries(lines: Lines) -> Iterator[_Entry]:
 
 
 def _is_a_name(line: Line, below: Line | None) -> bool:
-    """An O or an X by itself could be a cell, but not above a row that is drawn otherwise."""
+    """Say whether this is a lone O or X above a row that is drawn otherwise, and so no cell."""
     letter, row = line.text.strip().upper(), below.text.upper() if below else ""
     return letter in _LETTERS_FOR_CELLS and bool(row) and letter not in row
 
 
 def _drop_titles(lines: Lines, entries: list[_Entry]) -> None:
-    """Words above the first drawing are a title, but the last line of them may be its label."""
+    """Drop the words above the first drawing, but for a last line that is its label."""
     first, *others = entries
     others_have_labels = any(other.labels for other in others)
     while first.labels and _is_caption(first.labels[0].text):
         number, text = first.labels[0]
-        has_count = _counted(text) and ":" not in text  # As a title, "Exercise: 3" is likelier.
-        if len(first.labels) == 1 and (others_have_labels or has_count):
+        if len(first.labels) == 1 and (others_have_labels or _counted(text)):
             return
         lines.note(number, f"skipped the title {excerpt(text)}")
         del first.labels[0]
 
 
 def _refuse_stray_letters(lines: Lines, entries: list[_Entry]) -> None:
-    """A letter between blank lines, in a file that is drawn otherwise, may be meant as a name."""
+    """Refuse an O or X between blank lines in a file drawn otherwise: it may be a name."""
     for entry, following in pairwise(entries):
         if len(entry.rows) == 1 and following.rows and not (entry.labels or following.labels):
             [line] = entry.rows
@@ -149,14 +148,9 @@ def _counted(label: str) -> re.Match[str] | None:
 
 
 def _cells(rows: list[str]) -> list[Cell]:
-    if ["".join(row.upper().split()) for row in rows] == ["O", "OO", "OO"]:
+    rows = by_column(rows)
+    if [row.strip().upper() for row in rows] == ["O", "OO", "OO"]:
         raise InputError("the O above the square could be its name or a cell: draw # for a cell")
-    if any(re.search(r"\S\t", row) for row in rows):
-        rows = [row.replace("\t", " ") for row in rows]
-    margin = min(len(row) - len(row.lstrip()) for row in rows)
-    rows = [row[margin:] for row in rows]
-    if not any(row[1::2].strip() for row in rows):
-        rows = [row[::2] for row in rows]
     cells = inked_cells(row.translate(_INK) for row in rows)
     padded = len({row for row, _ in cells}) < len(rows)
     if padded and "X" in "".join(rows).upper():

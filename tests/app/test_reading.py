@@ -137,6 +137,49 @@ def test_a_file_of_another_sort_gets_its_real_cause(text, cause):
         read(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "boards"),
+    [
+        (".X\n..\n", [".X/.."]),
+        ("My boards\n2\n.x\n..\n\n\nBoard 2:\n...\n...\n", [".X/..", ".../..."]),
+        ("  . X\n  . .\n", [".X/.."]),
+        (".,X\n.,.\n", [".X/.."]),
+        ("##\n##\n\n  #\n ##\n", ["../..", "X./.."]),
+        (",#\n#,#\n", ["X./.."]),
+        ("111\n111\n", [".../..."]),
+        ("2 3\n# #\n###\n", [".X./..."]),
+        ("2 3\n# #\n# #\n", [".X./.X."]),
+        ("2 3\n #\n ##\n", ["X.X/X.."]),
+        ("2 3\n#   #\n# # #\n", [".X./..."]),
+        ("2 2\n0 0\n0 0\n1 2\n1X\n", ["../..", ".X"]),
+        ("1 1\n1\n", ["."]),
+        ("1 1 11\n1 1 11\n", [Board.rectangle(11, 11, [(1, 1)]).rows] * 2),
+        ("0 0 1\n0 0 1\n", ["X", "X"]),
+    ],
+)
+def test_a_board_is_read_where_its_drawing_settles_what_is_a_cell(text, boards):
+    assert read(text, kind="board")[0] == list(map(Board, boards))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2 2\n1 0\n1 1\n", "f.in:2: it is unclear whether 0 or 1 is a cell: write . for a cell"),
+        ("1 0 1\n1 1 1\n", "f.in:1: it is unclear whether 0 or 1"),
+        ("101\n111\n", "f.in:1: it is unclear whether 0 or 1"),
+        ("###\n# #\n###\n", "f.in:1: it is unclear whether # or a space is a cell"),
+        ("...\n..\n", "f.in:2: row 2 of 2, '..': the row has 2 cells instead of 3"),
+        ("2 3\n111\n11\n", "the row has 2 cells instead of 3"),
+        ("2 2\n###\n#\n", "the row has 3 cells instead of 2"),
+        ("o..\n...\n", "f.in:1: 'o..' could be a title or a row"),
+        ("#####\n2 2\n..\n..\n", "f.in:2: row 2 of 4"),
+    ],
+)
+def test_an_unclear_drawing_is_refused_with_what_to_write(text, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read(text, kind="board")
+
+
 def test_a_region_drawn_as_tiles_are_is_noted():
     cases, [note] = read("2 3\n###\n###\n2 3\n#..\n...\n", kind="board")
     assert cases == [Board("XXX/XXX"), Board("X../...")]

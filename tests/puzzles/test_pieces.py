@@ -63,7 +63,8 @@ def test_bad_copies_and_names_are_refused(arguments, cause):
         ("big box ×3", "big box", 3),
         ("box (2 copies)", "box", 2),
         ("2x box", "box", 2),
-        ("O: 2", "O", 2),
+        ("O: 2", "O: 2", None),
+        ("O: x2", "O", 2),
         ("box x0", "box", 0),
         ("box x any", "box", None),
     ],
@@ -82,6 +83,20 @@ def test_in_a_file_with_counts_each_drawing_is_a_copy():
     assert read("x2\n##\n##\n\n##\n\n#\n#\n", notes) == {SQUARE: ("", 2), "##": ("", 2)}
     assert [note.split(":")[1] for note in notes if "one copy" in note] == ["5", "7"]
     assert read("##\n\n#\n#\n") == {"##": ("", None)}
+
+
+def test_a_numbered_piece_is_not_limited():
+    pieces = read("Piece: 1\n##\n\nPiece: 2\n##\n##\n")
+    assert pieces == {"##": ("Piece: 1", None), SQUARE: ("Piece: 2", None)}
+
+
+@pytest.mark.parametrize("comma", [",", ";", "\t", ", "])
+@pytest.mark.parametrize("gap", [".", "", " "])
+def test_pieces_from_a_spreadsheet_read_as_the_plain_drawings_do(comma, gap):
+    plain = "T x2\n###\n.#.\n\nU x1\n#.#\n###\n\nS x1\n.##\n##.\n\nI x1\n#\n#\n"
+    rows = [[line, "", ""] if not line or "x" in line else line for line in plain.splitlines()]
+    saved = "".join(comma.join(row).replace(".", gap) + "\n" for row in rows)
+    assert read(saved) == read(plain) and len(read(plain)) == 4
 
 
 def test_a_title_is_no_label():

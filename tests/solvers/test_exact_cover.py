@@ -2,11 +2,11 @@
 
 import subprocess
 import sys
-import time
 from collections import Counter
-from itertools import combinations, islice
-from math import comb
+from itertools import comb, islice
+from math import comb, inf
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +14,7 @@ import tempter
 from tempter import Board, InputError, Limits, Undecided
 from tempter.models import Encoding, ExactCover
 from tempter.models.board import placements
-from tempter.solvers import clock, worker
+from tempter.solvers import clock
 from tempter.solvers.engines import dlx
 from tempter.solvers.engines.compiled_x import CompiledX
 from tempter.solvers.engines.dlx import AlgorithmX
@@ -23,6 +23,19 @@ from tests.covers import queens
 from tests.published import QUEENS
 
 both = pytest.mark.parametrize("search", [AlgorithmX, CompiledX])
+
+
+class AfterSomeChecks(Deadline):
+    """Runs out by a count, and not by the clock."""
+
+    def __init__(self, checks):
+        super().__init__(inf)
+        self.left = checks
+
+    def check(self):
+        self.left -= 1
+        if self.left <= 0:
+            Deadline(-1).check()
 
 
 def forever():
@@ -96,18 +109,11 @@ def test_the_queens(search, side):
 @both
 def test_a_deadline_stops_a_count(search):
     with pytest.raises(Undecided, match="time limit"):
-        search(queens(20)).count(Deadline(0.02))
+        search(queens(20)).count(AfterSomeChecks(3))
 
 
 def test_changing_to_compiled_code_loses_and_repeats_no_solution(monkeypatch):
-    class AfterSomeNodes(Deadline):
-        left = 400
-
-        def check(self):
-            self.left -= 1
-            Deadline(self.left).check()
-
-    monkeypatch.setattr(dlx, "_briefly", lambda _: AfterSomeNodes(1))
+    monkeypatch.setattr(dlx, "_briefly", lambda _: AfterSomeChecks(400))
     monkeypatch.setattr(dlx, "_is_compiled_code_loaded", lambda: False)
     expected = list(AlgorithmX(queens(8)).covers(forever()))
     search = dlx.CoverSearch(queens(8))
@@ -126,19 +132,14 @@ def test_a_small_cover_does_not_load_numba():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-@pytest.mark.slow
-def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_does():
-    def task(emit):
-        deadline = Deadline(0.3)
-        with clock.stopped():
-            time.sleep(0.7)
-        emit(deadline.elapsed < 0.7)
-        time.sleep(600)
-
-    messages = worker.stream(task, 0.3)
-    assert next(messages) is True
-    with pytest.raises(Undecided, match="time limit"):
-        next(messages)
+def test_loading_compiled_code_counts_against_no_limit(monkeypatch):
+    seconds = iter([10, 11, 111, 112, 115])
+    monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=seconds.__next__))
+    monkeypatch.setattr(clock, "_standstill", 0.0)
+    began = clock.now()
+    with clock.stopped():
+        pass
+    assert (clock.now() - began, clock.now() - began) == (2, 5)
 
 
 def test_helper_options_change_no_count():
