@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
+import time
 from collections import Counter
-from itertools import comb, islice
+from itertools import combinations, islice
 from math import comb, inf
 from random import Random
 from types import SimpleNamespace
@@ -14,7 +15,7 @@ import tempter
 from tempter import Board, InputError, Limits, Undecided
 from tempter.models import Encoding, ExactCover
 from tempter.models.board import placements
-from tempter.solvers import clock
+from tempter.solvers import clock, worker
 from tempter.solvers.engines import dlx
 from tempter.solvers.engines.compiled_x import CompiledX
 from tempter.solvers.engines.dlx import AlgorithmX
@@ -132,14 +133,35 @@ def test_a_small_cover_does_not_load_numba():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-def test_loading_compiled_code_counts_against_no_limit(monkeypatch):
-    seconds = iter([10, 11, 111, 112, 115])
-    monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=seconds.__next__))
-    monkeypatch.setattr(clock, "_standstill", 0.0)
-    began = clock.now()
+def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_does(monkeypatch):
+    def task(emit):
+        with clock.stopped():
+            emit("loading")
+        emit("searching")
+        time.sleep(600)
+
+    def let_a_day_pass():
+        earlier = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: earlier() + 86400)
+
+    messages = worker.stream(task, 3600)
+    assert next(messages) == "loading"
+    let_a_day_pass()
+    assert next(messages) == "searching"
+    let_a_day_pass()
+    with pytest.raises(Undecided, match="time limit"):
+        next(messages)
+
+
+def test_a_deadline_does_not_count_the_time_for_which_the_clock_stood_still(monkeypatch):
+    now = SimpleNamespace(perf_counter=lambda: 10)
+    monkeypatch.setattr(clock, "time", now)
+    monkeypatch.setattr(clock, "_standstill", 0)
+    deadline = Deadline(5)
     with clock.stopped():
-        pass
-    assert (clock.now() - began, clock.now() - began) == (2, 5)
+        now.perf_counter = lambda: 100
+    now.perf_counter = lambda: 102
+    assert deadline.elapsed == 2
 
 
 def test_helper_options_change_no_count():
