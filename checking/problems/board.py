@@ -14,6 +14,7 @@ from tempter.checking.problems.grid import Family, GridProblem, Record, Size
 from tempter.checking.problems.layouts import crops, folded, random_shape, walls_from_bits
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
+from tempter.puzzles.symmetry import own_symmetries
 from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, laid_from, shapes_of_piece
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult
@@ -129,6 +130,10 @@ class Boards(GridProblem[Board]):
 
     def layout(self, height: int, width: int, index: int) -> Rows:
         return folded(walls_from_bits(index, height * width), width)
+
+    def equivalents(self, layout: Rows) -> Iterator[Rows]:
+        """Turn and flip the grid only in those ways that keep the set of pieces."""
+        return (each.of_rows(layout) for each in own_symmetries(Board(FLOOR, self.tiles)))
 
     def cases_on(self, layout: Rows) -> list[Board]:
         return [Board(layout, self.tiles)]

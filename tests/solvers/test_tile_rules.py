@@ -203,6 +203,18 @@ def test_a_stored_board_keeps_its_rules():
         assert problem.from_record(problem.to_record(board)) == board
 
 
+def test_an_exhaustive_run_skips_no_board_that_is_turned_unlike_its_pieces(cli):
+    words = "crosscheck", "board", "--exhaustive", "2x2", "--solver", "dlx", "--solver", "backtrack"
+    [report] = cli(*words, "--tiles", "domino", "--no-turns", "--json").records
+    assert report["cases"] == (16 + 4 + 4 + 4) // 4  # Burnside, for a half turn and two flips.
+
+
+@pytest.mark.slow
+def test_the_one_sided_pentominoes_on_3x30():
+    board = Board.rectangle(3, 30, tiles=TileSet.named("pentominoes", copies=1, no_flips=True))
+    assert (tempter.count(board), tempter.count(board, up_to_symmetry=True)) == (184, 46)
+
+
 def test_l_and_j_are_two_pieces_only_if_they_may_not_be_flipped(cli, file):
     words = "count", "board", file("2 4\n....\n....\n"), "--tiles", file(L_AND_J, "pieces")
     free, one_sided = cli(*words), cli(*words, "--no-flips")
