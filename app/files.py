@@ -10,18 +10,21 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
 
 from tempter.puzzles.errors import BadFormat, InputError, trying_to
 from tempter.puzzles.formats.shapes import read_tiles
-from tempter.puzzles.text import Lines, Notify, decode_blocks
+from tempter.puzzles.text import Lines, Notify, as_text_stream, decode
 from tempter.puzzles.tiles import TILE_NAMES, TileOptions, TileSet
 
 STANDARD_INPUT = "-"
 
-_LARGEST_OUTPUT = 1 << 28
+_MEGABYTE = 1 << 20
+_MOST_MEGABYTES = 256
 _DRAFT = ".tempter-draft-"
 _EXECUTABLE = 0o755
 
@@ -30,18 +33,18 @@ _EXECUTABLE = 0o755
 def open_lines(file: str | Path, notify: Notify) -> Iterator[Lines]:
     """Open the lines of a file, or of standard input for `-`, as they arrive."""
     with _open(file) as stream:
-        yield Lines(decode_blocks(_blocks(stream, file)), _name(file), notify, stream.seekable())
+        with trying_to("read", _name(file)):
+            text = as_text_stream(stream)
+        yield Lines(text, _name(file), notify)
 
 
 def read_text(file: str | Path) -> str:
     """Read a whole file. Raises BadFormat if it is too long to be an output."""
-    text = io.StringIO()
-    with _open(file) as stream:
-        for piece in decode_blocks(_blocks(stream, file)):
-            text.write(piece)
-            if text.tell() >= _LARGEST_OUTPUT:
-                raise BadFormat(f"{_name(file)} is longer than any right output")
-    return text.getvalue()
+    with _open(file) as stream, trying_to("read", _name(file)):
+        data = b"".join(islice(iter(partial(stream.read, _MEGABYTE), b""), _MOST_MEGABYTES))
+        if stream.read(1):
+            raise BadFormat(f"{_name(file)} is longer than any right output")
+    return decode(data)
 
 
 def find_tiles(name_or_file: str, notify: Notify, **options: Unpack[TileOptions]) -> TileSet:
@@ -57,11 +60,6 @@ def _open(file: str | Path) -> io.BufferedReader:
         if file == STANDARD_INPUT:
             return open(sys.stdin.fileno(), "rb", closefd=False)
         return Path(file).open("rb")
-
-
-def _blocks(stream: io.BufferedReader, file: str | Path) -> Iterator[bytes]:
-    with trying_to("read", _name(file)):
-        yield from iter(stream.read1, b"")
 
 
 def _name(file: str | Path) -> str:
@@ -109,7 +107,7 @@ def require_empty(folder: Path) -> None:
 
 
 def _encoded(text: str) -> bytes:
-    """A file's name, which a report may quote, need not be valid Unicode."""
+    """Encode as UTF-8. A file's name, which a report may quote, need not be valid Unicode."""
     return text.encode(errors="backslashreplace")
 
 

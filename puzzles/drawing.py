@@ -33,17 +33,17 @@ class Picture:
 
 
 def drawable(puzzle: AnyPuzzle) -> bool:
-    """Whether it is small enough to draw."""
+    """Say whether it is small enough to draw."""
     return puzzle.height * puzzle.width <= MAX_CELLS
 
 
 def fits_a_notebook(rows: Rows) -> bool:
-    """Whether to draw it unasked. A browser is slow over a larger one."""
+    """Say whether to draw it unasked. A browser is slow over a larger one."""
     return len(rows) * len(rows[0]) <= _MOST_CELLS_IN_A_NOTEBOOK
 
 
 def as_text(picture: Picture, colour: bool = False) -> str:
-    """Lines join a path's steps or a tile's cells, and brackets mark, so colour is optional."""
+    """Draw for a terminal. Lines join cells and brackets mark them, so colour is optional."""
     width = max(map(len, picture.labels.values()), default=1)
     lines = []
     for row, text in enumerate(picture.rows):
@@ -76,7 +76,7 @@ def _tinted(text: str, colour: int | None) -> str:
 
 
 def as_svg(pictures: Sequence[Picture], captions: Sequence[str] = ()) -> str:
-    """One image with the pictures below each other, each under its caption if it has one."""
+    """Draw the pictures below each other in one image, each under its caption if any."""
     parts, top = [], 0
     for number, picture in enumerate(pictures):
         if captions:
@@ -102,7 +102,7 @@ def notebook_svg(rows: Rows, caption: str) -> str | None:
 
 
 def as_html(text: str, picture: Picture | None = None) -> str:
-    """A text above its drawing, for a notebook. In `<pre>`, `$...$` is not read as mathematics."""
+    """Put a text above its drawing, for a notebook. In `<pre>`, `$...$` is no mathematics."""
     drawn = as_svg([picture]) if picture and fits_a_notebook(picture.rows) else ""
     return f'<pre style="white-space: pre-wrap">{escape(plain(text))}</pre>\n{drawn}'
 

@@ -53,12 +53,12 @@ class Unclear(InvalidSolution):
 
 
 def excerpt(text: str, length: int = 40) -> str:
-    """Somebody's text, short and with control characters spelt out, for a message."""
+    """Quote somebody's text for a message: short, and with control characters spelt out."""
     return repr(text[:length]) + ("..." if len(text) > length else "")
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a misspelt name, with the nearest match."""
+    """Return the error for a misspelt name, with the nearest match."""
     import difflib  # Slow to load, and only needed on the way out.
 
     choices = list(known)
@@ -79,7 +79,7 @@ def trying_to(verb: str, path: str | PathLike[str]) -> Iterator[None]:
 
 
 def plain(text: str) -> str:
-    """Somebody's text, with whatever a terminal would obey spelt out. Line breaks stay."""
+    """Spell out whatever a terminal would obey in somebody's text. Line breaks stay."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

@@ -93,18 +93,18 @@ AnyPuzzle = Puzzle[Any]
 
 
 def around(cell: Cell) -> tuple[Cell, Cell, Cell, Cell]:
-    """The four cells that share a side with this one, in reading order."""
+    """Return the four cells that share a side with this one, in reading order."""
     row, col = cell
     return (row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)
 
 
 def transposed(rows: Rows) -> Rows:
-    """The grid with its rows as columns."""
+    """Return the grid with its rows as columns."""
     return tuple(map("".join, zip(*rows, strict=True)))
 
 
 def symmetries(rows: Rows) -> Iterator[Rows]:
-    """The eight rotations and reflections, the grid itself first."""
+    """Yield the eight rotations and reflections, the grid itself first."""
     for turned in rows, transposed(rows):
         for mirrored in turned, tuple([row[::-1] for row in turned]):
             yield mirrored
@@ -112,7 +112,7 @@ def symmetries(rows: Rows) -> Iterator[Rows]:
 
 
 def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
-    """The grid with `symbol` written on `cells`."""
+    """Return the grid with `symbol` written on `cells`."""
     changed = list(rows)
     for row, col in cells:
         changed[row] = changed[row][:col] + symbol + changed[row][col + 1 :]
@@ -120,7 +120,7 @@ def painted(rows: Rows, cells: Iterable[Cell], symbol: str) -> Rows:
 
 
 def as_rows(rows: str | Iterable[str]) -> Rows:
-    """Rows from a list, or from one string that parts them with white space or `/`."""
+    """Take rows from a list, or from one string that parts them with white space or `/`."""
     if isinstance(rows, str):
         return tuple(rows.replace("/", " ").split())
     grid = rows if isinstance(rows, tuple) else tuple(each_of("rows", "a list of strings", rows))

@@ -54,7 +54,7 @@ class Maze(Puzzle[Path]):
         return tuple([(operator.index(row), operator.index(col)) for row, col in parts])
 
     def reversed(self) -> Self:
-        """The maze with its start and door swapped."""
+        """Return the maze with its start and door swapped."""
         return self.with_rows(ends_swapped(self.rows))
 
     def verify(self, solution: Path) -> None:
@@ -84,7 +84,7 @@ class Maze(Puzzle[Path]):
 
 
 def ends_swapped(rows: Rows) -> Rows:
-    """The grid with S and D in each other's place."""
+    """Return the grid with S and D in each other's place."""
     return tuple([row.translate(_SWAP_ENDS) for row in rows])
 
 

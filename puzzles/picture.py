@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import singledispatch
 from itertools import count, pairwise
 from typing import Any
 
@@ -14,14 +13,14 @@ from tempter.puzzles.tiles import shape_of
 _LONGEST_LABEL = 4
 
 
-def picture(puzzle: AnyPuzzle, solution: object = None, marked: Iterable[Cell] = ()) -> Picture:
-    """The puzzle, with a solution laid over it and some cells singled out."""
+def picture(puzzle: AnyPuzzle, solution: Any = None, marked: Iterable[Cell] = ()) -> Picture:
+    """Picture the puzzle, with a solution laid over it and some cells singled out."""
     bare = Picture(puzzle.rows, marked=frozenset(marked))
-    return bare if solution is None else _overlay(solution, puzzle, bare)
-
-
-@singledispatch
-def _overlay(path: Any, _: AnyPuzzle, bare: Picture) -> Picture:
+    if solution is None:
+        return bare
+    if isinstance(puzzle, Board):
+        return _with_tiling(bare, puzzle, solution)
+    path = tuple(solution)
     return replace(
         bare,
         labels={cell: str(step) for step, cell in enumerate(path[1:-1], 1)},
@@ -30,9 +29,8 @@ def _overlay(path: Any, _: AnyPuzzle, bare: Picture) -> Picture:
     )
 
 
-@_overlay.register
-def _overlay_tiling(tiling: Tiling, board: Board, bare: Picture) -> Picture:
-    """A tile shows its number, or the name of its piece if that is limited."""
+def _with_tiling(bare: Picture, board: Board, tiling: Tiling) -> Picture:
+    """Lay the tiles. Each shows its number, or the name of its piece if that is limited."""
     piece_of = board.tiles.piece_by_shape()
     colour_of = {piece: colour for colour, piece in enumerate(board.tiles.pieces)}
     labels: dict[Cell, str] = {}
@@ -48,7 +46,7 @@ def _overlay_tiling(tiling: Tiling, board: Board, bare: Picture) -> Picture:
 
 
 def _unlike_neighbours(tiling: Tiling) -> dict[Cell, int]:
-    """Colours for a set of one piece, where colouring by piece would show nothing."""
+    """Colour neighbours differently, where colouring by piece would show nothing."""
     colours: dict[Cell, int] = {}
     for tile in sorted(tiling):
         taken = {colours.get(near) for cell in tile for near in around(cell)}

@@ -1,17 +1,15 @@
 """The one place where bytes become text, and text, however it was typed, becomes clean lines."""
 
-import codecs
 import io
 import json
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from tempter.puzzles.errors import InputError, excerpt
+from tempter.puzzles.errors import InputError, excerpt, trying_to
 from tempter.puzzles.grid import MAX_SIDE
 
 Notify = Callable[[str], None]
@@ -30,17 +28,17 @@ _STRAY_BYTES |= {0xDC85: "…", 0xDCA0: "\xa0", 0xDCD7: "×"}
 
 def decode(data: bytes) -> str:
     """Return the text of a file, in whichever form of Unicode it was saved. It never fails."""
-    return "".join(decode_blocks([data]))
+    return data.decode(*_codec(data)).translate(_STRAY_BYTES)
 
 
-def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
-    """Yield the text of each block as it arrives, in the form of Unicode that the first shows."""
-    remaining = iter(blocks)
-    first = next(remaining, b"")
-    encoding = json.detect_encoding(first)
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    for text in codecs.iterdecode(chain([first], remaining), encoding, errors):
-        yield text.translate(_STRAY_BYTES)
+def as_text_stream(stream: io.BufferedReader) -> TextIO:
+    """Decode a file or a pipe in the same way as it arrives, for `Lines` to read."""
+    return io.TextIOWrapper(stream, *_codec(stream.peek(4)))
+
+
+def _codec(opening: bytes) -> tuple[str, str]:
+    encoding = json.detect_encoding(opening)
+    return encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace"
 
 
 class Line(NamedTuple):
@@ -53,22 +51,26 @@ class Line(NamedTuple):
 class Lines:
     """The lines of a file that say something, read no further ahead than is asked."""
 
-    def __init__(self, pieces: Iterable[str], name: str, notify: Notify, is_file: bool) -> None:
-        """The text may be cut into `pieces` anywhere. Unless it `is_file`, it may never end."""
-        self.name, self.is_file, self._notify = name, is_file, notify
-        self._texts = _split(pieces)
+    def __init__(self, stream: TextIO, name: str, notify: Notify) -> None:
+        self.name, self._stream, self._notify = name, stream, notify
+        self.is_file = stream.seekable()
+        """If not, the text may never end."""
         self._read = 0
         self._ahead = deque[Line]()
 
     def raw(self) -> Iterator[Line]:
         """Yield the remaining lines, blank ones and indentation included."""
-        for text in self._texts:
+        while text := self._read_line():
             self._read += 1
             if _BINARY.search(text):
                 raise self.error(self._read, "this is binary data, not text")
-            if len(text) >= _LONGEST_LINE:
+            if len(text) > _LONGEST_LINE:
                 raise self.error(self._read, f"the line is too long for a side of {MAX_SIDE}")
             yield Line(self._read, _cleaned(text))
+
+    def _read_line(self) -> str:
+        with trying_to("read", self.name):
+            return self._stream.readline(_LONGEST_LINE + 1)
 
     def peek(self, beyond: int = 0) -> Line | None:
         """Return the next line, or one so many `beyond` it, without taking it. None is the end."""
@@ -140,21 +142,9 @@ def is_title(text: str) -> bool:
     return not like_row and not like_header and bool(has_word or not numbers)
 
 
-def _split(pieces: Iterable[str]) -> Iterator[str]:
-    """Yield each line as soon as it has ended, in whichever way, or is too long to wait for."""
-    line_ends, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
-    for piece in pieces:
-        *whole, rest = (rest + line_ends.decode(piece)).split("\n")
-        yield from whole
-        if len(rest) >= _LONGEST_LINE:
-            break
-    if rest:
-        yield rest
-
-
 def _cleaned(text: str) -> str:
     if not text.isascii() or "\x1a" in text:
-        text = "".join(map(_plain_form, text.translate(_INVISIBLE)))
+        text = "".join(map(_plain_form, text.translate(_STRAY_BYTES).translate(_INVISIBLE)))
     # A spreadsheet may quote its cells, and pads short rows with empty ones.
     text = text.replace('"', "").rstrip().rstrip(",; \t")
     return "" if _FENCE.fullmatch(text.lstrip()) else text

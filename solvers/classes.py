@@ -11,7 +11,6 @@ Only the first term is large, and the solver counts that without listing.
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import singledispatch
 
 from tempter.models.board.placements import encode_symmetric
 from tempter.puzzles.board import Board
@@ -73,23 +72,19 @@ def _classes(
     return {length: total // len(symmetries) for length, total in fixed.items()}
 
 
-@singledispatch
 def _unmoved(
-    maze: AnyPuzzle, symmetry: Symmetry, count: Callable[[AnyPuzzle], Counts], _: Limits
+    puzzle: AnyPuzzle, symmetry: Symmetry, count: Callable[[AnyPuzzle], Counts], limits: Limits
 ) -> Counts:
     """Count the solutions that are their own image. A path is, only if none of its cells moves."""
-    moved = (cell for cell in maze.cells() if symmetry.of_cell(cell) != cell)
-    return count(maze.with_rows(painted(maze.rows, moved, WALL)))
-
-
-@_unmoved.register
-def _unmoved_tilings(board: Board, symmetry: Symmetry, _: object, limits: Limits) -> Counts:
-    encoding, deadline = encode_symmetric(board, symmetry), limits.start()
-    if not board.rules:
+    if not isinstance(puzzle, Board):
+        moved = (cell for cell in puzzle.cells() if symmetry.of_cell(cell) != cell)
+        return count(puzzle.with_rows(painted(puzzle.rows, moved, WALL)))
+    encoding, deadline = encode_symmetric(puzzle, symmetry), limits.start()
+    if not puzzle.rules:
         return {_ALL: Dlx().count(encoding, deadline)}
     valid = 0
     for orbits in Dlx().every(encoding, deadline):
         with suppress(InvalidSolution):
-            board.verify(encoding.decode(board, orbits))
+            puzzle.verify(encoding.decode(puzzle, orbits))
             valid += 1
     return {_ALL: valid}

@@ -131,7 +131,7 @@ def options(kind: str, name: str) -> list[Option]:
     entry = built_in(kind).get(name)
     if bridge := bridge_for(name):
         with noticing_absence():
-            return options_of(_load(f"tempter.solvers.bridges.{bridge.engine}"))
+            return options_of(_load(f"tempter.solvers.bridges.{bridge}"))
     parts = entry.makers() if entry else [_plug_in(kind, name)]
     return [option for part in parts for option in options_of(part)]
 

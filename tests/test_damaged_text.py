@@ -1,5 +1,6 @@
 """Whatever has happened to a text, its reader gives a result or a clear error."""
 
+import io
 import re
 import subprocess
 from pathlib import Path, PurePosixPath
@@ -16,7 +17,7 @@ from tempter.judge.execution.sources import File
 from tempter.puzzles.formats import find_format, lines_of, read_cases
 from tempter.puzzles.formats.shapes import read_tiles
 from tempter.puzzles.judging import judge_output
-from tempter.puzzles.text import Lines, decode_blocks
+from tempter.puzzles.text import Lines, as_text_stream
 from tempter.solvers.bridges import minizinc_text
 from tempter.solvers.bridges.source import ModelText
 from tempter.solvers.engines import dimacs
@@ -60,9 +61,8 @@ def test_pieces():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "cp1252"])
 def test_the_bytes_of_cases(encoding):
     def read(text):
-        data = text.encode("latin-1", "ignore")
-        blocks = (data[at : at + 7] for at in range(0, len(data), 7))
-        return list(read_cases(Lines(decode_blocks(blocks), "f.in", print, True), "maze")[1])
+        data = io.BufferedReader(io.BytesIO(text.encode("latin-1", "ignore")))
+        return list(read_cases(Lines(as_text_stream(data), "f.in", print), "maze")[1])
 
     data = "Entrée\n2\nCase 1:\n1 5 4\nS…D\nCase 2:\n1, 2, 1\nSD\n".encode(encoding)
     assert_read_or_placed(read, damaged_copies(data.decode("latin-1"), 100))

@@ -18,7 +18,7 @@ ANSWERS_FILE = "answers.csv"
 
 
 def export(puzzle: AnyPuzzle, solver: SolverLike = "sat") -> str:
-    """The solver's model of the puzzle, as text for other tools: DIMACS, for one.
+    """Write the solver's model of the puzzle as text for other tools: DIMACS, for one.
 
     >>> from tempter import Maze
     >>> "p cnf" in export(Maze("S./.D", steps=2))
@@ -28,7 +28,7 @@ def export(puzzle: AnyPuzzle, solver: SolverLike = "sat") -> str:
 
 
 def exporter(kind: str, solver: SolverLike) -> AnySolver:
-    """The solver, if it builds a model to export. Raises InputError if not."""
+    """Find the solver. Raises InputError unless it builds a model to export."""
     model = registry.find(kind, solver)
     if Ability.EXPORT not in model.abilities:
         raise InputError(f"{model.name} builds no model to export: try sat or cpsat")
@@ -36,7 +36,7 @@ def exporter(kind: str, solver: SolverLike) -> AnySolver:
 
 
 def exported(model: AnySolver, puzzle: AnyPuzzle) -> str:
-    """Its model of the puzzle. Raises InputError if it declines, and Undecided if it fails."""
+    """Export its model. Raises InputError if it declines, and Undecided if it fails."""
     try:
         return run.export(model, puzzle)
     except Undecided as failure:

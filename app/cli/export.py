@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -74,13 +74,19 @@ def command(
     wanted, model = generating.Wanted(**given), exporter(kind, solver)
     if file and wanted.names_a_source:
         raise InputError("give only one of FILE, --random, --exhaustive and --family")
+    if not wanted.names_a_source and (wanted.seed is not None or wanted.max_side):
+        raise InputError("--seed and --max-side only mean something for generated cases")
     if every and case:
         raise InputError("give only one of --all and --case")
     is_many = not case and (every or wanted.names_a_source or bool(out and out.is_dir()))
     if is_many and not out:
         raise InputError("many cases need a folder: give --out FOLDER, or choose one with --case")
     try:
-        with _cases(wanted, kind, file, format_name, tiles) as cases:
+        with (
+            nullcontext((None, wanted.cases(kind, format_name, tiles)))
+            if wanted.names_a_source
+            else options.open_cases(kind, file, format_name, tiles)
+        ) as (_, cases):
             if is_many and out:
                 return _export_all(model, cases, out, limits)
             puzzle = _chosen(cases, case, may_look_ahead=bool(file))
@@ -102,21 +108,6 @@ def _chosen(cases: Iterator[AnyPuzzle], case: int | None, may_look_ahead: bool) 
     if case is None and may_look_ahead and next(cases, None):
         note("exporting the first case; choose another with --case, or take --all")
     return puzzle
-
-
-@contextmanager
-def _cases(
-    wanted: generating.Wanted,
-    kind: str,
-    file: str | None,
-    format_name: str | None,
-    tiles: TileSet | None,
-) -> Iterator[Iterator[AnyPuzzle]]:
-    if wanted.names_a_source:
-        yield wanted.cases(kind, format_name, tiles)
-    else:
-        with options.open_cases(kind, file, format_name, tiles) as (_, cases):
-            yield cases
 
 
 def _export_all(model: AnySolver, cases: Iterator[AnyPuzzle], out: Path, limits: Limits) -> Exit:

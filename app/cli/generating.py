@@ -67,7 +67,7 @@ class Wanted:
     def cases(
         self, kind: str, format_name: str | None, tiles: TileSet | None
     ) -> Iterator[AnyPuzzle]:
-        """The cases, after a note of the seed that repeats them."""
+        """Generate the cases, after a note of the seed that repeats them."""
         seed = campaigns.chosen_seed(self.seed)
         cases = generate(
             kind,

@@ -33,7 +33,9 @@ def command(name: str | None, as_json: bool) -> None:
         raise unknown_name("solver", name or "", {n: 0 for k in FORMATS for n in registry.names(k)})
     if as_json:
         for row in rows:
-            write_json({**row, "options": list(map(_as_record, _options(row)))})
+            keys = "name", "default", "help", "choices"
+            records = [{key: getattr(option, key) for key in keys} for option in _options(row)]
+            write_json({**row, "options": records})
     elif name is None or name in FORMATS:
         print_table(Table(rows))
         say("\n`tempter solvers NAME` lists a solver's options.")
@@ -57,7 +59,7 @@ def _solvers(wanted: str | None) -> Iterator[Row]:
 
 
 def _is_file_for(kind: str, name: str) -> bool:
-    """A Python file cannot say which puzzle it is for, so it is listed under the first."""
+    """Say whether to list a file here. One in Python may be for any puzzle, so it is once."""
     return bridge_for(name) is not None or (".py:" in name and kind == next(iter(FORMATS)))
 
 
@@ -85,13 +87,4 @@ def _describe(option: Option) -> Row:
         "option": option.name,
         "default": option.shown_default,
         "meaning": option.help + choices,
-    }
-
-
-def _as_record(option: Option) -> Row:
-    return {
-        "name": option.name,
-        "default": option.default,
-        "help": option.help,
-        "choices": option.choices,
     }

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from io import StringIO
 from typing import Any
 
 from tempter.puzzles.errors import InputError, unknown_name
-from tempter.puzzles.formats.base import AnyFormat, counted, is_at_drawing, skip_opening
+from tempter.puzzles.formats.base import AnyFormat, is_at_drawing, skip_opening
 from tempter.puzzles.formats.boards import BOARD_FORMATS
 from tempter.puzzles.formats.maze import MazeFormat
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.text import Lines, Notify, whole_numbers
+from tempter.puzzles.text import Line, Lines, Notify, whole_numbers
 from tempter.puzzles.tiles import TileSet
 
 FORMATS: dict[str, tuple[AnyFormat, ...]] = {"maze": (MazeFormat(),), "board": BOARD_FORMATS}
@@ -50,17 +51,27 @@ def read_cases(
     is_drawn = not chosen.opens_with_one_number and is_at_drawing(lines)
     if is_drawn or (header and len(whole_numbers(header.text)) == 2):
         chosen = general_format(kind, tiles)
-    return chosen, counted(chosen.read(lines), announced, lines)
+    return chosen, _counted(chosen, lines, announced)
 
 
 def read_cases_in(judge: AnyFormat, lines: Lines) -> Iterator[Any]:
     """Read the file's cases, in this format and no other."""
     if judge.is_verbatim:
         return judge.read(lines)
-    announced = skip_opening(lines, judge.opens_with_one_number)
-    return counted(judge.read(lines), announced, lines)
+    return _counted(judge, lines, skip_opening(lines, judge.opens_with_one_number))
+
+
+def _counted(judge: AnyFormat, lines: Lines, announced: Line | None) -> Iterator[Any]:
+    """Yield all the cases, and then note if they were not as many as the line announced."""
+    found = 0
+    for case in judge.read(lines):
+        found += 1
+        yield case
+    if announced and int(announced.text) != found:
+        given = f"the number of cases is given as {int(announced.text):,}"
+        lines.note(announced.number, f"{given}, but the input has {found:,}")
 
 
 def lines_of(text: str, name: str = "<text>", notify: Notify = lambda note: None) -> Lines:
     """Return the lines of a whole text."""
-    return Lines([text], name, notify, is_file=True)
+    return Lines(StringIO(text, newline=None), name, notify)

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from tempter.puzzles.errors import EndsEarly, InputError, excerpt
 from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
@@ -153,24 +153,17 @@ def is_at_drawing(lines: Lines) -> bool:
     return second is not None and first.text.replace("1", "0") == second.text.replace("1", "0")
 
 
-class Count(NamedTuple):
-    """The number of cases that a file announces, and the line on which it does."""
-
-    line: int
-    cases: int
-
-
-def skip_opening(lines: Lines, k_comes_first: bool) -> Count | None:
-    """Take all that stands above the first case. Raises InputError if there is no case.
+def skip_opening(lines: Lines, k_comes_first: bool) -> Line | None:
+    """Take all that stands above the first case, and return the line that counts them, if any.
 
     In some formats `k_comes_first`: a case itself begins with a line of one number.
     """
     _skip_titles(lines)
     if (not k_comes_first and is_at_drawing(lines)) or not _is_at_count(lines, k_comes_first):
         return None
-    line, [cases] = lines.numbers("the number of cases", 1)
+    count = lines.take("the number of cases")
     _skip_titles(lines)
-    return Count(line, cases)
+    return count
 
 
 def is_at_case(lines: Lines) -> bool:
@@ -178,17 +171,6 @@ def is_at_case(lines: Lines) -> bool:
     while (line := lines.peek()) and _is_label(line.text):
         lines.take("a label")
     return line is not None
-
-
-def counted(cases: Iterator[P], announced: Count | None, lines: Lines) -> Iterator[P]:
-    """Yield all the cases, and then note if they were not as many as announced."""
-    found = 0
-    for case in cases:
-        found += 1
-        yield case
-    if announced and announced.cases != found:
-        given = f"the number of cases is given as {announced.cases:,}"
-        lines.note(announced.line, f"{given}, but the input has {found:,}")
 
 
 def _skip_titles(lines: Lines) -> None:

@@ -5,24 +5,11 @@ a model is solved, listed, exported and blamed by the same code as any other.
 """
 
 from pathlib import PurePath
-from typing import NamedTuple
+
+BRIDGES = {".mzn": "minizinc:MiniZinc", ".lp": "asp:Clingo"}
+"""The class of each engine. They go by name, so that no library is loaded needlessly."""
 
 
-class Bridge(NamedTuple):
-    """Where the parts of a bridge are. They go by name, so no library is loaded needlessly."""
-
-    engine: str
-    """The engine's class, whose options may follow the file's name."""
-    encoder: str
-    """What its functions in `encoders.py` are called, after `maze_` or `board_`."""
-
-
-BRIDGES = {
-    ".mzn": Bridge("minizinc:MiniZinc", "as_minizinc"),
-    ".lp": Bridge("asp:Clingo", "as_asp"),
-}
-
-
-def bridge_for(file: str) -> Bridge | None:
-    """Return the bridge for a file of this name, if it is in one of these languages."""
+def bridge_for(file: str) -> str | None:
+    """Name the engine for a file of this name, if it is in one of these languages."""
     return BRIDGES.get(PurePath(file).suffix.lower())

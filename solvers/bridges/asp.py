@@ -21,8 +21,7 @@ from clingo.script import enable_python
 
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
-from tempter.solvers.bridges.encoders import LogicProgram
-from tempter.solvers.bridges.solver import TextEngine
+from tempter.solvers.bridges.solver import LogicProgram, TextEngine
 from tempter.solvers.bridges.source import ModelText, SourceLine, Syntax, pass_on
 from tempter.solvers.engines import Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided

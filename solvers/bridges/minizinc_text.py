@@ -14,7 +14,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from tempter.solvers.bridges.encoders import Value
+from tempter.solvers.bridges.solver import Value
 from tempter.solvers.bridges.source import ModelText, SourceLine, Syntax, blanked
 from tempter.solvers.engines import WIDENING, Part, Role
 

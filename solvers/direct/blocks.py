@@ -22,7 +22,7 @@ from tempter.puzzles.grid import FLOOR
 from tempter.puzzles.tiles import TileSet
 from tempter.solvers import clock
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.direct.layout import Cells, Layout
+from tempter.solvers.direct.layout import Cells, FlatBoard
 from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.interface import Limits, Result, Undecided
 from tempter.solvers.lineage import Lineage
@@ -57,7 +57,7 @@ class Blocks(BaseSolver[Board, Tiling]):
             raise Undecided("no obstacle shows, and it cannot lay every copy of a piece")
         if puzzle.rules:
             return Result.of(puzzle, _without_scarce_pieces(puzzle))
-        return Result.of(puzzle, _tiling(Layout(puzzle)))
+        return Result.of(puzzle, _tiling(FlatBoard(puzzle)))
 
 
 def _without_scarce_pieces(board: Board) -> Tiling:
@@ -65,13 +65,13 @@ def _without_scarce_pieces(board: Board) -> Tiling:
     scarce = board.limits()
     if plentiful := [piece for piece in board.tiles.pieces if piece not in scarce]:
         simpler = Board(board.rows, TileSet.of_pieces(plentiful))
-        tiling = None if Obstacles(simpler).exist() else _tiling(Layout(simpler))
+        tiling = None if Obstacles(simpler).exist() else _tiling(FlatBoard(simpler))
         if tiling is not None:
             return tiling
     raise Undecided("it only lays pieces that cannot run out, and those do not tile the board")
 
 
-def _tiling(layout: Layout) -> Tiling | None:
+def _tiling(layout: FlatBoard) -> Tiling | None:
     tiler = BlockTiler(layout)
     if tiler.has_outlines(at_most=_FEW_OUTLINES):
         with suppress(Undecided):
@@ -96,7 +96,7 @@ class BlockTiler:
     The invariant is that each cell lies under one tile, or in one part that is still to be tiled.
     """
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: FlatBoard) -> None:
         self._layout = layout
         self._known: dict[Cells, list[Cells] | None] = {}
         # For each cell, the tile on it, or the whole of its part if that has no tiling yet.
@@ -190,7 +190,7 @@ class BlockTiler:
             return None
 
 
-def cannot_be_covered(layout: Layout, cells: Cells) -> bool:
+def cannot_be_covered(layout: FlatBoard, cells: Cells) -> bool:
     """Say whether it is proved that no tiling of the whole board can cover these cells."""
     nearby = layout.near(cells, margin=max(map(len, layout.shapes)))
     try:
@@ -203,7 +203,7 @@ def _outline(cells: Cells) -> Cells:
     return tuple([cell - cells[0] for cell in cells])
 
 
-def _placements(layout: Layout, region: Cells) -> list[Cells]:
+def _placements(layout: FlatBoard, region: Cells) -> list[Cells]:
     shapes = list(map(_outline, layout.shapes))
     anywhere = (tuple([first + cell for cell in shape]) for first in region for shape in shapes)
     return list(filter(set(region).issuperset, anywhere))

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from tempter.puzzles.board import Board
 from tempter.solvers.compiling import compiled_for, helper
-from tempter.solvers.direct.layout import Layout
+from tempter.solvers.direct.layout import FlatBoard
 
 Numbers = NDArray[np.int64]
 
@@ -65,7 +65,7 @@ class _BreakoutState(NamedTuple):
 class BreakoutSearch:
     """A board, and the search that tiles it. The same board always gets the same moves."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: FlatBoard) -> None:
         self._state = _initial_state(layout)
 
     def run(self) -> int | None:
@@ -84,7 +84,7 @@ class BreakoutSearch:
             yield [first + offset for offset in offsets[pose]]
 
 
-def _initial_state(layout: Layout) -> _BreakoutState:
+def _initial_state(layout: FlatBoard) -> _BreakoutState:
     poses = [(shape, place) for shape in layout.shapes for place in range(len(shape))]
     offsets = np.zeros((len(poses), max(map(len, layout.shapes))), np.int64)
     for row, (shape, place) in zip(offsets, poses, strict=True):
@@ -161,7 +161,7 @@ def _lay_by_force(state: _BreakoutState, cell: int, pose: int, now: int, gaps: i
     return gaps
 
 
-@compiled_for(_initial_state(Layout(Board("X"))), 0, np.random.default_rng(0))
+@compiled_for(_initial_state(FlatBoard(Board("X"))), 0, np.random.default_rng(0))
 def _cover_all(state: _BreakoutState, patience: int, random: np.random.Generator) -> bool:
     """Search until every cell is covered, and say whether that happened."""
     for now in range(len(state.order)):

@@ -82,7 +82,7 @@ def _key_bits(board: Board) -> int:
     return _reach(board) + sum(copies.bit_length() for copies in _counted(board).values())
 
 
-class _Tally(NamedTuple):
+class _CopyField(NamedTuple):
     """The bits of a key that count one piece's copies."""
 
     one: int
@@ -93,10 +93,10 @@ class _Tally(NamedTuple):
         return (keys & field) < self.copies * self.one
 
 
-def _tallies(board: Board) -> dict[Piece | None, _Tally]:
+def _tallies(board: Board) -> dict[Piece | None, _CopyField]:
     tallies, one = {}, 1 << _reach(board)
     for piece, copies in _counted(board).items():
-        tallies[piece] = _Tally(one, copies)
+        tallies[piece] = _CopyField(one, copies)
         one <<= copies.bit_length()
     return tallies
 

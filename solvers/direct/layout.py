@@ -9,7 +9,7 @@ from tempter.puzzles.grid import FLOOR, WALL, Cell
 Cells = tuple[int, ...]
 
 
-class Layout:
+class FlatBoard:
     """Cells in reading order, inside a margin of holes that no tile can reach across."""
 
     def __init__(self, board: Board) -> None:

@@ -1,6 +1,6 @@
 """What rules out a tiling at a glance: a cell that no tile fits, an area, or a colouring.
 
-A set of cells is one integer, with a bit for each cell of the `Layout`. The places where a shape
+A set of cells is one integer, with a bit for each cell of the `FlatBoard`. The places where a shape
 fits are then the floor, shifted back by each of the shape's cells and intersected.
 
 >>> Obstacles(Board("X.../..../..../...X", "domino")).colouring()
@@ -15,7 +15,7 @@ from operator import and_, or_
 
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows
-from tempter.solvers.direct.layout import Layout
+from tempter.solvers.direct.layout import FlatBoard
 
 _AS_BITS = str.maketrans(FLOOR + WALL, "10")
 _LONGEST_PERIOD = 6
@@ -26,7 +26,7 @@ class Obstacles:
     """Each method gives what it found, or None."""
 
     def __init__(self, board: Board) -> None:
-        self._board, self._layout = board, Layout(board)
+        self._board, self._layout = board, FlatBoard(board)
         self._floor = _bits(self._layout.text.translate(_AS_BITS))
         self._fits = [
             reduce(and_, (self._floor >> cell for cell in shape)) for shape in self._layout.shapes

@@ -127,7 +127,7 @@ def test_xcover_reads_the_exported_dlx(cli, file):
 
 def test_a_lazy_model_is_not_exported_as_if_it_were_whole(cli):
     done = cli("export", "maze", MAZES, "--solver", "sat-lazy")
-    assert (done.code, done.out) == (2, "") and "adds clauses while it is solved" in done.err
+    assert (done.code, done.out) == (2, "") and "while it is solved" in done.err
 
 
 def test_solvers_lists_names_and_options(cli):

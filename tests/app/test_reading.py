@@ -1,5 +1,6 @@
 """An ordinary file, however it was saved or typed, gives the clean file's cases."""
 
+import io
 import re
 import tracemalloc
 
@@ -11,7 +12,7 @@ from tempter import Board, InputError, Maze
 from tempter.files import open_lines, read_text
 from tempter.puzzles.formats import lines_of, read_cases, read_cases_in
 from tempter.puzzles.formats.boards import Square
-from tempter.puzzles.text import Lines, decode, decode_blocks
+from tempter.puzzles.text import Lines, as_text_stream, decode
 from tests.support import EXAMPLES, start
 
 CLEAN = (EXAMPLES / "maze.in").read_text()
@@ -28,11 +29,26 @@ TITLES = {
 }
 
 
+class Pipe(io.RawIOBase):
+    """Gives these blocks, each in a read of its own."""
+
+    def __init__(self, blocks):
+        self.blocks = iter(blocks)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        block = next(self.blocks, b"")
+        buffer[: len(block)] = block
+        return len(block)
+
+
 def read(*blocks, kind="maze", name=None):
     """The cases, and the notes on the way."""
     notes = []
-    data = (block if isinstance(block, bytes) else block.encode() for block in blocks)
-    lines = Lines(decode_blocks(data), "f.in", notes.append, is_file=True)
+    data = [block if isinstance(block, bytes) else block.encode() for block in blocks]
+    lines = Lines(as_text_stream(io.BufferedReader(Pipe(data))), "f.in", notes.append)
     return list(read_cases(lines, kind, name)[1]), notes
 
 

@@ -10,7 +10,7 @@ from tempter.models.board import placements
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
 from tempter.solvers.direct.breakout import BreakoutSearch
-from tempter.solvers.direct.layout import Layout
+from tempter.solvers.direct.layout import FlatBoard
 from tempter.solvers.engines.compiled_x import CompiledX
 from tests.support import every_path, every_tiling
 
@@ -30,7 +30,9 @@ def test_the_compiled_exact_cover():
 def test_the_local_search():
     for board in BOARDS:
         if not board.rules:
-            assert (BreakoutSearch(Layout(board)).run() is None) == bool(every_tiling(board)), board
+            assert (BreakoutSearch(FlatBoard(board)).run() is None) == bool(every_tiling(board)), (
+                board
+            )
 
 
 def test_the_sweep_of_a_board():

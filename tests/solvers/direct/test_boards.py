@@ -8,7 +8,7 @@ from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.tiles import TILE_NAMES, TileSet
 from tempter.solvers import registry, run
 from tempter.solvers.direct import blocks, frontier_board
-from tempter.solvers.direct.layout import Layout
+from tempter.solvers.direct.layout import FlatBoard
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct import brute
 from tests.support import every_tiling
@@ -57,7 +57,7 @@ def test_the_block_tiler_with_tiny_parts_is_right_or_says_unknown(monkeypatch):
     answered = 0
     for board, tilings in brute.known_regions():
         try:
-            tiling = blocks.BlockTiler(Layout(board)).tiling(margins=(1, 2))
+            tiling = blocks.BlockTiler(FlatBoard(board)).tiling(margins=(1, 2))
         except Undecided:
             continue
         answered += 1

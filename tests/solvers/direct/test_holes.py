@@ -10,7 +10,7 @@ from tempter.proofs.finding import quick_reason
 from tempter.puzzles.grid import painted
 from tempter.solvers import registry
 from tempter.solvers.direct import breakout
-from tempter.solvers.direct.layout import Layout
+from tempter.solvers.direct.layout import FlatBoard
 from tempter.solvers.direct.matching import crowded_cells
 from tempter.solvers.direct.obstacles import Obstacles
 from tests.covers import holed
@@ -63,7 +63,7 @@ def test_local_search_finishes_just_the_regions_that_have_a_tiling(monkeypatch):
     for board, tilings in known_regions():
         if not tilings and Obstacles(board).exist():
             continue
-        layout = Layout(board)
+        layout = FlatBoard(board)
         search = breakout.BreakoutSearch(layout)
         assert (search.run() is None) == bool(tilings), board.rows
         if tilings:
