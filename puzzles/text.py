@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, TextIO
 
@@ -26,9 +26,9 @@ _STRAY_BYTES = dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd")
 _STRAY_BYTES |= {0xDC85: "…", 0xDCA0: "\xa0", 0xDCD7: "×"}
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, stray_bytes: Mapping[int, str] = _STRAY_BYTES) -> str:
     """Return the text of a file, in whichever form of Unicode it was saved. It never fails."""
-    return data.decode(*_codec(data)).translate(_STRAY_BYTES)
+    return data.decode(*_codec(data)).translate(stray_bytes)
 
 
 def as_text_stream(stream: io.BufferedReader) -> TextIO:
