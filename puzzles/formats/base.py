@@ -136,7 +136,7 @@ def by_column(rows: Sequence[str]) -> list[str]:
     True
     """
     table = [[cell.strip() or " " for cell in re.split(r"[,;\t]", row)] for row in rows]
-    if all(len(cell) == 1 for row in table for cell in row):
+    if max(map(len, table)) > 1 and all(len(cell) == 1 for row in table for cell in row):
         return list(map("".join, table))
     margin = min(len(row) - len(row.lstrip()) for row in rows)
     rows = [row[margin:] for row in rows]

@@ -111,6 +111,7 @@ def test_a_title_is_no_label():
         ("##\nx2\n", "f:2: .* blank line before a label"),
         ("##\n\nx2\n", "f:3: 'x2' has no drawing"),
         ("2\n##\n", "f:1: .* as in x2"),
+        (" #\n#\n", "f:1: .* joined side to side"),
         ("x-1\n##\n", "f:1: .* whole number from 0"),
     ],
 )
