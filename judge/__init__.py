@@ -1,11 +1,10 @@
-"""Program against oracle. `checker.py` runs the steps, and each hands a typed value to the next.
+"""Testing programs. `checker.py` runs these steps, and each adds to the program's `Report`.
 
-| Step | Module | Gives |
-|---|---|---|
-| Build | `execution/program.py` | `Build` |
-| Find the convention | `conventions.py` | `Fit` |
-| Search | `search.py` | `Outcome`, perhaps with a `Failure` |
-| Shrink | `shrinking.py` | A smaller `Failure` |
-| Explain | `explaining.py` | `Report` |
-| Point at the line | `locating.py` | The `Report`, with its `CrashSite` |
+| Step | Module |
+|---|---|
+| Build it | `execution/building.py` |
+| Find its convention | `conventions.py` |
+| Search for a failure, by the puzzle's `TestPlan` | `search.py` |
+| Shrink the failure | `shrinking.py` |
+| Confirm it, and find its cause and its line | `explaining.py` |
 """

@@ -1,57 +1,57 @@
 """Checking one program: build it, find its convention, search, shrink, and explain."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import islice
 from random import Random
-from typing import Generic
+from typing import Any, Generic
 
-from tempter.checking.problems.grid import P
-from tempter.judge import cautions
-from tempter.judge.conventions import Basis, Fit, NoFit, find_convention
-from tempter.judge.exam import Exam, Failure, Sitting
-from tempter.judge.execution.built import NotBuilt
-from tempter.judge.execution.languages import Leeway
-from tempter.judge.execution.program import Program, build
-from tempter.judge.execution.running import Command
-from tempter.judge.explaining import explained
-from tempter.judge.feeding import STDIN, Convention, Feed, likely_feeds
-from tempter.judge.fitting import with_fit, without_fit
-from tempter.judge.locating import located
-from tempter.judge.own_cases import report_on_own_cases
-from tempter.judge.report import Remedy, Report, Statement, Timing
-from tempter.judge.search import run_through, search
-from tempter.judge.shrinking import shrunk
-from tempter.judge.subjects import Allowance, ProgramSubject
-from tempter.judge.timing import near_the_limit
+from tempter.checking.problems.grid import AnyGridProblem, P
+from tempter.judge.board_plan import BoardPlan
+from tempter.judge.conventions import ConventionFinder
+from tempter.judge.execution.building import build
+from tempter.judge.execution.program import CannotRun, Program
+from tempter.judge.explaining import explain
+from tempter.judge.maze_plan import MazePlan
+from tempter.judge.plan import ProgramSession, TestPlan
+from tempter.judge.report import FormatOptions, Remedy, Report, Timing
+from tempter.judge.runner import STDIN, Convention, InputMode, ResourceLimits, Runner, likely_modes
+from tempter.judge.search import BatchSearch
+from tempter.judge.shrinking import shrink
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Verdict
 
-JUDGE_SECONDS = 1.0
+_PLANS: dict[str, Callable[..., TestPlan[Any]]] = {"maze": MazePlan, "board": BoardPlan}
+_JUDGE_SECONDS = 1.0
 _LEAST_SIDE_OUT_OF_REACH = 16
 """Smaller cases than this are too few to accept a program on."""
+_SANITIZED_SECONDS, _SANITIZED_MEGABYTES = 2, 256
+_RETYPINGS: dict[str, Callable[[str], str]] = {
+    "lines end in CRLF": lambda text: text.replace("\n", "\r\n"),
+    "lines have trailing spaces": lambda text: text.replace("\n", " \n"),
+    "there are blank lines": lambda text: text.replace("\n", "\n\n"),
+}
 
 Cases = Callable[[AnyFormat], Sequence[P]]
 """Particular cases to run, once the format is known."""
 
 
-@dataclass(frozen=True)
-class Entrant(Generic[P]):
-    """A program that is built and can be asked, with the report on it so far."""
-
-    subject: ProgramSubject[P]
-    allowance: Allowance
-    fit: Fit[P]
-    blank: Report
+def plan_for(kind: AnyGridProblem, max_side: int | None = None) -> TestPlan[Any]:
+    """Return the plan for testing a program, with the judge's largest side or this one."""
+    return _PLANS[kind.name](kind, max_side)
 
 
 @dataclass(frozen=True)
 class Checker(Generic[P]):
-    """An exam with the user's settings. `seconds` and `megabytes` replace the judge's limits."""
+    """A plan with the user's settings. `seconds` and `megabytes` replace the judge's limits."""
 
-    exam: Exam[P]
-    candidates: Sequence[AnyFormat]
+    plan: TestPlan[P]
+    formats: Sequence[AnyFormat]
+    mode: InputMode | None = None
+    convention: Convention | None = None
+    """It is known where the user names a format, or where it was found before."""
     seed: int = 0
     budget: float = 10.0
     seconds: float | None = None
@@ -59,113 +59,117 @@ class Checker(Generic[P]):
     sanitize: bool = False
     timed: bool = True
     """Whether to spend further runs on finding the slowest of some given cases."""
-    feed: Feed | None = None
-    """How programs are fed, if the user says."""
-    fit: Fit[P] | None = None
-    """The convention, where the user names a format or it was found before."""
 
     @classmethod
-    def by_settings(cls, exam: Exam[P], stated: Statement) -> "Checker[P]":
-        """A format that is named is the law. Whatever else is left open is found."""
-        candidates = exam.conventions(stated.format, stated.template)
-        feed = Feed.named(stated.feed) if stated.feed else None
-        fit = Fit[P](Convention(candidates[0], feed or STDIN)) if stated.format else None
-        return cls(exam, candidates, feed=feed, fit=fit)
+    def with_options(
+        cls, plan: TestPlan[P], stated: FormatOptions, **settings: Any
+    ) -> "Checker[P]":
+        """Return a checker that holds programs to a format that is named, and finds all else."""
+        formats = plan.formats(stated.format, stated.template)
+        mode = InputMode.named(stated.feed) if stated.feed else None
+        convention = Convention(formats[0], mode or STDIN) if stated.format else None
+        return cls(plan, formats, mode, convention, **settings)
 
     def check(self, program: Program, cases: Cases[P] | None = None, what: str = "") -> Report:
         """Search for a failure, or run just `cases`, which `what` describes."""
-        entrant = self.prepare(program)
-        if isinstance(entrant, Report):
-            return entrant
-        subject, allowance, blank = entrant.subject, entrant.allowance, entrant.blank
+        session, report = self.prepare(program)
+        if session is None:
+            return report
         try:
-            given = cases(subject.format) if cases else None
+            given = cases(session.format) if cases else None
         except InputError as error:
-            if len(self.candidates) == 1:
+            if len(self.formats) == 1:
                 raise
             # The input may well suit the other programs, which follow other formats.
-            message = f"not in its format: {error}"
-            return replace(blank, verdict=Verdict.UNSUPPORTED, message=message)
-        sitting = Sitting(subject, self.exam, allowance, _source(program))
-        report = self.examine(
-            sitting, blank, given, what, partial(located, program, subject, allowance)
-        )
-        warnings = list(report.warnings)
+            return report.unsupported(f"the input is not in its format: {error}")
+        report = self._test(session, report, given, what)
         if cases is None and report.verdict is Verdict.ACCEPTED:
-            warnings += cautions.fragilities(subject, self.exam, allowance.seconds)
-        if self.sanitize:
-            warnings += cautions.sanitizer_findings(program, subject, self.exam, self.seed)
-        return replace(report, warnings=warnings)
+            report = report.warned(*_try_untidy_inputs(session))
+        return report.warned(*_sanitize(session, self.seed)) if self.sanitize else report
 
-    def prepare(self, program: Program) -> Entrant[P] | Report:
-        """Build it and find its convention. If it cannot be given our cases, the whole report."""
+    def prepare(self, program: Program) -> tuple[ProgramSession[P] | None, Report]:
+        """Build it and find its convention. With no session, the report is final."""
+        report = Report(program.name, Verdict.ACCEPTED)
         try:
             built = build(program)
-        except NotBuilt as failure:
-            return Report(program.name, failure.verdict, str(failure))
-        allowance = self.allowance(built.leeway)
-        command = built.within(allowance.megabytes)
-        blank = Report(program.name, Verdict.ACCEPTED, "", "", built.adjustments, built.warnings)
-        fit = self.fit or self._find_convention(program, command)
-        if isinstance(fit, NoFit):
-            return without_fit(blank, fit)
-        subject = ProgramSubject[P](command, fit.convention)
-        if fit.basis is Basis.OWN_CASES:
-            return report_on_own_cases(Sitting(subject, self.exam, allowance), blank)
-        return Entrant(subject, allowance, fit, with_fit(blank, fit, self.exam))
-
-    def _find_convention(self, program: Program, command: Command) -> Fit[P] | NoFit:
-        feeds = [self.feed] if self.feed else likely_feeds(file.content for file in program.files)
-        return find_convention(command, self.exam, self.candidates, feeds)
-
-    def allowance(self, leeway: Leeway) -> Allowance:
-        """The user's limits, or else the judge's with that leeway."""
-        seconds = self.seconds or JUDGE_SECONDS * leeway.time
-        return Allowance(seconds, self.megabytes or self.exam.megabytes * leeway.memory)
-
-    def examine(
-        self,
-        sitting: Sitting[P],
-        blank: Report,
-        cases: Sequence[P] | None = None,
-        what: str = "",
-        locate: Callable[[Failure[P], Report], Report] = lambda failure, report: report,
-    ) -> Report:
-        """Search, shrink and explain: the steps that programs and functions share."""
-        if cases is None:
-            outcome = search(sitting, Random(self.seed), self.budget)
-        else:
-            outcome = run_through(sitting, what, cases, self.timed)
-        slow = near_the_limit(outcome.slowest, sitting.allowance)
-        report = replace(
-            blank,
-            covered=outcome.covered,
-            yes=outcome.yes,
-            distinct=outcome.distinct,
-            shortfall=outcome.shortfall,
-            warnings=[*blank.warnings, *outcome.warnings, *slow, *sitting.limits],
-            slowest=outcome.slowest,
+        except CannotRun as cause:
+            return None, report.stopped_by(cause)
+        report = replace(report, adjustments=built.adjustments, warnings=built.warnings)
+        limits = ResourceLimits(
+            self.seconds or _JUDGE_SECONDS * built.factors.time,
+            self.megabytes or self.plan.megabytes * built.factors.memory,
         )
-        if outcome.failure is None:
+
+        def session_in(convention: Convention) -> ProgramSession[P]:
+            runner = Runner[P](built, limits.megabytes, convention)
+            return ProgramSession(program, runner, self.plan, limits)
+
+        if self.convention:
+            return session_in(self.convention), report
+        modes = [self.mode] if self.mode else likely_modes(file.content for file in program.files)
+        finder = ConventionFinder(session_in(Convention(self.formats[0], modes[0])), report)
+        found, report = finder.find(self.formats, modes)
+        return session_in(found) if found else None, report
+
+    def _test(
+        self, session: ProgramSession[P], blank: Report, cases: Sequence[P] | None, what: str
+    ) -> Report:
+        """Search, shrink and explain. Where its answers cannot be read, search smaller cases."""
+        search = BatchSearch(session, blank)
+        if cases is None:
+            failure, report = search.search(Random(self.seed), self.budget)
+        else:
+            failure, report = search.run_through(what, cases, self.timed)
+        if failure is None:
             return report
-        failure = shrunk(sitting, outcome.failure)
-        if not report.slowest and len(failure.batch) == 1 and failure.trial.seconds:
-            typed = sitting.subject.format.write(failure.batch.cases)
-            report = replace(report, slowest=Timing(failure.trial.seconds, typed))
-        excuse = sitting.exam.excuse(sitting, failure)
-        if excuse is None:
-            return locate(failure, explained(sitting, failure, report))
-        side = failure.batch.cases[-1].height
+        failure = shrink(session, failure)
+        if obstacle := session.runner.obstacle(session.program, failure.judged.run):
+            return report.stopped_by(obstacle)
+        if not report.slowest and len(failure.cases) == 1 and (seconds := failure.judged.seconds):
+            report = replace(report, slowest=Timing(seconds, session.format.write(failure.cases)))
+        reason = session.plan.why_inconclusive(session, failure)
+        if reason is None:
+            return explain(session, failure, report)
+        side = failure.cases[-1].height
         if cases is not None or side < _LEAST_SIDE_OUT_OF_REACH:
-            message = f"it cannot be judged at side {side}: {excuse}"
-            return replace(
-                report, verdict=Verdict.UNSUPPORTED, message=message, remedy=Remedy.FORMAT
+            return report.unsupported(
+                f"it cannot be judged at side {side}: {reason}", Remedy.FORMAT
             )
-        exam = replace(sitting.exam, max_side=side // 2)
-        limit = f"it was checked only below side {side}, where {excuse}"
-        return self.examine(replace(sitting, exam=exam, limits=[limit]), blank, locate=locate)
+        smaller = replace(session, plan=replace(session.plan, max_side=side // 2))
+        report = self._test(smaller, blank, None, what)
+        return report.warned(f"it was checked only below side {side}, where {reason}")
 
 
-def _source(program: Program) -> str:
-    texts = (file.content.decode(errors="replace") for file in program.files)
-    return "\n".join(texts) if program.language else ""
+def _try_untidy_inputs(session: ProgramSession[P]) -> Iterator[str]:
+    """Yield a warning for each input that breaks it, of those that only real files have."""
+    format, plan = session.format, session.plan
+    if session.runner.convention.mode == InputMode(as_arguments=True):
+        return
+    samples = plan.batch(plan.samples(format)[::-1][: 2 if format.repeats else 1])
+    retypings = dict(_RETYPINGS)
+    if ending := format.terminator:
+        retypings[f"the final {ending.strip()!r} is missing"] = lambda t: t.removesuffix(ending)
+    for condition, retype in retypings.items():
+        judged = replace(session.runner, retype=retype).judge(samples, session.limits.seconds)
+        if judged.mistake or judged.timed_out:
+            outcome = judged.mistake.message if judged.mistake else "it does not end"
+            yield f"if {condition}, {outcome}"
+
+
+def _sanitize(session: ProgramSession[P], seed: int) -> list[str]:
+    """Return a warning of the first undefined behaviour that a sanitizer sees on small cases."""
+    language, plan, format = session.program.language, session.plan, session.format
+    if not (language and language.sanitizer):
+        return ["not sanitized: only C and C++ sources can be sanitized"]
+    try:
+        built = build(session.program, language.sanitizer)
+    except CannotRun as cause:
+        return [f"not sanitized: {str(cause).splitlines()[0]}"]
+    runner, rng = replace(session.runner, built=built, megabytes=_SANITIZED_MEGABYTES), Random(seed)
+    batches = [batch for _, batch in islice(plan.opening(format, rng), 6)]
+    for batch in (*batches, plan.balanced(format, rng, 2000, plan.tiers[0])):
+        for cases in [batch.cases] if format.repeats else [[case] for case in batch.cases[:20]]:
+            errors = runner.run(cases, _SANITIZED_SECONDS).errors
+            if found := re.search(r".*runtime error.*|(?<=SUMMARY: ).*", errors):
+                return ["the sanitizer found: " + built.in_given_names(found[0])]
+    return []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic
@@ -19,16 +20,8 @@ from tempter.puzzles.judging import Verdict
 _DECISIVE = Verdict.WRONG_ANSWER, Verdict.BAD_FORMAT, Verdict.CRASH, Verdict.FLAKY
 _SHARDS_A_PROGRAM = 1 << 40  # Each program has its own range of shard numbers in the journal.
 
-
-@dataclass(frozen=True)
-class ExhaustivePlan(Generic[P]):
-    """One program, ready for every case up to a size."""
-
-    program: Program
-    checker: Checker[P]
-    """Settled on the program's format, so that no shard detects it again."""
-    source: Exhaustive
-    blank: Report
+Progress = Callable[[Exhaustive], AbstractContextManager[Callable[[float], None]]]
+"""Announces the cases, and gives a function to call with how many are done."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +35,7 @@ class Grader(Generic[P]):
     """Is told of each shard that we ourselves could not run."""
 
     def each(self, programs: Sequence[Program], cases: Cases[P] | None = None) -> Iterator[Report]:
-        """A report on each program, in order: from a search, or on just `cases`."""
+        """Yield a report on each program, in order: from a search, or on just `cases`."""
         shards = (
             partial(_check, self.checker, each, cases, "the given input") for each in programs
         )
@@ -50,26 +43,23 @@ class Grader(Generic[P]):
             for program, record in zip(programs, records, strict=True):
                 yield self._report(program, record)
 
-    def plan(self, program: Program, size: str) -> ExhaustivePlan[P] | Report:
-        """The exhaustive run of one program, or the report on why it cannot be run."""
-        entrant = self.checker.prepare(program)
-        if isinstance(entrant, Report):
-            return entrant
-        settled = replace(self.checker, fit=entrant.fit, timed=False)
-        source = Exhaustive.parse(settled.exam.kind_for(entrant.subject.format), size)
-        return ExhaustivePlan(program, settled, source, entrant.blank)
-
-    def exhaust(
-        self, plan: ExhaustivePlan[P], number: int, progress: Callable[[int], None]
-    ) -> Report:
-        """Run every case of the `number`th program, up to its first wrong output."""
-        total, what = plan.blank, plan.source.extent
-        check = partial(_check, plan.checker, plan.program)
-        shards = (partial(check, partial(_cases_of, each), what) for each in plan.source.shards())
-        with self.campaign.run(shards, self.identity, number * _SHARDS_A_PROGRAM) as records:
+    def exhaust(self, program: Program, number: int, size: str, progress: Progress) -> Report:
+        """Run every case up to a size on the `number`th program, up to its first wrong output."""
+        session, total = self.checker.prepare(program)
+        if session is None:
+            return total
+        # The convention is settled here, so that no shard detects it again.
+        checker = replace(self.checker, convention=session.runner.convention, timed=False)
+        source = Exhaustive.parse(checker.plan.kind_for(session.format), size)
+        check = partial(_check, checker, program)
+        shards = (partial(check, partial(_cases_of, s), source.extent) for s in source.shards())
+        with (
+            progress(source) as advance,
+            self.campaign.run(shards, self.identity, number * _SHARDS_A_PROGRAM) as records,
+        ):
             for record in records:
-                total = _merged(total, self._report(plan.program, record))
-                progress(total.cases)
+                total = _merge(total, self._report(program, record))
+                advance(total.cases)
                 if total.verdict in _DECISIVE:
                     break
         return total
@@ -78,23 +68,25 @@ class Grader(Generic[P]):
         if isinstance(record, Crash):
             self.crashed(f"{program.name}: {record}")
             return Report(program.name, Verdict.UNSUPPORTED, f"tempter failed: {record}")
-        return Report.from_record(record, self.checker.exam.kind)
+        return Report.from_record(record, self.checker.plan.kind)
 
 
 def _check(checker: Checker[P], program: Program, cases: Cases[P] | None, what: str) -> Record:
-    return checker.check(program, cases, what).to_record(checker.exam.kind)
+    return checker.check(program, cases, what).to_record(checker.plan.kind)
 
 
 def _cases_of(shard: Shard, format: AnyFormat) -> Sequence[AnyPuzzle]:
     return shard.cases()
 
 
-def _merged(total: Report, part: Report) -> Report:
+def _merge(total: Report, part: Report) -> Report:
     outranks = part.verdict in _DECISIVE
     leading = part if outranks or total.verdict is Verdict.ACCEPTED else total
     return replace(
         leading,
         convention=total.convention,
+        statement=total.statement,
+        warnings=total.warned(*leading.warnings).warnings,
         covered=dict(Counter(total.covered) + Counter(part.covered)),
         slowest=max(filter(None, [total.slowest, part.slowest]), default=None),
         yes=total.yes + part.yes,

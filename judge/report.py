@@ -1,13 +1,21 @@
 """What checking one program found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
 from tempter.checking.problems.grid import AnyGridProblem, Record
-from tempter.judge.execution.crashes import CrashKind, CrashSite, Location
+from tempter.judge.execution.crashes import CrashKind, CrashSite, SourceLine
+from tempter.judge.execution.program import CannotRun, Obstacle
 from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 from tempter.puzzles.judging import Verdict
+
+# Fields that version 1 of the journal stores as they are.
+_OF_AN_INPUT = "input", "expected", "actual", "solvable"
+_OF_A_REPORT = (
+    "program", "message", "convention", "adjustments", "warnings", "covered", "yes", "distinct",
+    "likely_cause",
+)  # fmt: skip
 
 
 class Shortfall(StrEnum):
@@ -23,11 +31,12 @@ class Remedy(StrEnum):
     CONVENTION = "convention"
     FORMAT = "format"
     """Hold it to a judge's format, in which its output is wrong."""
+    SANDBOX = "sandbox"
 
 
 @dataclass(frozen=True)
-class Statement:
-    """The settings that state a convention, so that it need not be found."""
+class FormatOptions:
+    """The options that state a convention, so that it need not be found."""
 
     format: str | None = None
     template: str | None = None
@@ -35,8 +44,8 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Counterexample:
-    """A shrunk input, with the right output and the subject's."""
+class FailingInput:
+    """A shrunk input, with the right output and the program's."""
 
     input: str
     expected: str
@@ -45,7 +54,7 @@ class Counterexample:
     """The case at fault."""
     solvable: bool
     drawn: Solution | None
-    """The subject's invalid solution, or else a right one."""
+    """The program's invalid solution, or else a right one."""
     cells: Sequence[Cell] = ()
 
     @property
@@ -54,27 +63,20 @@ class Counterexample:
         return bool(set(self.expected.split()) - {"YES", "NO"})
 
     def to_record(self, kind: AnyGridProblem) -> Record:
-        """As version 1 of the journal stores it."""
-        return {
-            "input": self.input,
-            "expected": self.expected,
-            "actual": self.actual,
+        """Return it as version 1 of the journal stores it."""
+        return {name: getattr(self, name) for name in _OF_AN_INPUT} | {
             "puzzle": kind.to_record(self.puzzle),
-            "solvable": self.solvable,
             "drawn": list(self.drawn or ()),
             "cells": self.cells,
         }
 
     @classmethod
-    def from_record(cls, record: Record, kind: AnyGridProblem) -> "Counterexample":
-        """The counterexample that `to_record` stored."""
+    def from_record(cls, record: Record, kind: AnyGridProblem) -> "FailingInput":
+        """Return the failing input that `to_record` stored."""
         puzzle = kind.from_record(record["puzzle"])
         return cls(
-            input=record["input"],
-            expected=record["expected"],
-            actual=record["actual"],
+            **{name: record[name] for name in _OF_AN_INPUT},
             puzzle=puzzle,
-            solvable=record["solvable"],
             drawn=puzzle.as_solution(record["drawn"]) if record["drawn"] else None,
             cells=[(row, col) for row, col in record["cells"]],
         )
@@ -90,11 +92,12 @@ class Timing:
 
 @dataclass(frozen=True)
 class Report:
-    """The verdict on one program or function, and the evidence for it."""
+    """The verdict on one program, and the evidence for it."""
 
     program: str
     verdict: Verdict
     message: str = ""
+    """For an unsupported program it begins with the cause in short, and a colon."""
     convention: str = ""
     """The format that was detected, if the user named none and there is a choice."""
     adjustments: Sequence[str] = ()
@@ -103,10 +106,10 @@ class Report:
     """How many cases of each sort were answered rightly."""
     yes: int = 0
     distinct: int = 0
-    counterexample: Counterexample | None = None
+    counterexample: FailingInput | None = None
     likely_cause: str | None = None
     shortfall: Shortfall | None = None
-    statement: Statement | None = None
+    statement: FormatOptions | None = None
     remedy: Remedy | None = None
     site: CrashSite | None = None
     slowest: Timing | None = None
@@ -117,7 +120,7 @@ class Report:
         return self.likely_cause or (str(self.site.kind) if self.site else None)
 
     @property
-    def location(self) -> Location | None:
+    def location(self) -> SourceLine | None:
         """The line at fault, if one was found."""
         return self.site.location if self.site else None
 
@@ -131,23 +134,28 @@ class Report:
         """Those cases by sort, in words."""
         sorts = "; ".join(f"{what} {count:,}" for what, count in self.covered.items() if count)
         split = f"{self.yes:,} YES, {self.cases - self.yes:,} NO"
-        return f"{self.cases:,} cases ({self.distinct:,} distinct; {split}): {sorts}"
+        noun = "case" if self.cases == 1 else "cases"
+        return f"{self.cases:,} {noun} ({self.distinct:,} distinct; {split}): {sorts}"
+
+    def unsupported(self, message: str, remedy: Remedy | None = None) -> "Report":
+        """Return the report, saying that the program cannot be judged."""
+        return replace(self, verdict=Verdict.UNSUPPORTED, message=message, remedy=remedy)
+
+    def stopped_by(self, cause: CannotRun) -> "Report":
+        """Return the report, saying why the program cannot be built or run."""
+        remedy = Remedy.SANDBOX if cause.obstacle is Obstacle.SANDBOX else None
+        return replace(self, verdict=cause.verdict, message=str(cause), remedy=remedy)
+
+    def warned(self, *warnings: str) -> "Report":
+        """Return the report with these warnings too."""
+        return replace(self, warnings=list(dict.fromkeys([*self.warnings, *warnings])))
 
     def to_record(self, kind: AnyGridProblem) -> Record:
-        """As version 1 of the journal stores it."""
+        """Return it as version 1 of the journal stores it."""
         found, place = self.counterexample, self.location
-        return {
-            "program": self.program,
+        return {name: getattr(self, name) for name in _OF_A_REPORT} | {
             "verdict": self.verdict,
-            "message": self.message,
-            "convention": self.convention,
-            "adjustments": self.adjustments,
-            "warnings": self.warnings,
-            "covered": self.covered,
-            "yes": self.yes,
-            "distinct": self.distinct,
             "counterexample": found and found.to_record(kind),
-            "likely_cause": self.likely_cause,
             "shortfall": self.shortfall and self.shortfall.name,
             "statement": self.statement and asdict(self.statement),
             "remedy": self.remedy,
@@ -158,23 +166,15 @@ class Report:
 
     @classmethod
     def from_record(cls, record: Record, kind: AnyGridProblem) -> "Report":
-        """The report that `to_record` stored."""
+        """Return the report that `to_record` stored."""
         found, crash = record["counterexample"], record.get("crash_kind")
-        place = Location(*record["location"]) if record.get("location") else None
+        place = SourceLine(*record["location"]) if record.get("location") else None
         return cls(
-            program=record["program"],
+            **{name: record[name] for name in _OF_A_REPORT},
             verdict=Verdict(record["verdict"]),
-            message=record["message"],
-            convention=record["convention"],
-            adjustments=record["adjustments"],
-            warnings=record["warnings"],
-            covered=record["covered"],
-            yes=record["yes"],
-            distinct=record["distinct"],
-            counterexample=found and Counterexample.from_record(found, kind),
-            likely_cause=record["likely_cause"],
+            counterexample=found and FailingInput.from_record(found, kind),
             shortfall=Shortfall[record["shortfall"]] if record.get("shortfall") else None,
-            statement=Statement(**record["statement"]) if record.get("statement") else None,
+            statement=FormatOptions(**record["statement"]) if record.get("statement") else None,
             remedy=Remedy(record["remedy"]) if record.get("remedy") else None,
             site=CrashSite(CrashKind[crash], place) if crash else None,
             slowest=Timing(*record["slowest"]) if record.get("slowest") else None,

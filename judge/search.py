@@ -1,19 +1,18 @@
-"""Feeding cases to a subject until it fails, in batches as large as its speed allows."""
+"""Giving a program cases until it fails, in batches as large as its speed allows."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
 from random import Random
-from typing import Generic, NoReturn
+from typing import Generic
 
 from tempter.checking.problems.grid import P
-from tempter.judge.exam import Failure, Sitting
-from tempter.judge.report import Shortfall, Timing
-from tempter.judge.subjects import Batch, Trial
-from tempter.judge.timing import Stopwatch
+from tempter.judge.plan import ProgramSession
+from tempter.judge.report import Report, Shortfall, Timing
+from tempter.judge.runner import Batch, FailedRun, JudgedRun
 from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Deadline, Limits
 
@@ -22,158 +21,141 @@ _BATCH_SECONDS = 0.2
 _OVERRUN = 3
 """A batch is stopped after this many times what it was meant to take."""
 _OVERTIME = 5
-"""Lone cases' worth of the subject's own time, past the budget, to find what stalled a batch."""
+"""Lone cases' worth of the program's own time, past the budget, to find what stalled a batch."""
 _GROWTH = 6
 _PARTS_OF_A_SPLIT = 8
 _SHARE_FOR_THE_SLOWEST = 0.2
 _MOST_TOLD_APART = 5_000_000
+_PRECISION = 0.05
+"""The share of the time limit that is not worth a launch, in seeking the slowest case."""
+_SECONDS_FOR_LIGHTER_HALVES = 1
 
 
-@dataclass(frozen=True)
-class Outcome(Generic[P]):
-    """What a search found, and what the subject answered rightly on the way."""
-
-    failure: Failure[P] | None
-    covered: Mapping[str, int]
-    yes: int
-    distinct: int
-    shortfall: Shortfall | None
-    warnings: Sequence[str]
-    slowest: Timing | None
+class _WrongOutput(Exception):
+    """Ends the search."""
 
 
-def search(sitting: Sitting[P], rng: Random, budget: float) -> Outcome[P]:
-    """Follow the exam's plan for `budget` seconds, or until an output is wrong."""
-    feeder = _Feeder(sitting, thorough=False)
-    return feeder.outcome(lambda: feeder.follow_plan(rng, budget))
+class BatchSearch(Generic[P]):
+    """Runs batches until an output is wrong. Going over a limit ranks lower, so is only noted."""
 
+    def __init__(self, session: ProgramSession[P], report: Report) -> None:
+        self._session, self._report = session, report
+        self._runner, self._plan, self._limits = session.runner, session.plan, session.limits
+        self._wrong: FailedRun[P] | None = None
+        self._over_limit: FailedRun[P] | None = None
+        self._covered, self._yes, self._distinct = Counter[str](), 0, set[int]()
+        self._start_up = self._limits.seconds
+        self._overtime = _OVERTIME * self._limits.timeout
+        self._thorough = False
+        """Whether every case is run, even among many that are too slow."""
+        self._seeks_slowest = False
+        self._slowest_case: JudgedRun[P] | None = None
+        self._slowest_batch: JudgedRun[P] | None = None
 
-def run_through(sitting: Sitting[P], what: str, cases: Sequence[P], timed: bool) -> Outcome[P]:
-    """Give it just these cases, which `what` describes, however long they take.
+    def search(self, rng: Random, budget: float) -> tuple[FailedRun[P] | None, Report]:
+        """Follow the plan for `budget` seconds, and return any failure and the report so far."""
+        plan, format = self._plan, self._session.format
+        samples = plan.batch(plan.samples(format))
+        clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
+        with suppress(_WrongOutput):
+            self._run_all("the samples", samples, Limits().start())
+            for description, batch in plan.opening(format, rng):
+                self._run_all(description, batch, clock, size=2048)
+                if clock.remaining <= 0:
+                    self._fall_short(Shortfall.SMALL_CASES)
+                    break
+            self._run_balanced(rng, clock)
+            if not self._over_limit:
+                slowest, self._seeks_slowest = plan.slowest(format, rng), True
+                clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
+                self._run_all("the slowest cases", slowest, clock, size=1)
+        return self._finish(len(self._distinct))
 
-    If they are `timed`, some are run again to find the slowest.
-    """
-    feeder, batch = _Feeder(sitting, thorough=True), sitting.exam.batch(cases)
-    feeder.seeks_slowest = timed
-    return feeder.outcome(lambda: feeder.feed(what, batch, Limits().start(), max(len(batch), 1)))
+    def run_through(
+        self, what: str, cases: Sequence[P], timed: bool
+    ) -> tuple[FailedRun[P] | None, Report]:
+        """Run just the cases that `what` describes, and if `timed` find the slowest of them."""
+        self._thorough, self._seeks_slowest = True, timed
+        with suppress(_WrongOutput):
+            self._run_all(what, self._plan.batch(cases), Limits().start(), max(len(cases), 1))
+        return self._finish(self._covered.total())
 
-
-class _Found(Exception):
-    """Ends the feeding at a wrong output."""
-
-
-class _Feeder(Generic[P]):
-    """A wrong output stops it. Going over a limit is only noted, since that ranks lower."""
-
-    def __init__(self, sitting: Sitting[P], thorough: bool) -> None:
-        """A `thorough` one runs every case, even among many that are too slow."""
-        self._wrong: Failure[P] | None = None
-        self._over_limit: Failure[P] | None = None
-        self._covered = Counter[str]()
-        self._shortfall: Shortfall | None = None
-        self._warnings: list[str] = []
-        self._yes = 0
-        self._distinct: set[int] = set()
-        self._subject, self._exam = sitting.subject, sitting.exam
-        self._allowance, self._thorough = sitting.allowance, thorough
-        self._start_up = sitting.allowance.seconds
-        self._overtime = _OVERTIME * sitting.allowance.patience
-        self._stopwatch = Stopwatch(sitting)
-        self.seeks_slowest = False
-
-    def outcome(self, feeding: Callable[[], object]) -> Outcome[P]:
-        with suppress(_Found):
-            feeding()
-        distinct = self._covered.total() if self._thorough else len(self._distinct)
-        failure, covered = self._wrong or self._over_limit, dict(self._covered)
-        remarks = self._shortfall, self._warnings
-        slowest = self._stopwatch.slowest(look_closer=not failure)
-        return Outcome(failure, covered, self._yes, distinct, *remarks, slowest)
+    def _finish(self, distinct: int) -> tuple[FailedRun[P] | None, Report]:
+        failure, limit = self._wrong or self._over_limit, self._limits.seconds
+        if not failure and self._slowest_batch:
+            self._halve(self._slowest_batch, Limits(_SECONDS_FOR_LIGHTER_HALVES).start())
+        report = replace(
+            self._report, covered=dict(self._covered), yes=self._yes, distinct=distinct
+        )
+        if slowest := self._slowest_case:
+            seconds, typed = slowest.seconds, self._session.format.write(slowest.batch.cases)
+            report = replace(report, slowest=Timing(seconds, typed))
+            if limit / 3 < seconds <= limit:  # A slower judge might fail it.
+                share = f"over a third of the limit of {limit:g} s"
+                report = report.warned(f"its slowest case takes {seconds:.2f} s, which is {share}")
+        return failure, report
 
     @property
     def _pace(self) -> float:
         """The seconds to aim at for a batch: a program that is slow to start gets larger ones."""
-        return max(_BATCH_SECONDS, min(4 * self._start_up, self._allowance.seconds / 2))
+        return max(_BATCH_SECONDS, min(4 * self._start_up, self._limits.seconds / 2))
 
-    def follow_plan(self, rng: Random, budget: float) -> None:
-        exam, format = self._exam, self._subject.format
-        samples = exam.batch(exam.samples(format))
-        clock = Limits(budget * (1 - _SHARE_FOR_THE_SLOWEST)).start()
-        self.feed("the samples", samples, Limits().start())
-        for description, batch in exam.opening(format, rng):
-            self.feed(description, batch, clock, size=2048)
-            if clock.remaining <= 0:
-                self._fall_short(Shortfall.SMALL_CASES)
-                break
-        self._feed_balanced(rng, clock)
-        if not self._over_limit:
-            slowest, self.seeks_slowest = exam.slowest(format, rng), True
-            clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
-            self.feed("the slowest cases", slowest, clock, size=1, until_slow=True)
-
-    def _feed_balanced(self, rng: Random, clock: Deadline) -> None:
-        """Each round brings in a harder tier. A tier stays until a lone case of it is too slow."""
-        easiest = self._exam.tiers[0]
-        sizes = {tier: 1024 if tier == easiest else 32 for tier in self._exam.tiers}
+    def _run_balanced(self, rng: Random, clock: Deadline) -> None:
+        """Run rounds that each bring in a harder tier. One stays until a lone case is too slow."""
+        easiest = self._plan.tiers[0]
+        sizes = {tier: 1024 if tier == easiest else 32 for tier in self._plan.tiers}
         for rounds in count(1):
             for tier, size in list(sizes.items())[:rounds]:
                 if clock.remaining <= 0:
                     return
-                batch = self._exam.balanced(self._subject.format, rng, max(size, 8), tier)
-                sizes[tier] = self.feed("balanced and boundary cases", batch, clock, 2 * size)
+                batch = self._plan.balanced(self._session.format, rng, max(size, 8), tier)
+                sizes[tier] = self._run_all("balanced and boundary cases", batch, clock, 2 * size)
                 if self._over_limit and sizes[tier] == 1 < size and tier != easiest:
                     del sizes[tier]
 
-    def feed(
-        self,
-        what: str,
-        batch: Batch[P],
-        clock: Deadline,
-        size: int = 4096,
-        until_slow: bool = False,
-    ) -> int:
-        """Run the cases while there is time. Returns the size of batch that suits the subject."""
-        begin, repeats = 0, self._subject.format.repeats
+    def _run_all(self, what: str, batch: Batch[P], clock: Deadline, size: int = 4096) -> int:
+        """Run the cases while there is time, and return the size of batch that suits it."""
+        begin, repeats = 0, self._session.format.repeats
         while begin < len(batch) and clock.remaining > 0:
             part = batch[begin : begin + (size if repeats else 1)]
             seconds = self._run(what, part, clock) - self._start_up
             begin += len(part)
             fitting = int(len(part) * self._pace / max(seconds, 1e-4))
             size = max(1, min(fitting, _GROWTH * max(len(part), size // 2), _LARGEST_BATCH))
-            if until_slow and self._over_limit:
+            if self._over_limit and self._seeks_slowest and not self._thorough:
                 break
         return size
 
     def _run(self, what: str, batch: Batch[P], clock: Deadline) -> float:
-        """Returns the seconds that it took. A batch over the limits is split."""
+        """Run one batch, split it if it goes over a limit, and return the seconds that it took."""
         alone = len(batch) == 1
         quick = self._start_up + _OVERRUN * self._pace
         patient = alone and (self._thorough or not self._over_limit)
-        allowed = self._allowance.patience if patient else quick
-        trial = self._subject.trial(batch, allowed)
+        allowed = self._limits.timeout if patient else quick
+        judged = self._runner.judge(batch, allowed)
         if clock.remaining <= 0:
-            self._overtime -= allowed if trial.timed_out else trial.seconds
-        self._start_up = min(self._start_up, trial.seconds)
-        over = self._allowance.exceeded(trial)
+            self._overtime -= allowed if judged.timed_out else judged.seconds
+        self._start_up = min(self._start_up, judged.seconds)
+        over = self._limits.exceeded(judged)
         starved = over and over.verdict is Verdict.TOO_MUCH_MEMORY
-        if trial.mistake and not (starved and trial.mistake.verdict is Verdict.CRASH):
-            self._count(what, batch[: trial.answered])
-            self._stop_at(Failure(batch, trial.mistake, trial))
-        unfinished = trial.answered < len(batch)
+        if judged.mistake and not (starved and judged.mistake.verdict is Verdict.CRASH):
+            self._count(what, batch[: judged.answered])
+            self._stop_if_wrong(judged)
+        unfinished = judged.answered < len(batch)
         if over and not alone and (not self._over_limit or (unfinished and self._thorough)):
             are_quick = self._run_parts(what, batch, clock) < quick / 2
-            if trial.timed_out and are_quick and not self._over_limit:
+            if judged.timed_out and are_quick and not self._over_limit:
                 self._run_stalled(batch)
         else:
-            self._count(what, batch[: trial.answered])
+            self._count(what, batch[: judged.answered])
             if not over:
-                self._stopwatch.note(batch, trial, self.seeks_slowest)
-            if over and not self._over_limit:
-                self._run_again(what, batch, trial)
-        return _PARTS_OF_A_SPLIT * quick if trial.timed_out else trial.seconds
+                self._note_time(judged, self._seeks_slowest)
+            elif not self._over_limit:
+                self._run_again(what, judged)
+        return _PARTS_OF_A_SPLIT * quick if judged.timed_out else judged.seconds
 
     def _run_parts(self, what: str, batch: Batch[P], clock: Deadline) -> float:
-        """Returns their seconds. Finding what stalled a batch may go somewhat over the budget."""
+        """Run it in parts, even somewhat past the budget, and return their seconds."""
         size, seconds = math.ceil(len(batch) / _PARTS_OF_A_SPLIT), 0.0
         for begin in range(0, len(batch), size):
             if clock.remaining <= 0 and (self._over_limit or self._overtime <= 0):
@@ -182,41 +164,72 @@ class _Feeder(Generic[P]):
             seconds += self._run(what, batch[begin : begin + size], clock) - self._start_up
         return seconds
 
-    def _run_again(self, what: str, case: Batch[P], first: Trial) -> None:
-        """One bad run may be the machine's doing. One that was hardly running gets longer."""
-        was_idle = first.timed_out and first.seconds < self._allowance.seconds
-        trial = self._subject.trial(case, self._allowance.patience * (2 if was_idle else 1))
-        self._stopwatch.note(case, trial)
-        if over := self._allowance.exceeded(trial):
-            self._over_limit = Failure(case, over, trial)
-        elif trial.mistake:
-            self._stop_at(Failure(case, trial.mistake, trial))
-        elif not first.answered:
-            self._count(what, case)
+    def _run_again(self, what: str, first: JudgedRun[P]) -> None:
+        """Rerun a case that went over a limit, since one bad run may be the machine's doing."""
+        was_idle = first.timed_out and first.seconds < self._limits.seconds
+        judged = self._runner.judge(first.batch, self._limits.timeout * (2 if was_idle else 1))
+        self._note_time(judged)
+        if over := self._limits.exceeded(judged):
+            self._over_limit = FailedRun(judged, over)
+            return
+        self._stop_if_wrong(judged)
+        if not first.answered:
+            self._count(what, first.batch)
 
     def _run_stalled(self, batch: Batch[P]) -> None:
-        """It timed out, yet its parts are quick. A few cases are a fair test, thousands are not."""
-        trial = self._subject.trial(batch, 2 * self._allowance.patience)
-        over = self._allowance.exceeded(trial, len(batch))
-        if trial.mistake:
-            self._stop_at(Failure(batch, trial.mistake, trial))
-        if over and trial.timed_out and len(batch) <= _PARTS_OF_A_SPLIT:
-            self._over_limit = Failure(batch, over, trial)
-        elif trial.timed_out:
-            self._warnings = [
-                "it stalls on a long run of cases that it answers quickly in short runs"
-            ]
+        """Rerun a batch that timed out although its parts are quick. Only a short one is fair."""
+        judged = self._runner.judge(batch, 2 * self._limits.timeout)
+        self._stop_if_wrong(judged)
+        over = self._limits.exceeded(judged)
+        if over and judged.timed_out and len(batch) <= _PARTS_OF_A_SPLIT:
+            self._over_limit = FailedRun(judged, over)
+        elif judged.timed_out:
+            stalls = "it stalls on a long run of cases that it answers quickly in short runs"
+            self._report = self._report.warned(stalls)
 
-    def _stop_at(self, failure: Failure[P]) -> NoReturn:
-        self._wrong = failure
-        raise _Found
+    def _stop_if_wrong(self, judged: JudgedRun[P]) -> None:
+        if judged.mistake:
+            self._wrong = FailedRun(judged, judged.mistake)
+            raise _WrongOutput
 
     def _fall_short(self, shortfall: Shortfall) -> None:
-        if not self._over_limit:
-            self._shortfall = self._shortfall or shortfall
+        if not (self._over_limit or self._report.shortfall):
+            self._report = replace(self._report, shortfall=shortfall)
 
     def _count(self, what: str, batch: Batch[P]) -> None:
         self._covered[what] += len(batch)
         self._yes += sum(batch.solvable)
         if not self._thorough and len(self._distinct) < _MOST_TOLD_APART:
             self._distinct.update(map(hash, batch.cases))
+
+    def _note_time(self, judged: JudgedRun[P], is_worth_halving: bool = False) -> None:
+        """Remember the slowest lone case, and the slowest batch that may hide a slower one."""
+        if len(judged.batch) == 1 and judged.seconds > _seconds(self._slowest_case):
+            self._slowest_case = judged
+        if is_worth_halving and judged.seconds > _seconds(self._slowest_batch):
+            self._slowest_batch = judged
+
+    def _halve(self, judged: JudgedRun[P], clock: Deadline) -> None:
+        """Seek the slowest case of a batch, in the heavier half first.
+
+        No case takes longer alone than a run that holds it, so a part is dropped once it is hardly
+        slower than the slowest lone case so far.
+        """
+        batch, margin = judged.batch, _PRECISION * self._limits.seconds
+        if not self._slowest_case:
+            self._time(batch[:1])
+        if len(batch) > 1 and judged.seconds > _seconds(self._slowest_case) + margin:
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            lighter, heavier = sorted(map(self._time, halves), key=_seconds)
+            self._halve(heavier, clock)
+            if clock.remaining > 0:
+                self._halve(lighter, clock)
+
+    def _time(self, batch: Batch[P]) -> JudgedRun[P]:
+        judged = self._runner.judge(batch, self._limits.timeout)
+        self._note_time(judged)
+        return judged
+
+
+def _seconds(judged: JudgedRun[P] | None) -> float:
+    return judged.seconds if judged else 0.0

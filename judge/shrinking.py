@@ -7,9 +7,10 @@ from typing import Generic
 
 from tempter.checking.problems.grid import P
 from tempter.checking.search.shrink import shrink_sequence
-from tempter.judge.exam import Failure, Sitting
+from tempter.judge.plan import ProgramSession
+from tempter.judge.runner import FailedRun
 from tempter.puzzles.errors import Unclear
-from tempter.puzzles.judging import Mistake, Verdict
+from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Deadline, Limits
 
 _SECONDS = 10
@@ -18,87 +19,91 @@ _MOST_RERUNS = 8
 _RERUN_SECONDS = 1
 _OVER_LIMIT = Verdict.TOO_SLOW, Verdict.TOO_MUCH_MEMORY
 
+clock = time
+"""Has `time` and `sleep`. A test may replace it."""
 
-def shrunk(sitting: Sitting[P], found: Failure[P]) -> Failure[P]:
-    """The smallest failure found, or a flaky one if the same input gives another outcome."""
-    return _Reruns(sitting, found).smallest()
+
+def shrink(session: ProgramSession[P], found: FailedRun[P]) -> FailedRun[P]:
+    """Return the smallest failure, or a flaky one if the same input gives another outcome."""
+    return _Reruns(session, found).smallest()
 
 
 class _Reruns(Generic[P]):
     """Tells the shrinker which cases fail in the same way, and keeps the last that did."""
 
-    def __init__(self, sitting: Sitting[P], found: Failure[P]) -> None:
-        self._subject, self._exam = sitting.subject, sitting.exam
-        self._allowance = sitting.allowance
+    def __init__(self, session: ProgramSession[P], found: FailedRun[P]) -> None:
+        self._session, self._limits = session, session.limits
         self._best, self._verdict = found, found.mistake.verdict
 
-    def smallest(self) -> Failure[P]:
+    def smallest(self) -> FailedRun[P]:
         if self._verdict in _OVER_LIMIT:  # These were run twice already.
             self._shrink(Limits(_SECONDS_OVER_LIMIT).start())
             return self._best
-        next_second = int(time.time()) + 1
+        next_second = int(clock.time()) + 1
         if (index := self._best.mistake.case) is not None:
-            self._fails(self._best.batch.cases[index : index + 1])  # Most cases fail alone.
+            self._fails(self._best.cases[index : index + 1])  # Most cases fail alone.
         if flaky := self._flakiness():
             return flaky
-        clock = Limits(_SECONDS).start()
-        self._cut_after_the_failure(clock)
-        self._shrink(clock)
+        deadline = Limits(_SECONDS).start()
+        self._cut_after_the_failure(deadline)
+        self._shrink(deadline)
         # Programs seed their randomness from the clock's seconds.
-        time.sleep(max(0, next_second + 0.01 - time.time()))
+        clock.sleep(max(0, next_second + 0.01 - clock.time()))
         return self._flakiness() or self._best
 
-    def _flakiness(self) -> Failure[P] | None:
-        """Reruns get longer, so that a batch which was only just quick enough still ends."""
-        first, clock = self._best.mistake, Limits(_RERUN_SECONDS).start()
+    def _flakiness(self) -> FailedRun[P] | None:
+        """Rerun the best failure, and return it as flaky if the outcome changes."""
+        first, deadline = self._best.mistake, Limits(_RERUN_SECONDS).start()
+        longer = 2 * self._limits.timeout  # So that a batch which was only just in time still ends.
         for _ in range(_MOST_RERUNS):
-            again = self._subject.trial(self._best.batch, 2 * self._allowance.patience).mistake
+            again = self._session.runner.judge(self._best.judged.batch, longer).mistake
             if not again or (again.verdict, again.case) != (first.verdict, first.case):
                 message = f"the same input gave different outcomes; in one run {first.message}"
                 flaky = replace(first, verdict=Verdict.FLAKY, message=message)
-                return replace(self._best, mistake=flaky)
-            if clock.remaining <= 0:
+                return self._best._replace(mistake=flaky)
+            if deadline.remaining <= 0:
                 break
         return None
 
-    def _cut_after_the_failure(self, clock: Deadline) -> None:
-        """A crash loses the output that was still buffered, so its place is found by bisection."""
-        cases, index = self._best.batch.cases, self._best.mistake.case
+    def _cut_after_the_failure(self, deadline: Deadline) -> None:
+        """Drop the later cases. A crash loses buffered output, so its place takes a bisection."""
+        cases, index = self._best.cases, self._best.mistake.case
         if len(cases) == 1 or (index is not None and self._fails(cases[: index + 1])):
             return
         passing, failing = 0, len(cases)
-        while failing - passing > 1 and clock.remaining > 0:
+        while failing - passing > 1 and deadline.remaining > 0:
             middle = min((passing + failing) // 2, 4 * passing + 1)
             passing, failing = (
                 (passing, middle) if self._fails(cases[:middle]) else (middle, failing)
             )
 
-    def _shrink(self, clock: Deadline) -> None:
-        cases, size = self._best.batch.cases, self._exam.kind.size
-        shrink_sequence(cases, self._propose, size, self._fails, clock, self._passed_in_one_run)
+    def _shrink(self, deadline: Deadline) -> None:
+        cases, size = self._best.cases, self._session.plan.kind.size
+        shrink_sequence(cases, self._propose, size, self._fails, deadline, self._passed_in_one_run)
 
     def _propose(self, case: P) -> Iterator[P]:
-        return filter(self._subject.format.asks, self._exam.kind.smaller(case))
+        return filter(self._session.format.asks, self._session.plan.kind.smaller(case))
 
     def _passed_in_one_run(self, candidates: Sequence[P]) -> int:
-        """Where a case fails alone, one launch rules out many candidates."""
-        if not (self._verdict is Verdict.WRONG_ANSWER and self._subject.format.repeats):
+        """Return how many of the candidates, from the first, one launch rules out."""
+        if not (self._verdict is Verdict.WRONG_ANSWER and self._session.format.repeats):
             return 0
-        return self._subject.trial(self._exam.batch(candidates), self._allowance.seconds).answered
+        return self._session.judge(candidates).answered
 
     def _fails(self, cases: Sequence[P]) -> bool:
-        """Whether they fail in the same way. If so, they are the best so far."""
-        batch = self._exam.batch(cases)
-        trial = self._subject.trial(batch, self._allowance.patience)
-        mistake: Mistake | None = trial.mistake
+        """Return whether they fail in the same way. If so, they are the best so far."""
+        judged = self._session.judge(cases)
+        mistake = judged.mistake
         if self._verdict in _OVER_LIMIT:
             # A case that is only just too slow would pass when it is replayed.
-            was_idle = trial.seconds < self._allowance.seconds <= self._best.trial.seconds
-            clearly = (trial.timed_out and not was_idle) or self._verdict is Verdict.TOO_MUCH_MEMORY
-            mistake = self._allowance.exceeded(trial, len(cases)) if clearly else None
+            was_idle = judged.seconds < self._limits.seconds <= self._best.judged.seconds
+            clearly = (
+                judged.timed_out and not was_idle
+            ) or self._verdict is Verdict.TOO_MUCH_MEMORY
+            mistake = self._limits.exceeded(judged) if clearly else None
         if mistake is None or mistake.verdict is not self._verdict:
             return False
         if isinstance(mistake.error, Unclear) and not isinstance(self._best.mistake.error, Unclear):
             return False
-        self._best = Failure(batch, mistake, trial)
+        self._best = FailedRun(judged, mistake)
         return True

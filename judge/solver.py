@@ -6,23 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from tempter.checking.problems.grid import AnyGridProblem
-from tempter.judge.checker import Checker
-from tempter.judge.execution.program import Program, build, confine
-from tempter.judge.feeding import Convention
-from tempter.judge.plans import plan_for
-from tempter.judge.report import Report, Statement
-from tempter.judge.subjects import ProgramSubject
+from tempter.judge.checker import Checker, plan_for
+from tempter.judge.execution.building import build
+from tempter.judge.execution.program import Program, confine
+from tempter.judge.execution.submissions import find_programs
+from tempter.judge.report import FormatOptions
+from tempter.judge.runner import Convention, Runner
 from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.puzzles.text import Notify
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, out_of_time
 
-_STACK_MEGABYTES = 128
+_MEGABYTES = 128
 
 
 class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
-    """A maze program's YES comes with no path, so it is a claim and not a proof."""
+    """A program as a solver. A maze program's YES has no path, so it is only a claim."""
 
     abilities = Ability.DELEGATE | Ability.CLAIM
 
@@ -31,18 +31,19 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
         self.format = convention.format
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
-        """A program is asked only what its format can say."""
+        """Decline what its format cannot say."""
         return None if self.format.asks(puzzle) else "its judge would not ask that"
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         """Run the program on this one case, and read its answer."""
-        command = replace(build(self.program).within(_STACK_MEGABYTES), by_the_clock=True)
-        subject = ProgramSubject[AnyPuzzle](command, self.convention)
-        done = subject.run([puzzle], limits.start().remaining)
+        runner = Runner[AnyPuzzle](build(self.program), _MEGABYTES, self.convention)
+        done = runner.run([puzzle], limits.start().remaining, by_the_clock=True)
+        if not done.ended_well and (obstacle := runner.obstacle(self.program, done)):
+            raise Undecided(str(obstacle), Status.UNSUPPORTED)
         if done.timed_out and not self.convention.endless:
             raise out_of_time(limits.seconds)
         if done.code != 0 and not self.convention.endless:
-            raise Undecided(done.ending, Status.ERROR)
+            raise Undecided(runner.describe_ending(done), Status.ERROR)
         output = self.format.output_lines(done.output)
         answer = self.format.read_answer(puzzle, output)
         self.format.drop_farewell(output)
@@ -68,10 +69,11 @@ def program_solvers(
 
     `sandbox` is the user's choice, or None for the default. Raises InputError if one cannot be run.
     """
-    programs = [*(Program.from_file(Path(f)) for f in files), *map(Program.from_command, commands)]
+    programs = [each for file in files for each in find_programs([Path(file)], False)[0]]
+    programs += map(Program.from_command, commands)
     if not programs:
         return []
-    checker = Checker.by_settings(plan_for(problem), Statement(format, template))
+    checker = Checker.with_options(plan_for(problem), FormatOptions(format, template))
     confined = confine(programs, sandbox, may_go_without=True, notify=notify)
     return [_as_solver(checker, program, notify) for program in confined]
 
@@ -79,11 +81,11 @@ def program_solvers(
 def _as_solver(checker: Checker[AnyPuzzle], program: Program, notify: Notify) -> ProgramSolver:
     if re.search(rb"\bEncoding\(|def declines\b", program.content):
         raise InputError(f"say which solver in the file is meant, as in {program.name}:NAME")
-    entrant = checker.prepare(program)
-    if isinstance(entrant, Report):
+    session, report = checker.prepare(program)
+    if session is None:
         hint = f". If it holds a model, name that, as in {program.name}:NAME"
-        cause = f"{entrant.message}{hint}" if b"tempter" in program.content else entrant.message
-        raise InputError(f"{program.name}: {entrant.verdict}: {cause}")
-    for remark in filter(None, [entrant.blank.convention, *entrant.blank.adjustments]):
+        cause = f"{report.message}{hint}" if b"tempter" in program.content else report.message
+        raise InputError(f"{program.name}: {report.verdict}: {cause}")
+    for remark in filter(None, [report.convention, *report.adjustments]):
         notify(f"{program.name}: {remark}")
-    return ProgramSolver(program, entrant.subject.convention)
+    return ProgramSolver(program, session.runner.convention)

@@ -48,7 +48,7 @@ def judge_output(
     text: str,
     whole: bool = True,
 ) -> tuple[int, Mistake | None]:
-    """How many cases are answered rightly, and the mistake after them, if there is one.
+    """Return how many cases are answered rightly, and the mistake after them, if there is one.
 
     If the output is not `whole`, because its writer was stopped, it may end anywhere.
     """
@@ -76,7 +76,7 @@ def judge_output(
 def judge_answer(
     index: int, case: AnyPuzzle, solvable: bool, answer: Solution | bool
 ) -> Mistake | None:
-    """`answer` is a bare YES or NO, or a solution, which is judged by its validity alone."""
+    """Return what is wrong with a bare YES or NO, or with a solution, which need only be valid."""
     if isinstance(answer, bool):
         said, right = ("YES" if each else "NO" for each in (answer, solvable))
         message = f"it says {said}, and the answer is {right}"

@@ -1,5 +1,6 @@
 import signal
 import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_next_second(monkeypatch):
+    stopped = SimpleNamespace(time=lambda: 0, sleep=lambda seconds: None)
+    monkeypatch.setattr("tempter.judge.shrinking.clock", stopped)
 
 
 @pytest.fixture

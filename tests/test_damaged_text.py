@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from tempter import Board, InputError
-from tempter.judge.execution.built import Build
 from tempter.judge.execution.crashes import crash_site
 from tempter.judge.execution.languages import LANGUAGES
+from tempter.judge.execution.program import Build
 from tempter.judge.execution.running import Command
 from tempter.judge.execution.sources import File
 from tempter.puzzles.formats import find_format, lines_of, read_cases
@@ -69,7 +69,7 @@ def test_the_bytes_of_cases(encoding):
 
 
 def test_a_grid_gets_a_verdict():
-    board, free = Board("X./.."), find_format("board").freehand(from_program=True)
+    board, free = Board("X./.."), find_format("board").lenient(from_program=True)
     texts = damaged_copies("Side: [-1, 7]\n[7, 7]\n")
     mistakes = (judge_output(free, [board], [True], text)[1] for text in texts)
     assert {each and each.verdict for each in mistakes} == {None, "wrong-answer", "bad-format"}

@@ -14,7 +14,7 @@ from tempter.checking.problems.grid import AnyGridProblem
 from tempter.checking.problems.lookup import find_problem
 from tempter.checking.search.sources import Exhaustive
 from tempter.files import open_lines
-from tempter.judge.plans import plan_for
+from tempter.judge.checker import plan_for
 from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, whole_number, wrong_argument

@@ -2,8 +2,10 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,19 +16,24 @@ from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.problems.lookup import find_problem
-from tempter.cli import campaigns, options, outputs, suites
-from tempter.cli.console import Exit, note, progress
-from tempter.cli.gradebook import Gradebook
-from tempter.judge.checker import Checker
+from tempter.checking.search.sources import Exhaustive
+from tempter.cli import campaigns, findings, options, outputs, suites
+from tempter.cli.console import Exit, note, progress, say, wants_colour, write, write_json
+from tempter.files import write_file
+from tempter.judge.checker import Checker, plan_for
 from tempter.judge.execution.program import Program, confine
 from tempter.judge.execution.submissions import find_programs
 from tempter.judge.grading import Grader
-from tempter.judge.plans import plan_for
-from tempter.judge.report import Remedy, Report, Statement
+from tempter.judge.report import FormatOptions, Remedy, Report
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.judging import Verdict
 from tempter.puzzles.tiles import TileSet
+from tempter.reports import verdicts
+from tempter.reports.table import Table
+from tempter.reports.verdicts import Followup
 
+_EXIT_CODES = {Verdict.ACCEPTED: Exit.OK, Verdict.UNSUPPORTED: Exit.INCONCLUSIVE}
 _EXISTING = partial(click.Path, exists=True, path_type=Path)
 
 
@@ -83,7 +90,7 @@ def _positive(text: str) -> float:
 @options.as_json
 @campaigns.csv
 @campaigns.html
-def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: Any) -> Exit:
+def command(**given: Any) -> Exit:
     """Test programs, and show the smallest input that breaks each.
 
     PROGRAM is a source file (C, C++, Go, Java, JavaScript, Python, Rust), an executable, the
@@ -96,21 +103,26 @@ def command(as_json: bool, as_csv: bool, html: Path | None, out: Path, **given: 
       tempter check board examples/programs/board --html report.html
       tempter check maze --tests my_tests
     """
-    campaigns.require_one_output(as_json, as_csv)
-    request = Request(**given)
+    request = CheckRequest(**given)
+    campaigns.require_one_output(request.as_json, request.as_csv)
     programs = request.programs()
     if request.tests and not programs:
-        return suites.review(request.checker(0), request.tests, as_json, as_csv)
+        return suites.review(request.checker(0), request.tests, request.as_json, request.as_csv)
     if request.tests:
         suites.inputs(request.tests)  # Refuses an empty folder before any work is done.
-    book = Gradebook(request.kind, out, request.replay, as_json, as_csv, html)
-    for report in request.reports(programs, book):
-        book.add(report)
-    return book.finish()
+    results = _Results(request, len(programs))
+    try:
+        for report in request.reports(programs, results.note_crash):
+            results.add(report)
+    except KeyboardInterrupt:
+        if results.entries:
+            results.finish()
+        raise
+    return results.finish()
 
 
 @dataclass(frozen=True)
-class Request:
+class CheckRequest:
     """The options that say what to check, and how."""
 
     kind: str
@@ -133,29 +145,30 @@ class Request:
     jobs: int | None
     cluster: str | None
     journal: Path | None
+    out: Path
+    as_json: bool
+    as_csv: bool
+    html: Path | None
 
     def programs(self) -> list[Program]:
-        """The programs that were named, as files, folders or commands."""
-        submissions = find_programs(self.paths, self.sandbox is not False)
-        found, others = list(submissions.programs), submissions.passed_over
+        """Return the programs that were named, as files, folders or commands."""
+        found, others = find_programs(self.paths, self.sandbox is not False)
         if others:
             names = ", ".join(map(str, [*others[:20], "..."] if len(others) > 20 else others))
             note(f"passed over what is not a program ({len(others)}): {names}")
         found += [Program.from_command(line) for line in self.commands]
         if not found and (self.paths or not self.tests):
-            raise InputError(
-                "no program to check: name a source file or a folder of them, or --cmd"
-            )
+            raise InputError("no program to check: name a source file, a folder of them, or --cmd")
         if self.exhaustive and (self.file or self.sanitize):
             raise InputError("--exhaustive goes with neither --input nor --sanitize")
         is_named = all(Path(each.name) in self.paths for each in found if each.files)
         return confine(found, self.sandbox, is_named, note)
 
     def checker(self, seed: int) -> Checker[AnyPuzzle]:
-        """The checker that these options describe."""
-        exam = plan_for(find_problem(self.kind, self.tiles), self.max_side)
-        return replace(
-            Checker.by_settings(exam, Statement(self.format_name, self.template, self.feed)),
+        """Return the checker that these options describe."""
+        return Checker.with_options(
+            plan_for(find_problem(self.kind, self.tiles), self.max_side),
+            FormatOptions(self.format_name, self.template, self.feed),
             seed=seed,
             budget=self.budget,
             seconds=self.time_limit,
@@ -163,47 +176,36 @@ class Request:
             sanitize=self.sanitize,
         )
 
-    def reports(self, programs: Sequence[Program], book: Gradebook) -> Iterator[Report]:
-        """A report for each program, as soon as it is ready."""
+    def reports(
+        self, programs: Sequence[Program], crashed: Callable[[str], None]
+    ) -> Iterator[Report]:
+        """Yield a report for each program, as soon as it is ready."""
         seed = campaigns.chosen_seed(self.seed, self.journal)
         checker = self.checker(seed)
         if not (self.file or self.exhaustive):
             campaigns.announce(seed)
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
         campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs))
-        grader = Grader(checker, campaign, self._identity(programs, seed), book.crashed)
-        kind = checker.exam.kind
+        grader = Grader(checker, campaign, self._identity(programs, seed), crashed)
+        kind = checker.plan.kind
         kind.solvable(kind.samples())  # Compiles the oracle once, not in each worker.
+        for program, report in self._run(grader, programs):
+            missed = suites.warnings(checker, program, report, self.tests) if self.tests else []
+            yield self._advise(program, report.warned(*missed), checker.formats[0].name)
+
+    def _run(
+        self, grader: Grader[AnyPuzzle], programs: Sequence[Program]
+    ) -> Iterator[tuple[Program, Report]]:
         if self.exhaustive:
-            reports = self._exhaustively(grader, programs, self.exhaustive)
-        else:
-            reports = self._each(grader, programs)
-        for program, report in zip(programs, reports, strict=True):
-            missed = self.tests and suites.warnings(checker, program, report, self.tests)
-            if program.is_in_unknown_language:
-                report = replace(report, message=f"{report.message}: use --cmd")
-            warned = replace(report, warnings=[*report.warnings, *(missed or [])])
-            yield _advised(warned, checker.candidates[0].name, len(checker.candidates) > 1)
-
-    def _each(self, grader: Grader[AnyPuzzle], programs: Sequence[Program]) -> Iterator[Report]:
-        cases = suites.reader(self.file) if self.file else None
+            for number, program in enumerate(programs):
+                announce = partial(_announce, program)
+                yield program, grader.exhaust(program, number, self.exhaustive, announce)
+            return
+        reports = grader.each(programs, suites.reader(self.file) if self.file else None)
         with progress("Checking", len(programs), "programs") as advance:
-            for done, report in enumerate(grader.each(programs, cases), 1):
+            for done, pair in enumerate(zip(programs, reports, strict=True), 1):
                 advance(done)
-                yield report
-
-    def _exhaustively(
-        self, grader: Grader[AnyPuzzle], programs: Sequence[Program], size: str
-    ) -> Iterator[Report]:
-        for number, program in enumerate(programs):
-            plan = grader.plan(program, size)
-            if isinstance(plan, Report):
-                yield plan
-                continue
-            note(f"{program.name} gets {plan.source.describe()}")
-            with progress(program.name, plan.source.total, "cases") as advance:
-                report = grader.exhaust(plan, number, advance)
-            yield report
+                yield pair
 
     def _identity(self, programs: Sequence[Program], seed: int) -> identity.Identity:
         return identity.of_check(
@@ -222,7 +224,7 @@ class Request:
         return UsersCode(self.kind, named, [name for each in programs for name in each.helpers])
 
     def replay(self, program: str, file: Path) -> str:
-        """The command that runs this program on this saved input again."""
+        """Return the command that runs this program on this saved input again."""
         is_command = program in self.commands
         return campaigns.command_line(
             "check",
@@ -240,23 +242,89 @@ class Request:
             no_sandbox=self.sandbox is False,
         )
 
+    def _advise(self, program: Program, report: Report, usual_format: str) -> Report:
+        """Return the report, with the options that would help and were not given."""
+        unclear, advice = report.remedy is Remedy.CONVENTION, []
+        if unclear and self.kind == "board" and not self.template:
+            advice.append("--input-template says what it reads")
+        if unclear and not self.feed:
+            advice.append("--feed says where its input goes")
+        if (unclear or report.remedy is Remedy.FORMAT) and not self.format_name:
+            advice.append(f"--format (such as {usual_format}) holds it to a judge's format")
+        if report.remedy is Remedy.SANDBOX:
+            advice.append("--no-sandbox runs it with your rights, if you trust it")
+        if program.is_in_unknown_language:
+            advice.append("--cmd gives the command that runs it")
+        if advice:
+            report = replace(report, message=f"{report.message}\n{'; '.join(advice)}")
+        if stated := report.statement:
+            line = campaigns.command_line(
+                format=stated.format, input_template=stated.template, feed=stated.feed
+            )
+            if flags := line.partition(" ")[2]:
+                report = replace(report, convention=f"{report.convention}; to state it: {flags}")
+        short = [f"{report.shortfall}: raise --budget"] if report.shortfall else []
+        return replace(report, warnings=[*short, *report.warnings])
 
-def _advised(report: Report, usual_format: str, takes_template: bool) -> Report:
-    """The report, with the options that would help."""
-    if report.remedy:
-        settings = "--input-template and --feed say" if takes_template else "--feed says"
-        law = f"--format (such as {usual_format}) holds it to a judge's format"
-        advice = (
-            f"{settings} how it takes its input; {law}"
-            if report.remedy is Remedy.CONVENTION
-            else law
-        )
-        report = replace(report, message=f"{report.message}. {advice}")
-    if stated := report.statement:
-        line = campaigns.command_line(
-            format=stated.format, input_template=stated.template, feed=stated.feed
-        )
-        if flags := line.partition(" ")[2]:
-            report = replace(report, convention=f"{report.convention}; to state it: {flags}")
-    short = [f"{report.shortfall}: raise --budget"] if report.shortfall else []
-    return replace(report, warnings=[*short, *report.warnings])
+
+def _announce(
+    program: Program, cases: Exhaustive
+) -> AbstractContextManager[Callable[[float], None]]:
+    note(f"{program.name} gets {cases.describe()}")
+    return progress(program.name, cases.total, "cases")
+
+
+@dataclass
+class _Results:
+    """The reports of one `check`. JSON is printed as they come, and the rest at the end."""
+
+    request: CheckRequest
+    expected: int
+    """How many programs there are. Ctrl-C leaves some without a report."""
+    entries: list[tuple[Report, Followup]] = field(default_factory=list)
+    has_crashed: bool = False
+
+    def add(self, report: Report) -> None:
+        """Take a report, and save its counterexample."""
+        self.entries.append((report, self._follow_up(report)))
+        if self.request.as_json:
+            write_json(verdicts.as_record(*self.entries[-1]))
+
+    def note_crash(self, reason: str) -> None:
+        """Note that we ourselves failed on some of the work."""
+        self.has_crashed = True
+        note(reason)
+
+    def finish(self) -> Exit:
+        """Print the table or the one report, write the page, and return the worst exit code."""
+        request, reports = self.request, [report for report, _ in self.entries]
+        summary = verdicts.summarise(reports, self.expected)
+        if request.as_csv or request.as_json:
+            if request.as_csv:
+                write(Table([verdicts.as_full_row(*entry) for entry in self.entries]).as_csv())
+            if len(reports) < self.expected:
+                note(summary)
+        elif self.expected == 1:
+            write(verdicts.as_text(*self.entries[0], wants_colour(sys.stdout)) + "\n")
+        else:
+            from tempter.reports.terminal import print_table
+
+            print_table(Table(list(map(verdicts.as_row, reports))))
+            say(f"\n{summary}")
+            if not request.html:
+                say("For the counterexamples and warnings: add --html FILE, or name one program.")
+        if request.html:
+            write_file(request.html, verdicts.as_page(request.kind, self.entries, summary))
+            note(f"wrote {request.html}")
+        codes = [_EXIT_CODES.get(report.verdict, Exit.WRONG) for report in reports]
+        return Exit.worst([*codes, Exit.FAULT] if self.has_crashed else codes)
+
+    def _follow_up(self, report: Report) -> Followup:
+        if not (example := report.counterexample):
+            return Followup()
+        disputed_no = not example.solvable and report.verdict is Verdict.WRONG_ANSWER
+        why, drawn = findings.why_no(example.puzzle) if disputed_no else (None, None)
+        drawn = verdicts.draw(example) if example.cells or not drawn else drawn
+        file = findings.keep(self.request.out, self.request.kind, example.input)
+        replay = self.request.replay(report.program, file) if file else None
+        return Followup(why, drawn, file, replay)

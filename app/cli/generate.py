@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, tee
 from pathlib import Path
+from random import Random
 from typing import Any, BinaryIO
 
 import click
@@ -13,9 +14,8 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, generating, options, outputs
 from tempter.cli.console import note, write, write_json
 from tempter.files import require_empty, write_file, write_folder
-from tempter.judge.exam import Exam
-from tempter.judge.plans import plan_for
-from tempter.judge.suite import strong_suite
+from tempter.judge.checker import plan_for
+from tempter.judge.plan import TestPlan
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format, general_format
 from tempter.puzzles.formats.base import AnyFormat
@@ -87,29 +87,29 @@ def command(
         raise InputError("--pack makes its own cases and answers: it takes --seed and --max-side")
     if layout and not pack:
         raise InputError("--layout only means something with --pack")
-    exam = plan_for(find_problem(kind, tiles), wanted.max_side)
+    plan = plan_for(find_problem(kind, tiles), wanted.max_side)
     if format_name is None and (wanted.family or wanted.exhaustive):
         judge = general_format(kind, tiles)
     else:
-        judge = find_format(kind, format_name or exam.conventions(None, None)[0].name, tiles)
+        judge = find_format(kind, format_name or plan.formats(None, None)[0].name, tiles)
     if pack:
-        _write_suite(exam, judge, campaigns.chosen_seed(wanted.seed), pack, layout or "oj")
+        _write_suite(plan, judge, campaigns.chosen_seed(wanted.seed), pack, layout or "oj")
     else:
         cases = wanted.cases(kind, judge.name, tiles)
-        _print(exam.kind, judge, _checked(exam.kind, judge, cases), answers, as_json)
+        _print(plan.kind, judge, _checked(plan.kind, judge, cases), answers, as_json)
 
 
 def _write_suite(
-    exam: Exam[AnyPuzzle], judge: AnyFormat, seed: int, pack: Path, layout: str
+    plan: TestPlan[AnyPuzzle], judge: AnyFormat, seed: int, pack: Path, layout: str
 ) -> None:
     require_empty(pack)
     campaigns.announce(seed)
-    suite = strong_suite(exam, judge, seed)
+    suite = plan.suite(judge, Random(seed))
     tests = {
-        name: (judge.write(cases), judge.separator.join(_answers(exam.kind, judge, cases)))
+        name: (judge.write(cases), judge.separator.join(_answers(plan.kind, judge, cases)))
         for name, cases in suite.items()
     }
-    problem = packages.Problem(exam.kind.name, judge, exam.side(judge), tests)
+    problem = packages.Exercise(plan.kind.name, judge, plan.side(judge), tests)
     write_folder(pack, packages.LAYOUTS[layout](problem))
     note(f"wrote {len(suite)} tests with {sum(map(len, suite.values())):,} cases to {pack}")
 

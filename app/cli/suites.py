@@ -21,7 +21,7 @@ def review(checker: Checker[AnyPuzzle], folder: Path, as_json: bool, as_csv: boo
     """Say which known faults a folder of tests would catch, and which of its answers are wrong."""
     format, tests = _read_in_any_format(checker, folder)
     wrong = list(_wrong_answer_files(checker, format, tests))
-    caught = checker.exam.faults_caught(list(tests.values()))
+    caught = checker.plan.faults_caught(list(tests.values()))
     rows = [{"fault": fault, "caught": is_caught} for fault, is_caught in caught.items()]
     missed = sum(not is_caught for is_caught in caught.values())
     if as_json:
@@ -36,7 +36,7 @@ def review(checker: Checker[AnyPuzzle], folder: Path, as_json: bool, as_csv: boo
         size = f"Files: {len(tests)}; cases: {cases:,}"
         say(f"\n{size}. They miss {missed} of {len(caught)} known faults.")
         if missed:
-            say(f"For a stronger suite: tempter generate {checker.exam.kind.name} --pack DIR")
+            say(f"For a stronger suite: tempter generate {checker.plan.kind.name} --pack DIR")
     for message in wrong:
         note(message)
     return Exit.WRONG if missed or wrong else Exit.OK
@@ -45,7 +45,7 @@ def review(checker: Checker[AnyPuzzle], folder: Path, as_json: bool, as_csv: boo
 def warnings(
     checker: Checker[AnyPuzzle], program: Program, report: Report, folder: Path
 ) -> list[str]:
-    """A warning if the program is faulty and the tests would pass it."""
+    """Return a warning if the program is faulty and the tests would pass it."""
     if not report.counterexample:
         return []
     runs = (checker.check(program, reader(file), "tests") for file in inputs(folder))
@@ -54,14 +54,14 @@ def warnings(
 
 
 def inputs(folder: Path) -> list[Path]:
-    """The input files of a folder of tests, at any depth."""
+    """Return the input files of a folder of tests, at any depth."""
     if not (files := sorted(file for file in folder.rglob("*") if file.suffix.lower() == ".in")):
         raise InputError(f"{folder} has no tests: their names end in .in")
     return files
 
 
 def reader(file: Path) -> Cases[AnyPuzzle]:
-    """It carries the file's text, for a worker to read once it knows the program's format."""
+    """Return a reader that carries the file's text, for a worker that knows the format."""
     return partial(_read, str(file), read_text(file))
 
 
@@ -74,10 +74,10 @@ def _read(name: str, text: str, format: AnyFormat) -> list[AnyPuzzle]:
 def _read_in_any_format(
     checker: Checker[AnyPuzzle], folder: Path
 ) -> tuple[AnyFormat, dict[Path, Sequence[AnyPuzzle]]]:
-    """Several judges share an input layout, so a format that the answers fit comes first."""
+    """Read the tests. Judges share input layouts, so a format that the answers fit comes first."""
     files, errors, readings = inputs(folder), [], []
-    usual = [each for each in checker.candidates if not checker.exam.oddities(each)]
-    for format in usual or checker.candidates:
+    usual = [each for each in checker.formats if not checker.plan.warnings(each)]
+    for format in usual or checker.formats:
         try:
             tests = {file: reader(file)(format) for file in files}
         except InputError as error:
@@ -97,7 +97,7 @@ def _wrong_answer_files(
     for file, cases in tests.items():
         for answers in filter(Path.is_file, map(file.with_suffix, (".out", ".ans"))):
             _, mistake = judge_output(
-                format, cases, checker.exam.kind.solvable(cases), read_text(answers)
+                format, cases, checker.plan.kind.solvable(cases), read_text(answers)
             )
             if mistake:
                 yield f"{answers} is itself wrong: {mistake}"

@@ -20,7 +20,7 @@ Rules = dict[str, int | str]
 
 
 @dataclass(frozen=True)
-class Problem:
+class Exercise:
     """An exercise in one judge's format, with its tests."""
 
     kind: str
@@ -30,8 +30,8 @@ class Problem:
     """Each test's input and answer, by name."""
 
 
-def for_oj(problem: Problem) -> Files:
-    """`NAME.in` and `NAME.out` for each test."""
+def for_oj(problem: Exercise) -> Files:
+    """Return `NAME.in` and `NAME.out` for each test."""
     return {
         name + suffix: text
         for name, texts in problem.tests.items()
@@ -39,8 +39,8 @@ def for_oj(problem: Problem) -> Files:
     }
 
 
-def for_kattis(problem: Problem) -> Files:
-    """The legacy version of the format, which is the one that `verifyproblem` accepts."""
+def for_kattis(problem: Exercise) -> Files:
+    """Return a package in the legacy format, which is the one that `verifyproblem` accepts."""
     from tempter.reports.page import render
 
     judge, rules = problem.format, _RULES[problem.kind](problem)
@@ -64,7 +64,7 @@ def for_kattis(problem: Problem) -> Files:
 
 
 def _validator(role: str, kind: str, rules: Rules) -> Iterator[tuple[str, str]]:
-    """One flat folder, since DOMjudge and BAPCtools take no other."""
+    """Yield the files of one flat folder, since DOMjudge and BAPCtools take no other."""
     yield "build", "#!/bin/sh\n"
     yield "run", f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/{kind}.py" {role} "$@"\n'
     yield "rules.json", json.dumps(rules, indent=2) + "\n"
@@ -72,11 +72,11 @@ def _validator(role: str, kind: str, rules: Rules) -> Iterator[tuple[str, str]]:
         yield name, (resources.files("tempter.reports") / "kattis" / name).read_text("utf-8")
 
 
-def _maze_rules(problem: Problem) -> Rules:
+def _maze_rules(problem: Exercise) -> Rules:
     return {"max_side": problem.max_side, "max_steps": max(JUDGE_STEPS, problem.max_side**2 + 2)}
 
 
-def _board_rules(problem: Problem) -> Rules:
+def _board_rules(problem: Exercise) -> Rules:
     judge = problem.format
     if not isinstance(judge, Square) or judge.tiles != L_TROMINO:
         raise InputError("a Kattis package holds the exercises as they are: use the layout oj")
@@ -92,4 +92,4 @@ def _board_rules(problem: Problem) -> Rules:
 
 
 _RULES = {"maze": _maze_rules, "board": _board_rules}
-LAYOUTS: dict[str, Callable[[Problem], Files]] = {"oj": for_oj, "kattis": for_kattis}
+LAYOUTS: dict[str, Callable[[Exercise], Files]] = {"oj": for_oj, "kattis": for_kattis}

@@ -1,19 +1,24 @@
-"""The report on a program, as text, as a table row and as JSON."""
+"""The report on a program, as text, as a table row and as JSON, and the page of a class."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from datetime import date
 from pathlib import Path
 
-from tempter.judge.report import Counterexample, Report
+from tempter.judge.report import FailingInput, Report
 from tempter.puzzles import drawing
+from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import plain
+from tempter.puzzles.formats.lenient import LenientLabels
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict
 from tempter.puzzles.picture import picture
-from tempter.reports.table import Row
+from tempter.reports.table import Row, Table
 
 _LARGEST_DRAWN = 32 * 32
+_LONGEST_LABEL = 6
 _MOST_LINES = 24
 _LONGEST_LINE = 200
 _LONGEST_CELL = 2000
@@ -30,25 +35,31 @@ class Followup:
 
 
 def fits_a_screen(puzzle: AnyPuzzle) -> bool:
-    """Whether it is small enough to draw."""
+    """Return whether it is small enough to draw."""
     return puzzle.height * puzzle.width <= _LARGEST_DRAWN
 
 
-def drawn(example: Counterexample) -> Picture | None:
-    """The case at fault with its solution, unless it is too large to draw."""
-    if not fits_a_screen(example.puzzle):
+def draw(example: FailingInput) -> Picture | None:
+    """Draw the case at fault with its solution, if it fits. A wrong tiling keeps its own labels."""
+    board, tiling = example.puzzle, example.drawn
+    if not fits_a_screen(board):
         return None
-    return picture(example.puzzle, example.drawn, example.cells)
+    drawn = picture(board, tiling, example.cells)
+    if not (isinstance(board, Board) and isinstance(tiling, Tiling) and example.cells):
+        return drawn
+    rows = enumerate(LenientLabels().grid(board, example.actual) or ())
+    printed = {(r, c): plain(str(label)) for r, row in rows for c, label in enumerate(row)}
+    is_its_grid = all(len(set(map(printed.get, tile))) == 1 for tile in tiling)
+    labels = {cell: printed.get(cell, "o") if is_its_grid else "o" for cell in drawn.labels}
+    return replace(drawn, labels={cell: text[:_LONGEST_LABEL] for cell, text in labels.items()})
 
 
-def as_text(report: Report, followup: Followup | None = None, colour: bool = False) -> str:
-    """The whole report, for a terminal."""
-    followup = followup or Followup()
+def as_text(report: Report, followup: Followup, colour: bool = False) -> str:
+    """Return the whole report, for a terminal."""
     parts = [plain("\n".join(_head(report, followup)))]
-    if shown := followup.picture or (report.counterexample and drawn(report.counterexample)):
-        parts.append(f"\n{drawing.as_text(shown, colour)}\n")
-    parts += map(plain, _tail(report, followup))
-    return "\n".join(parts)
+    if followup.picture:
+        parts.append(f"\n{drawing.as_text(followup.picture, colour)}\n")
+    return "\n".join([*parts, *map(plain, _tail(report, followup))])
 
 
 def _head(report: Report, followup: Followup) -> Iterator[str]:
@@ -59,8 +70,10 @@ def _head(report: Report, followup: Followup) -> Iterator[str]:
     yield from (f"Adjusted in our copy: {each}" for each in report.adjustments)
     if example := report.counterexample:
         yield quoted("\nInput", example.input)
-        title = "Expected (any valid one will do)" if example.is_one_of_many else "Expected"
-        yield quoted(title, example.expected)
+        if not example.is_one_of_many:
+            yield quoted("Expected", example.expected)
+        elif fits_a_screen(example.puzzle):
+            yield quoted("Expected (any valid one will do)", example.expected)
         yield quoted("Actual", example.actual)
     if followup.why_no:
         yield f"Why NO: {followup.why_no}"
@@ -83,7 +96,7 @@ def _tail(report: Report, followup: Followup) -> Iterator[str]:
 
 
 def quoted(title: str, text: str) -> str:
-    """Somebody's text under a title, indented so that it cannot pass for ours."""
+    """Return somebody's text under a title, indented so that it cannot pass for ours."""
     lines = text.splitlines() or ["(nothing)"]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES:,} more lines"]
@@ -92,12 +105,12 @@ def quoted(title: str, text: str) -> str:
 
 
 def on_one_line(text: str) -> str:
-    """An input with a slash for each line break."""
+    """Return an input with a slash for each line break."""
     return " / ".join(text.splitlines())[:_LONGEST_LINE]
 
 
 def as_row(report: Report) -> Row:
-    """One line of the table of a class."""
+    """Return one line of the table of a class."""
     place = report.location
     where = f", at {Path(place.file).name}:{place.line}" if place else ""
     return {
@@ -111,16 +124,20 @@ def as_row(report: Report) -> Row:
 
 
 def _finding(report: Report) -> str:
-    if report.cause:
-        return f"likely: {report.cause}" if report.likely_cause else report.cause
+    if cause := _short_cause(report):
+        return f"likely: {cause}" if report.likely_cause else cause
     lines = report.message.splitlines() or [""]
-    if report.verdict is Verdict.BUILD_ERROR:
-        return next((line for line in lines if "error" in line.lower()), lines[0])
-    return lines[0].removesuffix(":")
+    errors = [line for line in lines if "error" in line.lower()]
+    return (errors if errors and report.verdict is Verdict.BUILD_ERROR else lines)[0]
+
+
+def _short_cause(report: Report) -> str | None:
+    is_unsupported = report.verdict is Verdict.UNSUPPORTED
+    return report.message.partition(":")[0] if is_unsupported else report.cause
 
 
 def as_full_row(report: Report, followup: Followup) -> Row:
-    """One line of the spreadsheet. New columns go at the end, where they disturb no formula."""
+    """Return one line of the spreadsheet. New columns go last, where they disturb no formula."""
     example, place = report.counterexample, report.location
     return {
         "program": report.program,
@@ -145,30 +162,43 @@ def _slowest_seconds(report: Report) -> float | None:
     return round(report.slowest.seconds, 4) if report.slowest else None
 
 
-@dataclass(frozen=True)
-class Group:
-    """The programs that have one verdict for one cause, by their places in the class."""
+def summarise(reports: Sequence[Report], expected: int) -> str:
+    """Return how many programs got each verdict, and how many of those `expected` got none."""
+    counts = Counter(report.verdict for report in reports)
+    split = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    rest = f" Interrupted, with {expected - len(reports)} more not checked."
+    return f"Programs: {len(reports)}, of which {split}.{rest if len(reports) < expected else ''}"
 
-    verdict: Verdict
-    cause: str | None
-    members: Sequence[int]
 
+def as_page(kind: str, entries: Sequence[tuple[Report, Followup]], summary: str) -> str:
+    """Return the page of a class. The commonest fault comes first, and programs with none last."""
+    from tempter.reports.page import render
 
-def by_cause(reports: Sequence[Report]) -> list[Group]:
-    """The commonest fault comes first, and the programs with none come last."""
-    members: dict[tuple[Verdict, str | None], list[int]] = {}
-    for place, report in enumerate(reports):
-        members.setdefault((report.verdict, report.cause), []).append(place)
+    places: dict[tuple[Verdict, str | None], list[int]] = {}
+    for place, (report, _) in enumerate(entries):
+        places.setdefault((report.verdict, _short_cause(report)), []).append(place)
 
-    def rank(group: Group) -> tuple[bool, bool, bool, int]:
-        faultless = group.verdict is Verdict.ACCEPTED, group.verdict is Verdict.UNSUPPORTED
-        return *faultless, group.cause is None, -len(group.members)
+    def rank(key: tuple[Verdict, str | None]) -> tuple[bool, bool, bool, int]:
+        return (
+            key[0] is Verdict.ACCEPTED,
+            key[0] is Verdict.UNSUPPORTED,
+            not key[1],
+            -len(places[key]),
+        )
 
-    return sorted((Group(*key, places) for key, places in members.items()), key=rank)
+    return render(
+        "check.html",
+        kind=kind,
+        date=date.today(),
+        summary=summary,
+        table=Table([as_row(report) for report, _ in entries]),
+        groups=[(*key, places[key]) for key in sorted(places, key=rank)],
+        entries=[(r, f, f.picture and drawing.as_svg([f.picture])) for r, f in entries],
+    )
 
 
 def as_record(report: Report, followup: Followup) -> dict[str, object]:
-    """One line of JSON."""
+    """Return one line of JSON."""
     example = report.counterexample
     return {
         "program": report.program,

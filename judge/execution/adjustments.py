@@ -1,15 +1,16 @@
 """Making our copy of a program build and read its input, as it did on its author's machine."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from tempter.judge.execution import outlines
-from tempter.judge.execution.sources import Copy, code_of
+from tempter.judge.execution.sources import File, code_of, java_package, java_types
 
 SUPPLIES = Path(__file__).with_name("supplies.h").resolve()
 """What other C libraries have, and ours lacks."""
 
+_AS_LETTERS = {0xDC80 + byte: 0x100 + byte for byte in range(0x80)}
+"""A letter for each byte that is not UTF-8, so that a name in any legacy encoding is a name."""
 _GO_STACK = """
 func init() {
 	size, _ := tempter_strconv.Atoi(tempter_os.Getenv("TEMPTER_STACK_BYTES"))
@@ -19,8 +20,43 @@ func init() {
 _GO_IMPORTS = 'import (tempter_debug "runtime/debug"; tempter_os "os"; tempter_strconv "strconv")'
 
 
+@dataclass(frozen=True)
+class Copy:
+    """Our copy of a file. Whatever is changed in it, each line keeps its number."""
+
+    original: File
+    text: str
+    path: PurePosixPath
+    is_entry: bool = False
+    """Whether the program starts in it."""
+    is_listed: bool = True
+    """Whether the compiler is given it, or only finds it when another file asks for it."""
+    start: tuple[str, ...] = ()
+    """What to tell the interpreter in order to start here, if not the file's name."""
+    adjustments: tuple[str, ...] = ()
+
+    def adjusted(self, report: str, text: str) -> "Copy":
+        """Return the copy with this text, and with `report` on record if that is a change."""
+        if text == self.text:
+            return self
+        return replace(self, text=text, adjustments=(*self.adjustments, report))
+
+    def without(self, report: str, pattern: str, instead: str = "") -> "Copy":
+        """Return the copy with each match replaced. The line breaks of a match stay."""
+
+        def replacement(found: re.Match[str]) -> str:
+            return found.expand(instead) + "\n" * found[0].count("\n")
+
+        return self.adjusted(report, re.sub(pattern, replacement, self.text, flags=re.M))
+
+    @property
+    def code(self) -> str:
+        """The text of a C-like language, less its comments and literals."""
+        return code_of(self.text)
+
+
 def for_c(copy: Copy) -> Copy:
-    """For C and C++: what only Windows has, what the standard dropped, and left-over files."""
+    """Replace what only Windows has and what the standard dropped, and ignore local test files."""
     windows_only = r'^[ \t]*#\s*include\s*[<"](stdafx|pch|conio|tchar|[wW]indows)\.h[">]'
     copy = copy.without("dropped a header that only Windows has", windows_only)
     if not re.search(r"\b(int|char|define)\s+_?getch\b", copy.code):
@@ -49,11 +85,11 @@ def _with_ours(report: str, function: str, copy: Copy) -> Copy:
 
 
 def for_java(copy: Copy) -> Copy:
-    """Each file goes where the compiler looks for its class, whatever it was called."""
-    copy = replace(copy, text=_in_unicode(copy.text))
+    """Put a file where the compiler looks for its class, whatever it was called."""
+    copy = replace(copy, text=copy.text.translate(_AS_LETTERS))
     copy = copy.without("renamed the reserved package", r"^[ \t]*package\s+java\b", "package java_")
     copy = copy.without("ignored System.setIn", r"System\.setIn\(new File.*\);", ";")
-    package, types = outlines.java_package(copy.code), outlines.java_types(copy.code)
+    package, types = java_package(copy.code), java_types(copy.code)
     with_main = [each.name for each in types if each.has_main]
     public = [each.name for each in types if each.is_public]
     name = (*public, *with_main, *(each.name for each in types), "Main")[0]
@@ -66,19 +102,8 @@ def for_java(copy: Copy) -> Copy:
     return replace(copy, path=path, start=start, adjustments=(*copy.adjustments, *remarks))
 
 
-def _in_unicode(text: str) -> str:
-    """A file that is not UTF-8 is read as Latin-1, unless only GBK makes letters of its names."""
-    content = text.encode(errors="surrogateescape")
-    if content.decode(errors="replace") == text:
-        return text
-    latin = content.decode("latin-1")
-    if all(each.isascii() or each.isalpha() for each in code_of(latin)):
-        return latin
-    return content.decode("gb18030", "replace")
-
-
 def for_python(copy: Copy) -> Copy:
-    """A file that imports from its own package is run as a module."""
+    """Ignore local test files, and run as a module an entry that imports from its package."""
     redirect = r"^([ \t]*)sys\.std(in|out)\s*=\s*open\(\s*r?['\"](?!/dev/).*$"
     copy = copy.without("ignored a redirection to a file", redirect, r"\1pass")
     if copy.is_entry and re.search(r"^\s*from\s+\.[\w.]*\s+import\b", copy.text, re.M):
@@ -87,7 +112,7 @@ def for_python(copy: Copy) -> Copy:
 
 
 def for_javascript(copy: Copy) -> Copy:
-    """Some judges start a program in the root folder, and some take a module under any name."""
+    """Allow what some judges do: a start in the root folder, and a module under any name."""
     copy = copy.without(
         "read dev/stdin as /dev/stdin", r"""(['"`])(\./)?dev/stdin""", r"\1/dev/stdin"
     )
@@ -97,7 +122,7 @@ def for_javascript(copy: Copy) -> Copy:
 
 
 def for_go(copy: Copy) -> Copy:
-    """Go's stack ignores the system's limit, and would grow to a gigabyte before it overflowed."""
+    """Limit the stack, which in Go ignores the system's limit and would grow to a gigabyte."""
     if not copy.is_entry:
         return replace(copy, is_listed=bool(re.search(r"^package\s+main\b", copy.code, re.M)))
     clause = r"^package[ \t]+main\b"

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePath
 
-from tempter.judge.execution.built import Build
+from tempter.judge.execution.program import Build
 from tempter.judge.execution.running import Command, Run
 
 _REPEATS_OF_A_RECURSION = 5
@@ -62,7 +62,7 @@ _FATAL_IN_THEMSELVES = CrashKind.RECURSION, CrashKind.NO_RETURN, CrashKind.DIVIS
 
 
 @dataclass(frozen=True)
-class Location:
+class SourceLine:
     """A line of a file as it was given."""
 
     file: str
@@ -75,18 +75,18 @@ class CrashSite:
     """What kind of crash it was, and where if the trace says."""
 
     kind: CrashKind
-    location: Location | None
+    location: SourceLine | None
 
 
 def overflowed_stack(command: Command, done: Run) -> bool:
-    """Whether a full stack explains the memory of a failed run, which is then a crash."""
+    """Return whether a full stack explains the memory of a failed run, which is then a crash."""
     if done.code == -signal.SIGSEGV:
         return done.megabytes * 2**20 < 1.5 * (command.stack_bytes or 0)
     return done.code != 0 and bool(re.search(_SIGNS[CrashKind.RECURSION], done.errors))
 
 
 def crash_site(built: Build, errors: str) -> CrashSite | None:
-    """What the standard error of a run of this build says about its crash, if anything."""
+    """Return what the standard error of a run of this build says about its crash, if anything."""
     if built.language is None:
         return None
     begins = [found.start() for found in re.finditer(built.language.trace_begins, errors, re.M)]
@@ -99,7 +99,7 @@ def crash_site(built: Build, errors: str) -> CrashSite | None:
 
 
 def _gravest(built: Build, traces: Sequence[str], errors: str) -> CrashSite | None:
-    """Of a sanitizer's findings, the one that explains a crash.
+    """Return the one of a sanitizer's findings that explains a crash.
 
     That is the last one if it is fatal by itself. Otherwise it is the first stray write, which
     may have spoilt anything, and failing that the last stray read. Odd arithmetic explains nothing.
@@ -139,17 +139,17 @@ def _kind(text: str) -> CrashKind | None:
     return next((kind for kind, sign in _SIGNS.items() if re.search(sign, text)), None)
 
 
-def _without_sources(trace: str, calls: Sequence[Location]) -> str:
-    """Some traces quote the program, whose words must not be taken for the runtime's."""
+def _without_sources(trace: str, calls: Sequence[SourceLine]) -> str:
+    """Drop the lines that quote the program, whose words must not pass for the runtime's."""
     quoted = {call.source for call in calls}
     return "\n".join(line for line in trace.split("\n") if line.strip() not in quoted)
 
 
-def _own_calls(built: Build, trace: str) -> Iterator[Location]:
+def _own_calls(built: Build, trace: str) -> Iterator[SourceLine]:
     assert built.language
     for frame in re.finditer(built.language.frame, trace, re.M):
         named, line = PurePath(os.path.normpath(frame["file"])), int(frame["line"])
         for copy, original in built.originals.items():
             if copy.parts[-len(named.parts) :] == named.parts:  # Java gives only the last part.
-                yield Location(original.name, line, original.line(line))
+                yield SourceLine(original.name, line, original.line(line))
                 break

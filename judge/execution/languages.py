@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tempter.judge.execution import adjustments, outlines
-from tempter.judge.execution.outlines import Outline, by_patterns
-from tempter.judge.execution.sources import Copy
+from tempter.judge.execution import adjustments, sources
+from tempter.judge.execution.adjustments import Copy
+from tempter.judge.execution.sources import SourceInfo, by_patterns
 
 _NEVER = "(?!)"
 
 
-class Leeway(NamedTuple):
+class LimitFactors(NamedTuple):
     """How many times the judge's limits a program gets, for what its runtime takes."""
 
     time: int = 1
@@ -31,7 +31,7 @@ class Language:
     suffixes: Sequence[str]
     compile: str
     run: str
-    outline: Callable[[str], Outline]
+    scan: Callable[[str], SourceInfo]
     smallest: str
     """A program that is sure to build. If it does not, the tools are at fault."""
     adjust: Callable[[Copy], Copy] = lambda copy: copy
@@ -46,7 +46,7 @@ class Language:
     environment: Mapping[str, str] = field(default_factory=dict)
     stack_option: str = ""
     """For a runtime that keeps a limit of its own on the stack."""
-    leeway: Leeway = field(default_factory=Leeway)
+    factors: LimitFactors = field(default_factory=LimitFactors)
     other_version: str = _NEVER
     """Matches a complaint about something that another version of the language allows."""
     missing_library: str = _NEVER
@@ -70,14 +70,18 @@ def _including(headers: str) -> str:
 
 _C_HEADERS = "stdio.h stdlib.h string.h limits.h stdbool.h"
 _CPP_HEADERS = f"{_C_HEADERS} math.h algorithm iostream queue string vector"
+# GCC's default standard changes with its version, and from 14 on it refuses what it warned of.
+_OLD_C = (
+    "-Wno-implicit-int -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-return-mismatch"
+)
 _GCC = "-O2 -Wreturn-type -DONLINE_JUDGE {includes} -o {build}/program {sources} -lm"
 
 _CPP = Language(
     "C++",
     [".cpp", ".cc", ".cxx", ".c++", ".C"],
-    f"g++ {_GCC}",
+    f"g++ -std=gnu++17 {_GCC}",
     "{build}/program",
-    outlines.of_c,
+    sources.scan_c,
     "int main(void) { return 0; }",
     adjustments.for_c,
     companions=[".c", ".h", ".hpp", ".hh", ".hxx", ".tpp", ".inl"],
@@ -111,11 +115,12 @@ _C = replace(
     _CPP,
     name="C",
     suffixes=[".c"],
-    compile=f"gcc -Werror=implicit-function-declaration {_GCC}",
+    compile=f"gcc -std=gnu17 {_OLD_C} -Werror=implicit-function-declaration {_GCC}",
     companions=[".h"],
     attempts={
         "": "",
         "supplied missing standard headers": _including(f"{_C_HEADERS} math.h"),
+        "compiled as C23": "-std=gnu2x",
         "compiled as C89": "-std=gnu89 -w",
     },
     otherwise=_CPP,
@@ -127,12 +132,12 @@ _JAVA = Language(
     # A small young generation keeps garbage from counting as the program's memory.
     "java -XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms8m -Xmn4m -Xmx1g "
     "-DONLINE_JUDGE=true -cp {build} {start}",
-    outlines.of_java,
+    sources.scan_java,
     "class Main { public static void main(String[] words) {} }",
     adjustments.for_java,
     environment={"LC_ALL": "C.UTF-8"},
     stack_option="-Xss{kilobytes}k",
-    leeway=Leeway(2, 2),
+    factors=LimitFactors(2, 2),
     other_version=(
         r"preview feature|not supported in -source|\bimport module\b|^[ \t]*void\s+main\s*\(\s*\)"
         r"|symbol: +(method (getFirst|getLast|removeLast|reversed|clamp)\(|variable IO\b)"
@@ -147,7 +152,7 @@ _PYTHON = Language(
     [".py"],
     "{python} -I -m py_compile {sources}",
     "{python} -B {start}",
-    outlines.of_python,
+    sources.scan_python,
     "pass",
     adjustments.for_python,
     environment={
@@ -155,7 +160,7 @@ _PYTHON = Language(
         "PYTHONHASHSEED": "0",
         "OPENBLAS_NUM_THREADS": "1",  # Each thread would reserve a whole stack.
     },
-    leeway=Leeway(2, 2),
+    factors=LimitFactors(2, 2),
     other_version=(
         r"Missing parentheses in call to|^[ \t]*(def|class) \w+\[|^[ \t]*type \w+(\[.*\])? ="
         r"|f-string(: unmatched|: expecting| expression part)|name '(raw_input|xrange)' is not"
@@ -178,7 +183,7 @@ _JAVASCRIPT = Language(
     adjustments.for_javascript,
     companions=["package.json"],
     stack_option="--stack-size={kilobytes}",
-    leeway=Leeway(2, 4),
+    factors=LimitFactors(2, 4),
     other_version=r"\.(toSorted|toReversed|groupBy|isSubsetOf|union) is not a function",
     missing_library=r"Cannot find \w+ '[^./].*|\b(document|window|prompt) is not defined",
     frame=r"(?:file://)?(?P<file>/[^\n:()]{1,999}+):(?P<line>\d{1,9})",
@@ -188,14 +193,14 @@ _GO = Language(
     [".go"],
     "{root}/bin/go build -tags ONLINE_JUDGE -o {build}/program {sources}",
     "{build}/program",
-    outlines.of_go,
+    sources.scan_go,
     "package main\nfunc main() {}",
     adjustments.for_go,
     companions=["go.mod"],
     find_root="go env GOROOT",
     # It must fetch nothing, and run no compiler that a source names.
     environment={"GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"},
-    leeway=Leeway(1, 2),
+    factors=LimitFactors(1, 2),
     other_version=(
         r"requires [gG]o ?>?=? ?1|invalid go version|undefined: (min|max|clear)\b|cannot range over"
         r" .*\bint\b|package (slices|maps|cmp|iter|math/rand/v2) is not in"
@@ -226,6 +231,6 @@ LANGUAGES = _C, _CPP, _JAVA, _PYTHON, _JAVASCRIPT, _GO, _RUST
 
 
 def language_of(suffix: str) -> Language | None:
-    """The language of a file with this suffix. Case counts first, since `.C` is C++."""
+    """Return the language of a file with this suffix. Case counts first, since `.C` is C++."""
     spellings = suffix, suffix.lower()
     return next((each for s in spellings for each in LANGUAGES if s in each.suffixes), None)

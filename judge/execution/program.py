@@ -1,37 +1,40 @@
-"""Somebody's program, and building a copy of it. The original is never changed."""
+"""Somebody's program, what building it gives, and what may keep it from being run."""
 
 import os
 import re
 import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
 
 from tempter.judge.execution import running
-from tempter.judge.execution.built import Build, NotBuilt, Obstacle
-from tempter.judge.execution.compiling import Job, compile_sources, require_installed
-from tempter.judge.execution.gathering import Gatherer
-from tempter.judge.execution.languages import LANGUAGES, Language, Leeway, language_of
+from tempter.judge.execution.languages import Language, LimitFactors, language_of
 from tempter.judge.execution.running import Command
-from tempter.judge.execution.sandbox import NoSandbox, Sandbox, installation_of
+from tempter.judge.execution.sandbox import NoSandbox
 from tempter.judge.execution.sources import File
-from tempter.puzzles.errors import InputError, trying_to
+from tempter.puzzles.errors import InputError
+from tempter.puzzles.judging import Verdict
 from tempter.puzzles.text import Notify
 
-_LARGEST_PROGRAM = 256 << 20
 _EXECUTABLE_MARKS = b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\x00\x00\x00\x02"
-_SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", "2>", "2>&1", "2>/dev/null"}
-_SANITIZERS = {
-    # The sanitizer maps terabytes, so it has to watch its own size.
-    "ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=2048:handle_abort=1:handle_sigill=1"
-    ":halt_on_error=0:print_legend=0:allocator_may_return_null=1",
-    "UBSAN_OPTIONS": "print_stacktrace=1",
-}
+_SMALLEST_STACK, _LARGEST_STACK = 8 << 20, 1 << 30
+_SPARE_STACK = 1 << 20
+"""For the runtime itself, so that it is the first to notice an overflow, and says where."""
+_THREADS = 8
+"""How many of a runtime's may each reserve a stack, out of the cap on data."""
+_REFUSED = re.compile(
+    "Read-only file system|EROFS|Permission denied|Network is unreachable|Connection refused"
+    "|failure in name resolution|UnknownHost|EAI_AGAIN|error while loading shared|^cannot start "
+)
+_NOT_FOUND = re.compile(
+    r"no such file|not ?found|(cannot|can't|not) (find|open)|KeyError: '(?-i:[A-Z_]{3,})'", re.I
+)
 
 
 @dataclass(frozen=True)
 class Program:
-    """It carries its own bytes, so that a worker on another machine can build it."""
+    """A program with its own bytes, so that a worker on another machine can build it."""
 
     name: str
     home: str
@@ -42,40 +45,24 @@ class Program:
     sandboxed: bool = False
 
     @classmethod
-    def from_file(cls, file: Path) -> "Program":
-        """The program that starts in this file, with whatever it needs from beside it."""
-        gatherer, entry = Gatherer(), file.resolve()
-        root = gatherer.root_of(entry)
-        return cls.from_files(file, root, gatherer.needed_by(entry, root)[1:])
-
-    @classmethod
-    def from_files(
-        cls, entry: Path, root: Path, needed: Sequence[Path], spares: Sequence[Path] = ()
-    ) -> "Program":
-        """The `entry` is as the user would name it. The other paths are real ones under `root`."""
-        home = entry.resolve().parent
-
-        def read(file: Path) -> File:
-            name = os.path.normpath(entry.parent / os.path.relpath(file, home))
-            return File(name, PurePosixPath(file.relative_to(root)), _content(file))
-
-        first = File(str(entry), PurePosixPath(home.relative_to(root), entry.name), _content(entry))
-        return cls(str(entry), str(home), (first, *map(read, needed)), tuple(map(read, spares)))
-
-    @classmethod
-    def from_command(cls, line: str, sandboxed: bool = False) -> "Program":
-        """A command line, whose paths are counted from the current folder."""
+    def from_command(cls, line: str) -> "Program":
+        """Return the program of a command line, whose paths are counted from the current folder."""
         try:
             if not shlex.split(line):
                 raise ValueError("it is empty")
         except ValueError as error:
             raise InputError(f"cannot read the command {line!r}: {error}") from None
-        return cls(line, str(Path.cwd()), sandboxed=sandboxed)
+        return cls(line, str(Path.cwd()))
 
     @property
     def content(self) -> bytes:
-        """That of the file where it starts."""
+        """The bytes of the file where it starts."""
         return self.files[0].content if self.files else b""
+
+    @property
+    def source(self) -> str:
+        """The text of the files that it needs, or nothing unless its language is known."""
+        return "\n".join(file.text for file in self.files) if self.language else ""
 
     @property
     def helpers(self) -> list[str]:
@@ -84,7 +71,7 @@ class Program:
 
     @property
     def language(self) -> Language | None:
-        """None for a command line, an executable, or a language that we do not know."""
+        """Its language, or None for a command line, an executable, or one that we do not know."""
         return language_of(self.files[0].path.suffix) if self.files else None
 
     @property
@@ -93,124 +80,9 @@ class Program:
         return bool(self.files) and not (self.language or is_executable(self.content))
 
 
-def _content(file: Path) -> bytes:
-    with trying_to("read", file), file.open("rb") as stream:
-        return stream.read(_LARGEST_PROGRAM)
-
-
 def is_executable(beginning: bytes) -> bool:
-    """Whether the system can run a file that begins so."""
+    """Return whether the system can run a file that begins so."""
     return beginning.startswith(_EXECUTABLE_MARKS)
-
-
-_builds: dict[tuple[Program, str], Build] = {}
-
-
-def build(program: Program, sanitize: bool = False, *, trace: bool = False) -> Build:
-    """Built once in each process. Raises NotBuilt.
-
-    With `sanitize` it stops at any undefined behaviour. With `trace` a crash says where it was.
-    """
-    language, options = program.language, ""
-    if sanitize and not (language and language.sanitizer):
-        raise NotBuilt(Obstacle.NO_SANITIZER)
-    if language and (sanitize or trace):
-        options = language.sanitizer if sanitize else language.tracer
-    built = _builds.get((program, options))
-    if built is None or (built.folder and not built.folder.exists()):
-        built = _builds[program, options] = _build(program, options)
-    return built
-
-
-def _build(program: Program, options: str) -> Build:
-    if not program.files:
-        return _command_line(program)
-    if program.language is None:
-        return _executable(program)
-    job = Job(program.language, program.files, program.spares, program.home, program.sandboxed)
-    built = compile_sources(replace(job, options=options))
-    if not options:
-        return built
-    environment = {**built.command.environment, **_SANITIZERS}
-    return replace(built, command=replace(built.command, environment=environment, data_bytes=None))
-
-
-def _executable(program: Program) -> Build:
-    """In its own folder it finds the files beside it. Elsewhere we run a copy."""
-    content = program.content
-    if program.is_in_unknown_language:
-        raise NotBuilt(Obstacle.UNKNOWN_LANGUAGE, ", ".join(each.name for each in LANGUAGES))
-    shebang = content[2:200].split(b"\n")[0].decode("latin-1") if content[:2] == b"#!" else ""
-    tools = [word for word in shebang.split() if Path(word).name != "env" and word[0] != "-"][:1]
-    for tool in tools:
-        require_installed(tool)
-    file, folder = Path(program.home, Path(program.name).name), None
-    if program.sandboxed or not (os.access(file, os.X_OK) and file.read_bytes() == content):
-        folder = running.new_folder()
-        file = folder / "program"
-        file.write_bytes(content)
-        file.chmod(0o700)
-    # A submission must not choose what its sandbox shows, so only a tool on the PATH is added.
-    sandbox = _sandbox(program, [Path(tool).name for tool in tools], [file])
-    for tool in tools:
-        _require_in(sandbox, tool)
-    command = Command([str(file)], {"ONLINE_JUDGE": "true"}, sandbox=sandbox)
-    return Build(command, _leeway(shebang), folder=folder)
-
-
-def _command_line(program: Program) -> Build:
-    """It runs in a scratch folder, so the files that it names get their full paths."""
-    words, named = shlex.split(program.name), []
-    for index, word in enumerate(words):
-        is_path = index > 0 or os.sep in word
-        if word and is_path and os.path.exists(file := Path(program.home, word)):  # noqa: PTH110
-            words[index] = str(file)
-            named.append(Path(os.path.normpath(file)))
-    tool = next((word for word in words if not re.match(r"\w+=", word)), "env")
-    if tool != words[0]:
-        words.insert(0, "env")
-    require_installed(tool)
-    if _SHELL_WORDS.intersection(words):
-        quoted = [word if word in _SHELL_WORDS else shlex.quote(word) for word in words]
-        end_of_first = next(index for index, word in enumerate(words) if word in _SHELL_WORDS)
-        quoted.insert(end_of_first, '"$@"')  # A run's arguments are for the first command.
-        words = ["sh", "-c", " ".join(quoted), "sh"]
-    command = Command(words, _environment(program), sandbox=_sandbox(program, [tool], named))
-    _require_in(command.sandbox, tool)
-    warnings = ["in the sandbox a command has only the files that it names"]
-    return Build(
-        command, _leeway(program.name), warnings=tuple(warnings if command.sandbox else ())
-    )
-
-
-def _sandbox(program: Program, tools: Sequence[str], files: Sequence[Path]) -> Sandbox | None:
-    if not program.sandboxed:
-        return None
-    return Sandbox((*(path for tool in tools for path in installation_of(tool)), *files))
-
-
-def _require_in(sandbox: Sandbox | None, tool: str) -> None:
-    """A version manager's stand-in for a tool may need files that the sandbox does not show."""
-    if sandbox and running.run(Command([tool, "--version"], sandbox=sandbox), "", 1).code > 125:
-        raise NotBuilt(Obstacle.MISSING_TOOL, f"in the sandbox, {tool}")
-
-
-def _leeway(command: str) -> Leeway:
-    """That of the language whose interpreter the command names."""
-    for language in LANGUAGES:
-        interpreter = language.run.split()[0].strip("{}")
-        if interpreter.isalpha() and re.search(rf"\b{interpreter}", command):
-            return language.leeway
-    return Leeway()
-
-
-def _environment(program: Program) -> dict[str, str]:
-    """Lets a command find the modules and classes beside it, without writing there."""
-    paths = {
-        name: os.pathsep.join(filter(None, [program.home, os.environ.get(name)]))
-        for name in ("PYTHONPATH", "CLASSPATH")
-    }
-    return paths | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0", "ONLINE_JUDGE": "true"}
 
 
 def confine(
@@ -235,3 +107,106 @@ def confine(
         notify(f"{confined[0].name} runs with your rights, in no sandbox: {lack.reason}")
         return [replace(each, sandboxed=False) for each in chosen]
     return chosen
+
+
+@dataclass(frozen=True)
+class Build:
+    """A program that is ready to run."""
+
+    command: Command
+    factors: LimitFactors = field(default_factory=LimitFactors)
+    adjustments: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    folder: Path | None = None
+    language: Language | None = None
+    originals: Mapping[Path, File] = field(default_factory=dict)
+    """The file that each of our copies was made from."""
+
+    def within(self, megabytes: float) -> Command:
+        """Return the command for this limit on memory. As on a judge, its stack may take it all."""
+        stack = min(max(int(megabytes * 2**20), _SMALLEST_STACK), _LARGEST_STACK)
+        option = self.language.stack_option.format(kilobytes=stack >> 10) if self.language else ""
+        tool, *rest = self.command.words
+        data = self.command.data_bytes
+        return replace(
+            self.command,
+            words=[tool, *option.split(), *rest],
+            environment={**self.command.environment, "TEMPTER_STACK_BYTES": str(stack)},
+            data_bytes=data and data + stack * (_THREADS if option else 1),
+            stack_bytes=stack + _SPARE_STACK,
+            file_megabytes=megabytes,
+        )
+
+    def in_given_names(self, text: str) -> str:
+        """Return what a tool or a run said, with each of our copies called as its original is."""
+        names: dict[str, str] = {}
+        for copy, original in self.originals.items():
+            for start in range(len(copy.parts) if self.language else 1):  # Tools shorten paths.
+                names.setdefault(str(Path(*copy.parts[start:])), original.name)
+        if not names:
+            return text
+        any_name = "|".join(map(re.escape, names))
+        return re.sub(
+            rf"(?<![\w./])(?:\./)?({any_name})(?!\w)", lambda found: names[found[1]], text
+        )
+
+
+class Obstacle(Enum):
+    """Why a program cannot be run. The words before the colon are the cause in short."""
+
+    COMPILE_ERROR = "{}"
+    ENDLESS_COMPILE = "it did not compile in {} s"
+    NO_ENTRY = "it has no entry point: there is nothing to run"
+    UNKNOWN_LANGUAGE = "its language is unknown: it is neither executable nor in {}"
+    MISSING_TOOL = "a tool is missing: {} is not installed, or cannot be run"
+    BROKEN_TOOL = "the tools here cannot build even the smallest program:\n{}"
+    OTHER_VERSION = "it needs a newer compiler than this machine has, or another one:\n{}"
+    MISSING_LIBRARY = "it needs a library that this machine does not have:\n{}"
+    SANDBOX = "it needs something that the sandbox withholds:\n{}"
+
+
+class CannotRun(Exception):
+    """A program cannot be built, or cannot be run here."""
+
+    def __init__(self, obstacle: Obstacle, detail: str = "") -> None:
+        super().__init__(obstacle, detail)
+        self.obstacle, self.detail = obstacle, detail
+
+    def __str__(self) -> str:
+        return self.obstacle.value.format(self.detail)
+
+    @property
+    def verdict(self) -> Verdict:
+        """`build-error` if that is the program's fault, and otherwise `unsupported`."""
+        at_fault = self.obstacle in (Obstacle.COMPILE_ERROR, Obstacle.ENDLESS_COMPILE)
+        return Verdict.BUILD_ERROR if at_fault else Verdict.UNSUPPORTED
+
+
+def find_obstacle(program: Program, complaint: str, folder: str = "") -> CannotRun | None:
+    """Return what this machine or the sandbox lacks, if a compiler or a run complains of that.
+
+    Relative paths in the complaint are counted from `folder`, or are in a scratch folder.
+    """
+    if language := program.language:
+        signs = {
+            Obstacle.OTHER_VERSION: language.other_version,
+            Obstacle.MISSING_LIBRARY: language.missing_library,
+        }
+        for obstacle, sign in signs.items():
+            if lines := re.search(rf"^.*(?:{sign}).*", complaint, re.M):
+                return CannotRun(obstacle, lines[0].strip())
+
+    def is_outside(word: str) -> bool:
+        """Return whether it names a variable, or a file or its folder, that the user has."""
+        if word.startswith("/"):
+            return os.path.exists(word.rpartition("/")[0])  # noqa: PTH110 (never raises)
+        is_beside = folder and os.path.isfile(Path(folder, word))  # noqa: PTH113
+        return bool(is_beside) or word in os.environ
+
+    own = {file.name for file in program.files}
+    for line in complaint.splitlines() if program.sandboxed else ():
+        words = set(re.findall(r"[^\s'\"():,]+", line)) - own
+        is_hidden = _NOT_FOUND.search(line) and (not language or any(map(is_outside, words)))
+        if is_hidden or _REFUSED.search(line):
+            return CannotRun(Obstacle.SANDBOX, line.strip())
+    return None

@@ -7,7 +7,6 @@ import atexit
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -16,16 +15,17 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from tempter.judge.execution.sandbox import NoSandbox, Sandbox, bare_environment
 from tempter.puzzles.errors import InputError
 
 if TYPE_CHECKING:
-    from tempter.judge.execution.launcher import Reply, Request
+    from tempter.judge.execution.launcher import LaunchRequest
 
 _NAMES_AN_ERROR = re.compile(r"^\S.*(Error|Exception)|^(Error|Exception|panic: |fatal error: )")
 _KEPT_OF_ERRORS = 1 << 16
+_SANDBOXES_KEPT = 4
 _BUSIEST_MACHINE = 30
 """How many times slower than usual a machine may be, and still give a program all its time."""
 
@@ -40,10 +40,10 @@ class Command:
     """A safety net, far above any judge's limit. Verdicts go by the memory really used."""
     stack_bytes: int | None = None
     sandbox: Sandbox | None = None
+    file_megabytes: float | None = None
+    """How much it may write in its sandbox, which then caps its processes too."""
     folder: Path | None = None
     """Where it starts, if not in an empty scratch folder."""
-    by_the_clock: bool = False
-    """Whether time spent waiting for a processor counts against its limit."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,23 @@ class Run:
     megabytes: float
     read_input: bool = True
     """Whether it took anything from its standard input."""
+    over_cap: str = ""
+    """Which of the sandbox's caps it went over, if any."""
+
+    @property
+    def seconds(self) -> float:
+        """Its time on one processor, so that a busy machine accuses nobody."""
+        return min(self.cpu_seconds, self.wall_seconds)
+
+    @property
+    def ended_well(self) -> bool:
+        """Whether it came to an ordinary end."""
+        return self.code == 0 and not (self.flooded or self.over_cap)
+
+    @property
+    def signalled(self) -> bool:
+        """Whether a signal that we did not send ended it."""
+        return self.code < 0 and not (self.timed_out or self.flooded or self.over_cap)
 
     @property
     def ending(self) -> str:
@@ -83,47 +100,51 @@ def run(
     text: str,
     seconds: float,
     most_output: int = 1 << 16,
-    *,
     arguments: Sequence[str] = (),
     files: Mapping[str, str] | None = None,
+    by_the_clock: bool = False,
 ) -> Run:
     """Run the command once, with `text` on its standard input and `arguments` after its words.
 
     `files` gives the text of each file that it finds in its scratch folder, by relative path.
-    It is stopped after `seconds`, or later if a busy machine has kept it from using that long.
+    It is stopped after `seconds`, or later if a busy machine has kept it from using that long and
+    the limit is not `by_the_clock`.
     """
+    for name in files or ():  # It may come from the program's own text.
+        if os.path.normpath(name).split("/")[0] in ("", ".", ".."):
+            raise InputError(f"an input file must be inside the program's folder: {name} is not")
     launcher = _launchers.get(command.sandbox)
-    folder = launcher.new_folder()
-    for name, content in (files or {}).items():
-        _place(folder, name, content)
     given, output, errors = launcher.streams
     for stream, content in (given, text), (output, ""), (errors, ""):
         _refill(stream, content)
     reply = launcher.ask(
         {
             "words": [*command.words, *arguments],
-            "environment": {"TMPDIR": str(folder), **command.environment},
-            "folder": str(command.folder or folder),
+            "environment": dict(command.environment),
+            "folder": str(command.folder) if command.folder else None,
+            "files": dict(files or {}),
             "streams": [stream.fileno() for stream in launcher.streams],
             "seconds": seconds,
-            "overtime": 0 if command.by_the_clock else _BUSIEST_MACHINE * seconds,
+            "overtime": 0 if by_the_clock else _BUSIEST_MACHINE * seconds,
             "data_bytes": command.data_bytes,
             "stack_bytes": command.stack_bytes,
+            "file_megabytes": command.file_megabytes,
         }
     )
-    shutil.rmtree(folder, ignore_errors=True)
-    flooded = _size(output) > most_output
-    printed = _text(output, 0, most_output), _both_ends(errors)
-    return Run(*printed, flooded, read_input=given.tell() > 0, **reply)
+    printed = _text(output, 0, most_output), _both_ends(errors), _size(output) > most_output
+    read_input = given.tell() > 0
+    if reply.pop("left_files"):
+        launcher.close()
+    return Run(*printed, read_input=read_input, **reply)
 
 
 def new_folder() -> Path:
-    """A folder that is removed when this process ends, however it ends."""
-    return _launchers.get(None).new_folder()
+    """Make a folder that is removed when this process ends, however it ends."""
+    return Path(tempfile.mkdtemp(dir=_launchers.get(None).scratch)).resolve()
 
 
 def require_sandbox() -> None:
-    """Raises NoSandbox unless one can be started here."""
+    """Raise NoSandbox unless one can be started here."""
     _launchers.get(Sandbox())
 
 
@@ -134,14 +155,13 @@ class _Launcher:
     of the user's, which we would then read or overwrite from outside its sandbox.
     """
 
-    def __init__(self, sandbox: Sandbox | None, parent: Path | None) -> None:
-        self.sandbox = sandbox
-        self._scratch = Path(tempfile.mkdtemp(prefix="tempter-", dir=parent))
-        self.streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
+    def __init__(self, sandbox: Sandbox | None) -> None:
         script = Path(__file__).with_name("launcher.py").resolve()
-        around = sandbox.around(script, self._scratch) if sandbox else []
+        around = sandbox.around(script) if sandbox else []
+        self.scratch = "/tmp" if sandbox else tempfile.mkdtemp(prefix="tempter-")
+        self.streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
         self._process = subprocess.Popen(
-            [*around, sys.executable, "-I", "-S", script, self._scratch],
+            [*around, sys.executable, "-I", "-S", script, self.scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if sandbox else None,
@@ -160,10 +180,7 @@ class _Launcher:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def new_folder(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._scratch))
-
-    def ask(self, request: "Request") -> "Reply":
+    def ask(self, request: "LaunchRequest") -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
         try:
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -173,7 +190,7 @@ class _Launcher:
         except BaseException:  # Ctrl-C too: the program must not outlive the question.
             self.close()
             raise
-        reply: Reply = json.loads(line)
+        reply: dict[str, Any] = json.loads(line)
         return reply
 
     def close(self) -> None:
@@ -182,37 +199,24 @@ class _Launcher:
             self._process.communicate()
         for stream in self.streams:
             stream.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 class _Launchers(threading.local):
-    """Each thread keeps a plain launcher, and the one in the sandbox that it used last."""
+    """Each thread keeps a plain launcher, and those in the sandboxes that it began last."""
 
-    _plain: _Launcher | None = None
-    _confined: _Launcher | None = None
+    def __init__(self) -> None:
+        self._by_sandbox: dict[Sandbox | None, _Launcher] = {}
 
     def get(self, sandbox: Sandbox | None) -> _Launcher:
-        if not (self._plain and self._plain.is_alive):
-            self._plain = _Launcher(None, None)
-        if sandbox is None:
-            return self._plain
-        if not (self._confined and self._confined.is_alive and self._confined.sandbox == sandbox):
-            if self._confined:
-                self._confined.close()
-            self._confined = _Launcher(sandbox, self._plain.new_folder())
-        return self._confined
+        kept = self._by_sandbox
+        if sandbox not in kept or not kept[sandbox].is_alive:
+            kept[sandbox] = _Launcher(sandbox)
+            for old in [each for each in kept if each and each != sandbox][:-_SANDBOXES_KEPT]:
+                kept.pop(old).close()
+        return kept[sandbox]
 
 
 _launchers = _Launchers()
-
-
-def _place(folder: Path, name: str, text: str) -> None:
-    """The name may come from a program's own text, so it must not lead out of the folder."""
-    file = Path(os.path.normpath(folder / name))
-    if folder not in file.parents:
-        raise InputError(f"an input file must be inside the program's folder, and {name} is not")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(text.encode())
 
 
 def _refill(stream: IO[bytes], text: str) -> None:
@@ -231,6 +235,6 @@ def _text(stream: IO[bytes], begin: int, most: int) -> str:
 
 
 def _both_ends(errors: IO[bytes]) -> str:
-    """A compiler's first complaint is at the beginning, and the trace of a crash at the end."""
+    """Return the beginning, with a compiler's first complaint, and the end, with a trace."""
     tail_begins = max(_KEPT_OF_ERRORS, _size(errors) - _KEPT_OF_ERRORS)
     return _text(errors, 0, _KEPT_OF_ERRORS) + _text(errors, tail_begins, _KEPT_OF_ERRORS)

@@ -8,13 +8,21 @@ its own processes, its own /tmp, no network, and nothing from the user's environ
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from tempter.puzzles.errors import InputError
 
-_PARTS_OF_AN_INSTALLATION = "bin lib lib32 lib64 libexec include conf pyvenv.cfg".split()  # noqa: SIM905
+_PARTS_OF_AN_INSTALLATION = (
+    "bin", "lib", "lib32", "lib64", "libexec", "include", "pyvenv.cfg",
+    "conf/security",  # Java's.
+    "*-linux-gnu",  # The headers and libraries of a compiler that brings its own, as conda's does.
+)  # fmt: skip
+_MARKS_OF_AN_INSTALLATION = (
+    "pyvenv.cfg", "conda-meta", "lib/python[23]*", "lib/pypy*", "lib/gcc", "lib/modules",
+    "lib/rustlib", "lib/node_modules", "lib/ruby", "lib/perl5",
+)  # fmt: skip
 _SYSTEM_PREFIXES = Path("/"), Path("/usr"), Path("/usr/local")
 # Not all of /usr, where people keep work in src, nor all of /etc, which holds secrets.
 _SYSTEM_PATTERNS = "usr/share", "etc/alternatives", "etc/ld.so.*", "etc/java*", "etc/localtime"
@@ -23,7 +31,7 @@ _PRIVATE_FOLDERS = "--proc /proc --dev /dev --tmpfs /tmp"
 
 
 class NoSandbox(InputError):
-    """Bubblewrap is missing or cannot start. Nothing that asked for it runs without it."""
+    """Bubblewrap is missing or cannot start."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -43,37 +51,49 @@ class Sandbox:
     readable: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
 
-    def around(self, script: Path, scratch: Path) -> list[str]:
-        """The words that go before a Python script's command, to run it in here."""
+    def around(self, script: Path) -> list[str]:
+        """Return the words that go before a Python script's command, to run it in here."""
         bubblewrap = shutil.which("bwrap")
         if not bubblewrap:
             raise NoSandbox("bubblewrap (bwrap) is not installed")
         words = [bubblewrap, *_ISOLATION.split(), *_PRIVATE_FOLDERS.split()]
-        readable = [*_system(), *installation_of(sys.executable), script, *self.readable]
-        for path in _outermost(readable):
-            words += ["--ro-bind", str(path), str(path)]
-        for path in (*self.writable, scratch):
+        python = [*installation_of(sys.executable), *_parts(Path(sys.base_prefix))]
+        wanted = filter(os.path.exists, [*_system(), *python, script, *self.readable])
+        hops = {hop for path in wanted for hop in _hops(path)}
+        # Nothing can be mounted inside a read-only folder, and nothing needs to be.
+        for path in sorted(hop for hop in hops if hops.isdisjoint(hop.parents)):
+            source = ["--symlink", path.readlink()] if path.is_symlink() else ["--ro-bind", path]
+            words += map(str, [*source, path])
+        for path in self.writable:
             words += ["--bind", str(path), str(path)]
         return [*words, "--remount-ro", "/", "--chdir", "/", "--"]
 
 
 def bare_environment() -> dict[str, str]:
-    """All the environment that a sandbox starts with, since the user's may hold secrets."""
-    return {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8", "HOME": "/tmp"}
+    """Return all the environment that a sandbox starts with, since the user's may hold secrets."""
+    path = os.environ.get("PATH", os.defpath)
+    return {"PATH": path, "LANG": "C.UTF-8", "HOME": "/tmp", "USER": "nobody"}
 
 
 def installation_of(tool: str) -> list[Path]:
-    """What a tool needs in order to run, both where it is found and where its link leads."""
-    found = shutil.which(tool)
-    places = [Path(found).absolute(), Path(found).resolve()] if found else []
-    prefixes = [place.parent.parent for place in places if place.parent.name == "bin"]
-    # A `bin` in the home folder is no installation: the user's own files lie around it.
-    parts = [part for prefix in prefixes if prefix != Path.home() for part in _parts(prefix)]
-    return [*parts, *places]
+    """Return a tool's file, and the parts of each installation that its links lead through.
+
+    A folder named `bin` does not make an installation: the user's own files may lie around it.
+    """
+    if not (found := shutil.which(tool)):
+        return []
+    file = Path(found).absolute()
+    prefixes = {hop.parent.parent for hop in _hops(file) if hop.parent.name == "bin"}
+    installed = (
+        prefix
+        for prefix in prefixes - {Path.home()}
+        if any(any(prefix.glob(mark)) for mark in _MARKS_OF_AN_INSTALLATION)
+    )
+    return [file, *sorted(part for prefix in installed for part in _parts(prefix))]
 
 
 def is_of_system(folder: Path) -> bool:
-    """Whether it is a prefix that every sandbox has the needed parts of."""
+    """Return whether it is a prefix that every sandbox has the needed parts of."""
     return folder in _SYSTEM_PREFIXES
 
 
@@ -85,10 +105,15 @@ def _system() -> Iterator[Path]:
 
 
 def _parts(prefix: Path) -> list[Path]:
-    return [prefix / name for name in _PARTS_OF_AN_INSTALLATION]
+    return [part for pattern in _PARTS_OF_AN_INSTALLATION for part in prefix.glob(pattern)]
 
 
-def _outermost(paths: Iterable[Path]) -> list[Path]:
-    """Nothing can be mounted inside a read-only folder, and nothing needs to be."""
-    existing = {path for path in paths if path.exists()}
-    return sorted(path for path in existing if existing.isdisjoint(path.parents))
+def _hops(path: Path) -> Iterator[Path]:
+    """Yield each link that is followed on the way to an existing path, and then the real path."""
+    for step in (*reversed(path.parents), path):
+        if step.is_symlink():
+            link = step.parent.resolve() / step.name
+            yield link
+            yield from _hops(link.parent / link.readlink() / path.relative_to(step))
+            return
+    yield path.resolve()

@@ -3,18 +3,27 @@
 In a folder of submissions, each loose file is a program unless another needs it, and each
 subfolder is one program if it has one place to start. A subfolder with several is a folder of
 submissions in its turn. Whatever ends up in no program is reported as passed over.
+
+A file joins a program if one that is already in it imports it, wants a name that it defines
+and nothing else does, or is a header that it implements. So `main.cpp` brings `maze.h`, which
+brings `maze.cpp`. Nothing outside the program's folder is read, whatever links lead there.
 """
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
-from tempter.judge.execution.gathering import Gatherer, belongs, is_test
-from tempter.judge.execution.languages import language_of
+from tempter.judge.execution.languages import Language, language_of
 from tempter.judge.execution.program import Program, is_executable
+from tempter.judge.execution.sources import File, SourceInfo
 from tempter.puzzles.errors import trying_to
 
+_LARGEST_SOURCE, _LARGEST_PROGRAM = 4 << 20, 256 << 20
+_TEST = re.compile(r"^tests?(\b|_)|_tests?$|\.(test|spec)$|^Test(\b|[A-Z])|[a-z]Tests?$")
+_FILES_THAT_STAND_FOR_A_FOLDER = "index", "mod"
 _HIDDEN = ".", "__pycache__", "__MACOSX", "node_modules", "CMakeFiles"
 _MARKS_OF_A_TOOLS_FOLDER = {"pyvenv.cfg", "CACHEDIR.TAG"}
 _MARKS_OF_A_PROJECT = "src", "go.mod", "Cargo.toml", "CMakeLists.txt", "pom.xml"
@@ -26,16 +35,11 @@ _NOT_PROGRAMS |= {".csv", ".html", ".json", ".png", ".jpg", ".svg", ".docx", ".d
 _NOT_PROGRAMS |= {".mod", ".sum", ".toml", ".lock", ".xml", ".iml"}
 
 
-@dataclass(frozen=True)
-class Submissions:
-    """The programs that were found, and the files that are in none of them."""
+def find_programs(paths: Sequence[Path], sandboxed: bool) -> tuple[list[Program], list[Path]]:
+    """Return the programs in these files and folders, and the files that are in none of them.
 
-    programs: Sequence[Program]
-    passed_over: Sequence[Path]
-
-
-def find_programs(paths: Sequence[Path], sandboxed: bool = False) -> Submissions:
-    """The programs in these files and folders. If `sandboxed`, none is given another's file."""
+    If they are to be `sandboxed`, none is given another's file.
+    """
     sorter = _Sorter(sandboxed)
     found = [each for path in paths for each in sorter.in_path(path)]
     helpers = {file for each in found for file in sorter.needs(each)[1:]}
@@ -47,12 +51,12 @@ def find_programs(paths: Sequence[Path], sandboxed: bool = False) -> Submissions
     ]
     taken = {Path(file.name).resolve() for program in programs for file in program.files}
     left = [file for file in sorter.seen if file.resolve() not in taken]
-    return Submissions(programs, [file for file in left if file.name != "__init__.py"])
+    return programs, [file for file in left if file.name != "__init__.py"]
 
 
 @dataclass(frozen=True)
 class _Submission:
-    """Paths are as the user would name them."""
+    """Where one program starts, by the paths that the user would name."""
 
     entry: Path
     folder: Path | None = None
@@ -65,11 +69,149 @@ class _Submission:
         return self.entry.resolve()
 
 
+def _is_test(file: Path) -> bool:
+    """Return whether it is named as its author's own tests would be."""
+    return bool(_TEST.search(file.stem) or _TEST.search(file.parent.name))
+
+
+class _DependencyScanner:
+    """Finds the files that a program needs, and reads each once however many programs there are."""
+
+    def __init__(self) -> None:
+        self._infos: dict[tuple[Path, str], SourceInfo] = {}
+        self._listings: dict[tuple[Path, str], dict[Path, SourceInfo]] = {}
+
+    def scan(self, file: Path, language: Language | None = None) -> SourceInfo:
+        """Return what the file needs and has, read as `language` or as its suffix says."""
+        language = language or language_of(file.suffix)
+        if language is None:
+            return SourceInfo(False)
+        if (file, language.name) not in self._infos:
+            text = File("", PurePosixPath(), _content(file, _LARGEST_SOURCE)).text
+            self._infos[file, language.name] = language.scan(text)
+        return self._infos[file, language.name]
+
+    def sources_in(self, folder: Path, language: Language) -> Mapping[Path, SourceInfo]:
+        """Return the sources there that are of use in this language, the shortest names first."""
+        if (folder, language.name) not in self._listings:
+            names = os.listdir(folder) if _is_readable(folder, os.path.isdir) else []  # noqa: PTH208
+            files = (folder / name for name in sorted(names, key=lambda name: (len(name), name)))
+            self._listings[folder, language.name] = {
+                file: self.scan(file, language)
+                for file in files
+                if language_of(file.suffix) and _belongs(file, language)
+                if not file.name.startswith(".") and _is_readable(file, os.path.isfile)
+            }
+        return self._listings[folder, language.name]
+
+    def root_of(self, entry: Path) -> Path:
+        """Return the folder that a lone file's imports are counted from."""
+        package = self.scan(entry).package
+        is_laid_out = package and entry.parent.parts[-len(package) :] == package
+        return entry.parents[len(package)] if is_laid_out else entry.parent
+
+    def needed_by(
+        self,
+        entry: Path,
+        root: Path,
+        own: Sequence[Path] = (),
+        withheld: AbstractSet[Path] = frozenset(),
+    ) -> list[Path]:
+        """Return the entry, and then what it needs from under `root`, except what is `withheld`.
+
+        Files that are its author's `own` are found in whichever folder they are.
+        """
+        language = language_of(entry.suffix)
+        if language is None:
+            return [entry]
+        resolver = _ImportResolver(self, language, root, withheld)
+        own_folders = sorted({file.parent for file in own})
+        folders = [entry.parent, root, *own_folders]
+        found: list[Path] = []
+        more = [entry]
+        while more:
+            found += more
+            imported = [each for file in more for each in resolver.imported(file, folders)]
+            more = [file for file in dict.fromkeys(imported) if file not in found]
+            more = more or resolver.next_wanted(found, own_folders)
+        return found
+
+
+def _belongs(file: Path, language: Language) -> bool:
+    """Return whether a program in this language could have any use for it."""
+    is_source = language_of(file.suffix) in (language, language.otherwise or language)
+    return is_source or not {file.suffix, file.name}.isdisjoint(language.companions)
+
+
+@dataclass(frozen=True)
+class _ImportResolver:
+    """Finds the files that one program's imports and names stand for."""
+
+    scanner: _DependencyScanner
+    language: Language
+    root: Path
+    withheld: AbstractSet[Path]
+
+    def imported(self, file: Path, folders: Sequence[Path]) -> Iterator[Path]:
+        """Yield the files that it imports, each from the first folder that has it."""
+        for path in self._scan(file).paths:
+            bases = dict.fromkeys([file.parent, *folders])
+            meanings = (self._files_at(Path(os.path.normpath(base / path))) for base in bases)
+            yield from next(filter(None, meanings), [])
+
+    def next_wanted(self, found: Sequence[Path], own_folders: Sequence[Path]) -> list[Path]:
+        """Return one more file that is wanted, if any. After `maze`, `maze copy` is a repeat."""
+        infos = [self._scan(file) for file in found]
+        defined = {name for info in infos for name in info.offers}
+        wanted = {name for info in infos for name in info.wants} - defined
+        headers = {file.name for file in found}
+
+        def is_wanted(file: Path, info: SourceInfo) -> bool:
+            if info.has_entry:
+                return bool(info.lends & wanted)
+            is_repeat = info.offers and info.offers <= defined
+            is_spare = is_repeat or _is_test(Path(file.name))
+            return bool(info.offers & wanted or (info.implements & headers and not is_spare))
+
+        for folder in dict.fromkeys([*(file.parent for file in found), *own_folders]):
+            for file, info in self.scanner.sources_in(folder, self.language).items():
+                if is_wanted(file, info) and file not in found and self._is_ours(file):
+                    return [file]
+        return []
+
+    def _files_at(self, path: Path) -> list[Path]:
+        """Return the file that an import means, or all the sources in the folder that it means."""
+        if not path.is_relative_to(self.root):
+            return []
+        stems = [path, *(path / stem for stem in _FILES_THAT_STAND_FOR_A_FOLDER)]
+        spellings = (Path(f"{stem}{end}") for stem in stems for end in self.language.suffixes)
+        if file := next(filter(self._is_ours, [path, *spellings]), None):
+            return [file]
+        return list(filter(self._is_ours, self.scanner.sources_in(path, self.language)))
+
+    def _is_ours(self, file: Path) -> bool:
+        if not _is_readable(file, os.path.isfile):
+            return False
+        real = file.resolve()
+        is_inside = file.is_relative_to(self.root) and real.is_relative_to(self.root)
+        return is_inside and real not in self.withheld
+
+    def _scan(self, file: Path) -> SourceInfo:
+        return self.scanner.scan(file, self.language)
+
+
+def _is_readable(path: Path, is_of_kind: Callable[[Path], bool]) -> bool:
+    """Test a path that a source named. Unlike pathlib's tests, those of os.path never raise."""
+    return is_of_kind(path) and os.access(path, os.R_OK)
+
+
 @dataclass
 class _Sorter:
+    """Sorts files into submissions, and keeps a list of all that it has seen."""
+
     sandboxed: bool
     seen: list[Path] = field(default_factory=list)
-    gatherer: Gatherer = field(default_factory=Gatherer)
+    scanner: _DependencyScanner = field(default_factory=_DependencyScanner)
 
     def in_path(self, path: Path) -> list[_Submission]:
         if not path.is_dir():
@@ -83,34 +225,40 @@ class _Sorter:
         needed = self.needs(whole) if whole else []
         if whole and len(needed) > 1:
             rest = [file for file in files if file.resolve() not in needed]
-            if all(map(is_test, _sources(rest))):
+            if all(map(_is_test, _sources(rest))):
                 others = [file for file in rest if not language_of(file.suffix)]
                 return [whole, *self._as_many(path, others)]
         return list(self._as_many(path, files))
 
     def has_entry(self, file: Path) -> bool:
-        return self.gatherer.outline(file.resolve()).has_entry
+        return self.scanner.scan(file.resolve()).has_entry
 
     def needs(self, each: _Submission, withheld: frozenset[Path] = frozenset()) -> list[Path]:
-        """The real paths of its entry and of what that needs."""
-        return self.gatherer.needed_by(each.real, self._root(each), self._own(each), withheld)
+        """Return the real paths of its entry and of what that needs."""
+        return self.scanner.needed_by(each.real, self._root(each), self._own(each), withheld)
 
     def program(self, each: _Submission, withheld: frozenset[Path]) -> Program:
-        """It is named after its folder if it has several sources, and otherwise after its file."""
+        """Read its files. It is named after its folder if it has several, or else its file."""
         needed = self.needs(each, withheld)
         language = language_of(each.entry.suffix)
-        own = [file for file in self._own(each) if language and belongs(file, language)]
+        own = [file for file in self._own(each) if language and _belongs(file, language)]
         spares = [file for file in own if file not in needed and file not in withheld]
-        program = Program.from_files(each.entry, self._root(each), needed[1:], spares)
-        has_several = len(_sources([*needed, *spares])) > 1
-        name = str(each.folder) if each.files and has_several else program.name
-        return replace(program, name=name, sandboxed=self.sandboxed)
+        entry, home, root = each.entry, each.real.parent, self._root(each)
+
+        def read(file: Path) -> File:
+            name = os.path.normpath(entry.parent / os.path.relpath(file, home))
+            return File(name, PurePosixPath(file.relative_to(root)), _content(file))
+
+        first = File(str(entry), PurePosixPath(home.relative_to(root), entry.name), _content(entry))
+        files = first, *map(read, needed[1:])
+        name = each.folder if each.files and len(_sources([*needed, *spares])) > 1 else entry
+        return Program(str(name), str(home), files, tuple(map(read, spares)), self.sandboxed)
 
     def _root(self, each: _Submission) -> Path:
         is_fenced = each.files or self.sandboxed
         if is_fenced and each.folder and each.real.is_relative_to(each.folder.resolve()):
             return each.folder.resolve()
-        return self.gatherer.root_of(each.real)
+        return self.scanner.root_of(each.real)
 
     def _own(self, each: _Submission) -> list[Path]:
         root = self._root(each)
@@ -130,12 +278,12 @@ class _Sorter:
                 yield from self._as_many(path, inside)
 
     def _as_one(self, folder: Path, files: Sequence[Path]) -> _Submission | None:
-        """The folder as one program, unless it has no sources or several places to start."""
+        """Return the folder as one program, unless it has no sources or several entry points."""
         sources = [_Submission(file, folder, files) for file in _sources(files)]
         starts = [each for each in sources if self.has_entry(each.entry)]
         if not starts:
             return sources[0] if sources else None
-        starts = [each for each in starts if not is_test(each.entry.relative_to(folder))] or starts
+        starts = [each for each in starts if not _is_test(each.entry.relative_to(folder))] or starts
         if len(starts) > _MOST_STARTS:
             return None
         used = {file for each in starts for file in self.needs(each)[1:]}
@@ -150,11 +298,15 @@ def _sources(files: Sequence[Path]) -> list[Path]:
 
 
 def _may_be_a_program(file: Path) -> bool:
-    """Anything unknown may be, so that no submission goes unlisted."""
+    """Return whether it may be one. Anything unknown may, so that no submission goes unlisted."""
     if file.suffix.lower() not in _NOT_PROGRAMS:
         return file.name != "__init__.py"
+    return is_executable(_content(file, 8))
+
+
+def _content(file: Path, most: int = _LARGEST_PROGRAM) -> bytes:
     with trying_to("read", file), file.open("rb") as stream:
-        return is_executable(stream.read(8))
+        return stream.read(most)
 
 
 def _walk(top: Path) -> Iterator[Path]:

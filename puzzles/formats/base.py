@@ -70,7 +70,7 @@ class Format(ABC, Generic[P, S]):
         """Split an output into lines for `read_answer`."""
         return output_of(text)
 
-    def freehand(self, from_program: bool = False) -> Self:
+    def lenient(self, from_program: bool = False) -> Self:
         """Return the same format, but reading answers however they are laid out."""
         return self
 

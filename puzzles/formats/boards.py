@@ -16,8 +16,8 @@ from tempter.puzzles.formats.base import (
     is_at_drawing,
     read_rows,
 )
-from tempter.puzzles.formats.freehand import Freehand
 from tempter.puzzles.formats.labels import Labels, after_prompt, numbers, says_no
+from tempter.puzzles.formats.lenient import LenientLabels
 from tempter.puzzles.grid import FLOOR, MAX_SIDE, WALL, Cell, check_row, check_size
 from tempter.puzzles.text import Lines
 from tempter.puzzles.tiles import L_TROMINO, TileSet
@@ -54,9 +54,11 @@ class BoardFormat(Format[Board, Tiling]):
     def output_lines(self, text: str) -> Output:
         return self.labels.output_lines(text)
 
-    def freehand(self, from_program: bool = False) -> Self:
+    def lenient(self, from_program: bool = False) -> Self:
         """A program's other answers will show whether it counts from 0, or leaves a tile out."""
-        labels = Freehand(self.labels.hole, padded=self.labels.padded, from_program=from_program)
+        labels = LenientLabels(
+            self.labels.hole, padded=self.labels.padded, from_program=from_program
+        )
         return replace(self, labels=labels)
 
     def answer_size(self, puzzles: Sequence[Board]) -> int:
@@ -213,7 +215,7 @@ class TileList(Square):
         if self.tiles != L_TROMINO:
             raise InputError(f"the {self.name} format can only write L-trominoes, with no limit")
 
-    def freehand(self, from_program: bool = False) -> Self:
+    def lenient(self, from_program: bool = False) -> Self:
         return self
 
     def write_answer(self, puzzle: Board, solution: Tiling | None) -> str:

@@ -42,7 +42,7 @@ class Labels:
     """Whether other grids by its author will be seen, so that a doubtful one may be trusted."""
 
     def write(self, board: Board, tiling: Tiling) -> str:
-        """The grid, with the tiles numbered from 1."""
+        """Return the grid, with the tiles numbered from 1."""
         grid = [array("i", [self.hole]) * board.width for _ in board.rows]
         for label, tile in enumerate(tiling, 1):
             for row, col in tile:
@@ -51,7 +51,7 @@ class Labels:
         return "".join(pattern % tuple(row) + "\n" for row in grid)
 
     def output_lines(self, text: str) -> Output:
-        """An output, ready for `read`."""
+        """Return an output, ready for `read`."""
         return output_of(text)
 
     def read(self, board: Board, output: Output, is_alone: bool) -> Tiling | bool:
@@ -67,7 +67,7 @@ class Labels:
         drop_prompts(output, MAX_SIDE)
 
     def tiling(self, board: Board, grid: Grid) -> Tiling:
-        """The tiles that the labels show, which are still to be verified."""
+        """Return the tiles that the labels show, which are still to be verified."""
         cells: dict[Label, list[Cell]] = defaultdict(list)
         for row, col in board.cells():
             cells[grid[row][col]].append((row, col))
@@ -98,7 +98,7 @@ class Labels:
         return Tiling(tile for each in tiles for tile in each)
 
     def _may_mark(self, hole: Cell, mark: Label, others: Sequence[Cell], reuses: bool) -> bool:
-        """Whether the hole may show this mark, which the open cells `others` show too."""
+        """Return whether the hole may show this mark, which the open cells `others` show too."""
         if not self.lenient:
             return mark == self.hole
         if mark in _BLANKS or not others:
@@ -115,7 +115,7 @@ class Labels:
         shapes: set[Shape],
         reuses: bool,
     ) -> bool:
-        """Whether the cells that show a blank are tiles after all, as when tiles count from 0."""
+        """Return whether the cells that show a blank are tiles, as when tiles count from 0."""
         if not self.lenient:
             return not is_mark and shape_of(cells[blank]) in shapes
         if isinstance(blank, str):
@@ -131,7 +131,7 @@ def _order(label: Label) -> tuple[bool, Label]:
 
 
 def says_no(output: Output, count: int) -> bool:
-    """Whether the next answer is NO, which is then taken. Any other begins with `count` numbers."""
+    """Take the next answer if it is NO, and say so. Any other begins with `count` numbers."""
     drop_prompts(output, count)
     return bool(output) and output[0] == "NO" and bool(output.popleft())
 
@@ -155,12 +155,12 @@ def drop_prompts(output: Output, count: int) -> None:
 
 
 def after_prompt(line: str, count: int) -> str:
-    """The line without the prompt that it may begin with."""
+    """Return the line without the prompt that it may begin with."""
     return line if _ALL_NUMBERS.fullmatch(line) else " ".join(_numbers_at_end(line)[-count:])
 
 
 def _drop_prompt_on_row(board: Board, output: Output) -> None:
-    """A prompt that ends in numbers is the first row, unless the grid is whole without it."""
+    """Drop prompts. Numbers that end one are the first row, unless the grid is whole without."""
     while output and not _ALL_NUMBERS.fullmatch(output[0]):
         prompt = output.popleft()
         below = [bool(_ALL_NUMBERS.fullmatch(line)) for line in islice(output, board.height + 1)]

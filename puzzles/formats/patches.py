@@ -17,17 +17,17 @@ _MOST_CUTS = 500
 
 
 def patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
-    """The cells of one label, parted where they do not touch."""
+    """Return the cells of one label, parted where they do not touch."""
     return [cells] if shape_of(cells) in shapes else joined_parts(cells)
 
 
 def is_reused(patches: Sequence[Patch], shapes: set[Shape]) -> bool:
-    """Whether one label's patches are several, and each could be whole tiles."""
+    """Return whether one label's patches are several, and each could be whole tiles."""
     return len(patches) > 1 and all(can_cut(patch, shapes) for patch in patches)
 
 
 def by_orientation(cells: Mapping[Label, list[Cell]], shapes: set[Shape]) -> Tiling | None:
-    """The tiling, if each label names one way to turn a tile, as UL and LR do."""
+    """Return the tiling, if each label names one way to turn a tile, as UL and LR do."""
     if not 1 < len(cells) <= len(shapes):
         return None
     unused, tiles = set(shapes), []
@@ -41,7 +41,7 @@ def by_orientation(cells: Mapping[Label, list[Cell]], shapes: set[Shape]) -> Til
 
 
 def _copies(shape: Shape, cells: Sequence[Cell]) -> list[set[Cell]]:
-    """The cells as unturned copies of the shape, or nothing. The first cell left begins each."""
+    """Return the cells as unturned copies of the shape, or nothing if they are not."""
     left, tiles = set(cells), []
     for first in filter(left.__contains__, cells):
         tiles.append(set(laid_from(first, shape)))
@@ -52,7 +52,7 @@ def _copies(shape: Shape, cells: Sequence[Cell]) -> list[set[Cell]]:
 
 
 def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) -> None:
-    """Raises Unclear if all that is amiss could be tiles that touch and share a label."""
+    """Raise Unclear if all that is amiss could be tiles that touch and share a label."""
     odd = [(label, p) for label in patches for p in patches[label] if shape_of(p) not in shapes]
     # One number everywhere is a counter that is stuck. One symbol only says "covered".
     is_meant = len(patches) > 1 or all(isinstance(label, str) for label in patches)
@@ -62,7 +62,7 @@ def refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) 
 
 
 def can_cut(patch: Sequence[Cell], shapes: set[Shape]) -> bool:
-    """Whether whole tiles make up the patch. A large or hard one is judged by its area alone."""
+    """Return whether whole tiles make up the patch. A large or hard one goes by its area."""
     if len(patch) % gcd(*map(len, shapes)):
         return False
     if len(patch) > _MOST_CELLS_TO_CUT:

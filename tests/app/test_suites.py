@@ -1,21 +1,21 @@
 """`verify`, `generate` and `check --tests`."""
 
+import json
 from xml.etree import ElementTree
 
 import pytest
 
 import tempter
-from tests.support import EXAMPLES, PROGRAMS, every_path, start
+from tests.support import EXAMPLES, PROGRAMS, every_path
 
 RIGHT, WRONG, UNREADABLE = "0 1\n1 1\n", "0 1\n1 2\n", "0 1\n"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("output", "plain", "testlib", "kattis"),
     [(RIGHT, 0, 0, 42), (WRONG, 1, 1, 43), ("NO\n", 1, 1, 43), (UNREADABLE, 1, 2, 43)],
 )
-def test_each_protocols_exit_codes(cli, file, tmp_path, output, plain, testlib, kattis):
+def test_each_protocols_codes(cli, file, tmp_path, monkeypatch, output, plain, testlib, kattis):
     given, said, answer = (
         file("0 0 2"),
         file(output.encode("utf-16"), "said"),
@@ -23,9 +23,10 @@ def test_each_protocols_exit_codes(cli, file, tmp_path, output, plain, testlib, 
     )
     assert cli("verify", "board", given, said).code == plain
     assert cli("verify", "board", "--protocol", "testlib", given, said, answer).code == testlib
-    with start("verify", "board", "--protocol", "kattis", given, answer, tmp_path) as checker:
-        checker.communicate(output)
-    assert checker.returncode == kattis
+    with said.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        call = "--protocol", "kattis", given, answer, tmp_path, "--case_sensitive", "-x", "flag"
+        assert cli("verify", "board", *call).code == kattis
     assert (tmp_path / "judgemessage.txt").read_text().startswith("right") == (plain == 0)
 
 
@@ -63,8 +64,37 @@ def test_testlibs_report_holds_a_fault_and_never_replaces_an_input(cli, file, tm
     assert cli(*call, "missing", right, right, "report", "-appes").code == 3
     assert ElementTree.parse(tmp_path / "report").getroot().get("outcome") == "fail"
     done = cli(*call, file("0 0 2"), right, right, right)
-    assert done.code == 3 and "an input of this command" in done.err
+    assert done.code == 3 and "will not write" in done.err
     assert right.read_text() == RIGHT
+
+
+TILES = [[(0, 1), (1, 0), (1, 1)]], [
+    [(0, 0), (0, 1), (1, 0)], [(0, 2), (0, 3), (1, 3)], [(2, 0), (3, 0), (3, 1)],
+    [(2, 3), (3, 2), (3, 3)], [(1, 1), (2, 1), (2, 2)],
+]  # fmt: skip
+LISTINGS = {
+    "pairs": lambda tiles: "".join(" ".join(map(str, tile)) + "\n" for tile in tiles),
+    "named": lambda tiles: "Hole (1, 2)\n" + "".join(map("Tile {}: {}\n".format, range(9), tiles)),
+    "one list": lambda tiles: f"{tuple(map(tuple, tiles))}\n",
+    "json": lambda tiles: json.dumps(tiles) + "\n",
+    "from one": lambda tiles: "".join(
+        " ".join(f"{r + 1} {c + 1}" for r, c in tile) + "\n" for tile in tiles
+    ),
+}
+
+
+@pytest.mark.parametrize("listing", LISTINGS)
+def test_a_list_of_each_tiles_cells_is_judged(cli, file, listing):
+    given, (small, large) = file("0 0 2\n1 2 4\n"), TILES
+
+    def verdict(tiles):
+        output = LISTINGS[listing](small) + LISTINGS[listing](tiles)
+        return cli("verify", "board", given, file(output, "said")).out.split(":")[0]
+
+    assert verdict(large) == "accepted"
+    assert verdict(large[1:]) == verdict([*large[1:], large[1]]) == "wrong-answer"
+    assert verdict([*large[:4], [(1, 1), (1, 2), (2, 1)]]) == "wrong-answer"
+    assert verdict([*large, large[0]]) != "accepted"
 
 
 def test_generated_cases_repeat_and_have_right_answers(cli, file, tmp_path):

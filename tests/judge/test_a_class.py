@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import shutil
 import sqlite3
@@ -10,7 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import PROGRAMS, ROOT, needs, start
+from tempter.cli.main import run
+from tempter.judge.execution.sandbox import NoSandbox
+from tests.support import PROGRAMS, ROOT, needs
 
 pytestmark = pytest.mark.slow
 
@@ -30,17 +31,6 @@ def test_a_recursion_that_fills_the_stack_is_a_crash_and_not_waste(cli, file):
     assert record["location"] == {"file": str(program), "line": 2, "source": source}
 
 
-def test_the_slowest_of_many_cases_is_found_and_warned_of(cli, file):
-    spin = "    while steps == 5 and time.process_time() < 0.4: pass\n    print("
-    program = file("import time\n" + RIGHT_PY.replace("    print(", spin), "p.py")
-    slow = "2 3 5\nS..\nD..\n"
-    cases = file("2 2 1\nSD\n..\n" * 2 + slow + "2 2 3\nSD\n..\n")
-    (record,) = cli("check", "maze", program, "--input", cases, "--time-limit", 1, "--json").records
-    assert (record["verdict"], record["slowest_input"]) == ("accepted", slow + "0 0 0\n")
-    assert record["slowest_seconds"] >= 0.4
-    assert "over a third of the limit" in record["warnings"][0]
-
-
 def test_a_library_that_is_missing_here_accuses_nobody(cli, file):
     program = file(f"import a_library_of_the_course\n{RIGHT_PY}", "p.py")
     done = cli("check", "maze", program, "--input", SAMPLE)
@@ -52,7 +42,7 @@ def test_the_page_groups_by_cause_and_the_spreadsheet_has_the_line(cli, file, tm
     file(RIGHT_PY, "class/bo.py")
     file("import grid\ngrid.first()", "class/cy/main.py")
     file("def first():\n    return ()[0]", "class/cy/grid.py")
-    words = "class", "--input", SAMPLE, "--csv", "--html", "page.html", "--jobs", 1
+    words = "class", "--input", SAMPLE, "--csv", "--html", "page.html", "--jobs", 1, "--no-sandbox"
     rows = list(csv.DictReader(io.StringIO(cli("check", "maze", *words).out)))
     assert [(row["program"], row["file"], row["line"], row["source"]) for row in rows] == [
         ("class/ann.py", "class/ann.py", "1", "print([][0])  # <b>"),
@@ -65,6 +55,33 @@ def test_the_page_groups_by_cause_and_the_spreadsheet_has_the_line(cli, file, tm
     assert "an index out of range" in crashed and "# &lt;b&gt;" in crashed
     assert re.findall(r"<h3>(\S+):", crashed) == ["class/ann.py", "class/cy"]
     assert re.findall(r"<h3>(\S+):", accepted) == ["class/bo.py"]
+
+
+def test_the_page_is_short_about_what_it_cannot_show(machine, cli, file, tmp_path):
+    file("print('a picture')", "class/ann.py")
+    file("print('another')", "class/bo.py")
+    tiler = (PROGRAMS / "board/right_with_prompts.py").read_text()
+    file(tiler.replace("\ncover(0, 0", "\nassert side < 64\ncover(0, 0"), "class/cy.py")
+    cli("check", "board", "class", "--html", "page.html", "--jobs", 1, "--no-sandbox")
+    page = (tmp_path / "page.html").read_text()
+    shown = re.sub(r"<details>.*?</details>", "", page, flags=re.S)
+    assert "Tiling a board" in shown and re.search(r"<time>\d{4}-\d\d-\d\d<", shown)
+    assert 'no other way fits it</a></td><td class="number">2<' in shown
+    assert "--feed" in page and "--feed" not in shown and "a picture" not in shown
+    assert "AssertionError" in shown and "Expected" not in page
+
+
+@pytest.mark.parametrize("output", [[], ["--csv"]])
+def test_ctrl_c_keeps_the_finished_rows(machine, cli, file, capsys, tmp_path, output):
+    file(RIGHT_PY, "class/ann.py")
+    file("raise KeyboardInterrupt", "class/bo.py")
+    words = "class", "--input", SAMPLE, "--html", "page.html", "--jobs", 1, "--no-sandbox"
+    with pytest.raises(KeyboardInterrupt):
+        cli("check", "maze", *words, *output)
+    out, err = capsys.readouterr()
+    page = (tmp_path / "page.html").read_text()
+    assert re.search(r"ann\.py\W+accepted", out) and "ann.py" in page
+    assert "1 more not checked" in out + err and "1 more not checked" in page
 
 
 @needs("bwrap")
@@ -84,19 +101,52 @@ def test_a_replay_stays_in_the_sandbox(cli, file):
     assert done.records[0]["counterexample"]["replay"].endswith(" --sandbox")
 
 
+@needs("bwrap")
 @pytest.mark.parametrize(
-    ("bubblewrap", "reason"),
-    [(None, "is not installed"), ("#!/bin/sh\necho 'no namespaces' >&2; exit 1", "no namespaces")],
+    "statement",
+    [
+        "open({notes!r})",
+        "open({notes!r} + '.log', 'w')",
+        "open(__file__ + '.log', 'w')",
+        "os.environ['TEACHERS_WORD']",
+        "[subprocess.Popen(['sleep', '99']) for _ in range(30)]",
+        "[open(name, 'w').write('x' * 25_000_000) for name in ('a', '/tmp/b', '/dev/shm/c')]",
+    ],
 )
-def test_without_a_sandbox_nothing_runs(file, tmp_path, bubblewrap, reason):
-    if bubblewrap:
-        file(bubblewrap, "tools/bwrap").chmod(0o700)
-    program = file(f"open({str(tmp_path / 'ran')!r}, 'w')", "p.py")
-    environment = os.environ | {"PATH": str(tmp_path / "tools")}
-    process = start("check", "maze", program, "--sandbox", env=environment)
-    complaint = process.communicate()[1]
-    assert (process.returncode, reason in complaint) == (2, True)
-    assert not (tmp_path / "ran").exists()
+def test_a_failure_that_the_sandbox_causes_is_no_verdict(cli, file, monkeypatch, statement):
+    monkeypatch.setenv("TEACHERS_WORD", "word")
+    statement = statement.format(notes=str(file("", "notes.txt")))
+    program = file(f"import os, subprocess\n{statement}\n{RIGHT_PY}", "p.py")
+    words = "--input", file("2 2 1\nSD\nXX\n"), "--format", "judge", "--time-limit", 60
+    done = cli("check", "maze", program, *words)
+    assert done.code == 4 and "the sandbox withholds" in done.out and "--no-sandbox" in done.out
+
+
+@pytest.mark.parametrize(
+    ("words", "runs"),
+    [
+        ("check maze class/ann.py --input cases.in", True),
+        ("check maze class --input cases.in --no-sandbox --jobs 1", True),
+        ("check maze class/ann.py --sandbox", False),
+        ("check maze class", False),
+        ("check maze class/ann.py bo.py", False),
+        ("crosscheck maze cases.in --solver class/ann.py", True),
+        ("compare maze cases.in --solver class/ann.py --solver bo.py", False),
+    ],
+)
+def test_with_no_sandbox_only_a_named_program_runs(machine, file, capsys, monkeypatch, words, runs):
+    def refuse():
+        raise NoSandbox("it is missing")
+
+    monkeypatch.setattr("tempter.judge.execution.running.require_sandbox", refuse)
+    monkeypatch.setattr("tempter.judge.solver.build", machine.build)
+    monkeypatch.chdir(file(SAMPLE.read_text()).parent)
+    file(RIGHT_PY, "class/ann.py")
+    file(RIGHT_PY, "bo.py")
+    code, said = run(words.split()), capsys.readouterr().err
+    assert (code, machine.runs > 0) == (0 if runs else 2, runs)
+    assert ("runs with your rights" in said) == (runs and "--no-sandbox" not in words)
+    assert runs or ("bubblewrap" in said and "--no-sandbox" in said)
 
 
 def test_a_journal_that_took_each_file_for_a_program_resumes(cli, tmp_path):

@@ -1,11 +1,12 @@
 """Board programs as courses write them: each is a right tiler with its own input and output."""
 
 import shlex
-import sys
+from functools import partial
 
 import pytest
 
-pytestmark = pytest.mark.slow
+from tempter.judge.report import FormatOptions
+from tempter.reports.verdicts import draw
 
 TILER = """
 import sys
@@ -26,6 +27,12 @@ def tiled(side, row, col):
 def show(grid):
     for row in grid:
         print(*row)
+def tiles(grid, origin=0):
+    cells = {}
+    for r, row in enumerate(grid):
+        for c, label in enumerate(row):
+            cells.setdefault(label, []).append((r + origin, c + origin))
+    return [tile for label, tile in cells.items() if label > 0]
 def numbers(text=None):
     return [int(word) for word in (text or input("Next: ")).replace(",", " ").split()]
 """
@@ -48,65 +55,104 @@ RIGHT = {
     ),
     "count first": ("for _ in range(int(input())): show(tiled(int(input()), *numbers()))", r"'1\n"),
     "fixed side": ("show(tiled(8, *numbers()))", "a side of 8"),
+    "listed cells": (SEED + "for tile in tiles(grid): print(*tile)", "seed"),
+    "one list": (SEED + "print(tiles(grid, origin=1))", "seed"),
     "draft first": (SEED + "show([[min(x, 0) for x in row] for row in grid]); show(grid)", "seed"),
 }
 
 
 @pytest.fixture
-def check(cli, file):
-    def checked(rest, *words, budget=0.05):
-        # A command, and no site packages: a source would be compiled first, and start slowly.
-        program = file(f"#!{sys.executable} -IS\n{TILER}{rest}\n", "program")
-        done = cli("check", "board", program, "--seed", 1, "--budget", budget, *words, "--json")
-        return done.records[0]
+def check(judge):
+    return lambda rest, *options, **settings: judge("board", TILER + rest, *options, **settings)
 
-    return checked
+
+@pytest.fixture
+def command(machine, cli, file):
+    def record(rest, *words):
+        words = file(TILER + rest, "p.py"), "--no-sandbox", "--budget", 1, "--seed", 1, *words
+        return cli("check", "board", *words, "--json").records[0]
+
+    return record
 
 
 @pytest.mark.parametrize("style", RIGHT)
-def test_a_convention_is_found_and_can_be_stated(check, style):
+def test_a_convention_is_found_and_can_be_stated(command, style):
     rest, said = RIGHT[style]
-    report = check(rest, "--max-side", 8)
+    check = partial(command, rest, "--max-side", 8)
+    report = check()
     assert (report["verdict"], report["message"]) == ("accepted", "")
-    assert said in report["format"]
+    assert said in report["format"] and report["distinct"] >= 20
     options = shlex.split(report["format"].partition("to state it: ")[2])
-    assert options
-    if style in ("arguments", "until zero", "fixed side"):  # One for each sort of statement.
-        assert check(rest, "--max-side", 8, *options)["verdict"] == "accepted"
+    assert options and check(*options)["verdict"] == "accepted"
 
 
 def test_what_may_be_a_slip_is_a_warning_until_a_format_is_named(check):
     rest = "for line in sys.stdin: c, r, n = numbers(line); show(tiled(n, r, c))"
-    assert "column before the row" in "".join(check(rest)["warnings"])
-    assert check(rest, "--format", "seed")["verdict"] == "wrong-answer"
+    assert "column before the row" in "".join(check(rest, max_side=8, budget=0.3).warnings)
+    assert check(rest, FormatOptions("seed")).verdict == "wrong-answer"
 
 
 def test_a_loop_that_nothing_ends_is_judged_by_its_answers(check):
-    report = check("while True: show(tiled(*numbers()))", "--max-side", 8)
-    assert report["verdict"] == "accepted"
-    assert "only its answers were judged" in "".join(report["warnings"])
+    report = check("while True: show(tiled(*numbers()))", max_side=8, budget=1)
+    assert report.verdict == "accepted"
+    assert "only its answers were judged" in "".join(report.warnings)
+
+
+def test_no_case_is_larger_than_the_user_allows(check):
+    rest = SEED + "assert side <= 4\nshow(grid)"
+    assert (
+        check(rest, FormatOptions(template="{row} {col} {side}"), max_side=4).verdict == "accepted"
+    )
+
+
+def test_an_input_in_another_format_costs_only_that_programs_row(check):
+    report = check("show(tiled(*numbers()))", text="0 0 2\n")
+    assert report.verdict == "unsupported" and "not in its format" in report.message
+
+
+def test_an_output_that_cannot_be_read_is_called_that(command):
+    rest = "while n := int(input()): numbers(); show([1, 1, 2, 2][:n] for _ in range(n))"
+    report = command(rest, "--input-template", r"{side}\n{row} {col}\n0")
+    assert report["verdict"] == "unsupported"
+    assert report["message"].startswith("its output could not be read")
+    assert "--input-template" not in report["message"] and "--feed" in report["message"]
+
+
+def test_one_input_that_is_left_unread_does_not_mean_that_none_is_read(check):
+    rest = "if sys.stdin.getvalue()[:1].isdigit(): input(); 1 / 0"
+    assert check(rest).message.startswith("no convention that we know fits it")
+
+
+def test_a_wrong_tiling_is_drawn_with_its_own_labels_and_has_no_false_cause(check):
+    blocks = "show([(r, c) != (row, col) and 70 + r // 2 * 2 + c // 2 or 0 for c in range(side)]"
+    report = check(SEED + blocks + " for r in range(side))")
+    assert (report.verdict, report.likely_cause) == ("wrong-answer", None)
+    printed = [line.split() for line in report.counterexample.actual[len("Next: ") :].splitlines()]
+    labels = draw(report.counterexample).labels
+    assert len(labels) == 15 and all(printed[r][c] == label for (r, c), label in labels.items())
 
 
 @pytest.mark.parametrize(
     ("rest", "said"),
     [
         ("show(tiled(8, 2, 1))", "its one tiling, of side 8, is valid"),
+        ("print(tiles(tiled(8, 2, 1)))", "its one tiling, of side 8, is valid"),
         ("n = int(input()); show(tiled(n, n - 1, 0))", "of side 4, 8, 16, are valid"),
         (SEED + "grid[row][col] = 1; show(grid)", "it marks the hole with 1"),
-        ("input(); print('a picture')", "it printed 'a picture'. --input-template"),
+        ("input(); print('a picture')", "it printed 'a picture'"),
         (SEED + "show([[min(x, 2) for x in row] for row in grid])", "share the label 2"),
     ],
 )
 def test_without_evidence_nobody_is_accused(check, rest, said):
-    report = check(rest, "--max-side", 16, budget=30)
-    assert (report["verdict"], report["counterexample"]) == ("unsupported", None)
-    assert said in report["message"]
+    report = check(rest, max_side=16)
+    assert (report.verdict, report.counterexample) == ("unsupported", None)
+    assert said in report.message
 
 
 def test_a_side_that_it_refuses_limits_the_test(check):
-    report = check(SEED + "show(grid) if side < 16 else print('Too large')", budget=0.5)
-    assert report["verdict"] == "accepted"
-    [limit] = [warning for warning in report["warnings"] if "only below" in warning]
+    report = check(SEED + "show(grid) if side < 16 else print('Too large')", budget=1)
+    assert report.verdict == "accepted"
+    [limit] = [warning for warning in report.warnings if "only below" in warning]
     assert "side 16, where it prints 'Next: Too large'" in limit
 
 
@@ -126,12 +172,13 @@ def test_a_side_that_it_refuses_limits_the_test(check):
             "wrong-answer",
             "",
         ),
+        (SEED + "print(tiles(grid)[: 4 + 2 * side])", "wrong-answer", "covers"),
         (SEED + "show(grid); sys.exit(3)", "crash", "its answers are right, but"),
         (SEED + "def again(): again()\nagain()", "crash", "RecursionError"),
     ],
 )
-def test_a_fault_is_found_in_any_convention_and_replayed(cli, check, rest, verdict, said):
-    report = check(rest, budget=5)
+def test_a_fault_is_found_in_any_convention_and_replayed(cli, command, rest, verdict, said):
+    report = command(rest)
     assert report["verdict"] == verdict and said in report["message"]
     replay = shlex.split(report["counterexample"]["replay"])[1:]
     assert cli(*replay, "--json").records[0]["verdict"] == verdict
@@ -155,5 +202,7 @@ def test_a_fault_is_found_in_any_convention_and_replayed(cli, check, rest, verdi
     ],
 )
 def test_a_cause_says_no_more_than_the_trials_show(check, change, cause):
-    found = check(f"{SEED}{change}\nshow(grid)", budget=30)["likely_cause"]
+    found = check(
+        f"{SEED}{change}\nshow(grid)",
+    ).likely_cause
     assert cause in found and "array" not in found

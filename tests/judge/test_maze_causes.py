@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.slow
+from tempter.judge.report import FormatOptions
 
 RIGHT = """
 import sys
@@ -63,38 +63,36 @@ PLANTED = {
 }
 
 
-@pytest.fixture
-def check(cli, file):
-    def checked(source, *words):
-        done = cli(
-            "check", "maze", file(source, "p.py"), "--seed", 1, "--time-limit", 20, *words, "--json"
-        )
-        return done.records[0]
-
-    return checked
-
-
 @pytest.mark.parametrize("cause", PLANTED)
-def test_a_planted_fault_is_named(check, cause):
+def test_a_planted_fault_is_named(judge, cause):
     assert PLANTED[cause][0] in RIGHT
-    assert cause in check(RIGHT.replace(*PLANTED[cause]), "--budget", 30)["likely_cause"]
+    assert cause in judge("maze", RIGHT.replace(*PLANTED[cause]), budget=30).likely_cause
 
 
-def test_a_program_that_reads_a_named_file_is_given_one(check):
+def test_a_program_that_reads_a_named_file_is_given_one(judge):
     reads = RIGHT.replace("sys.stdin", "open('maze.txt')")
-    report = check(reads, "--budget", 0.2, "--max-side", 3)
-    assert report["verdict"] == "accepted" and report["format"].endswith("--feed maze.txt")
-    assert check(reads.replace("left == 0\n", "left >= 0\n"))["verdict"] == "wrong-answer"
+    report = judge("maze", reads, max_side=2, budget=0.2)
+    assert (report.verdict, report.statement.feed) == ("accepted", "maze.txt")
+    assert judge("maze", reads.replace("left == 0\n", "left >= 0\n")).verdict == "wrong-answer"
 
 
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("print('NO')", "It reads nothing from standard input"),
+        ("print('NO')", "it reads nothing from standard input"),
         ("size = int(input('Size? '))", "ValueError"),
+        (
+            "side, row, col = map(int, input().split()); ([0] * side)[row]",
+            "never said YES or NO",
+        ),
+        ("input()\nwhile True: print('Side: ' * 99)", "never said YES or NO"),
     ],
 )
-def test_a_program_with_other_input_is_accused_only_under_a_named_format(check, source, said):
-    report = check(source)
-    assert report["verdict"] == "unsupported" and said in report["message"]
-    assert check(source, "--format", "judge")["counterexample"]
+def test_a_program_with_other_input_is_accused_only_under_a_named_format(judge, source, said):
+    report = judge("maze", source)
+    assert report.verdict == "unsupported" and said in report.message
+    assert judge("maze", source, FormatOptions("judge")).counterexample
+
+
+def test_a_maze_program_that_crashes_before_its_first_answer_is_a_crash(judge):
+    assert judge("maze", RIGHT.replace("grid.update(cells)", "[][0]")).verdict == "crash"

@@ -1,4 +1,4 @@
-"""`check` on the example programs, and on programs that misbehave."""
+"""`check` on real programs: the examples, and some that need the real machine."""
 
 import csv
 import io
@@ -47,7 +47,7 @@ FAULTY = {
 def check(cli):
     def checked(*words, kind="maze"):
         require_compiler(words[0])
-        done = cli("check", kind, *words, "--seed", 1, "--json")
+        done = cli("check", kind, *words, "--seed", 1, "--json", "--no-sandbox")
         (record,) = done.records
         assert done.code == {"accepted": 0, "unsupported": 4}.get(record["verdict"], 1)
         return record
@@ -59,7 +59,7 @@ def check(cli):
 def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
     (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
     law = ["--format", "seed"] if name == "board/swapped.c" else []  # Or it reads the column first.
-    report = check(PROGRAMS / name, "--budget", 30, *law, kind=kind)
+    report = check(PROGRAMS / name, "--budget", 300, "--time-limit", 20, *law, kind=kind)
     example, layout = report["counterexample"], report["format"] and report["format"].split()[0]
     cases = tempter.read(kind, example["file"], format=layout)
     assert report["verdict"] == verdict
@@ -74,90 +74,48 @@ def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
 @pytest.mark.parametrize(
     "program", sorted(PROGRAMS.glob("*/[Rr]ight*")), ids=lambda path: path.name
 )
-def test_no_right_example_is_accused(check, program):
-    report = check(program, "--budget", 1, "--time-limit", 20, kind=program.parent.name)
-    assert report["verdict"] == "accepted"
-    assert [warning for warning in report["warnings"] if "--budget" not in warning] == []
-    assert report["cases"] == sum(report["covered"].values()) >= 2
+def test_no_right_example_is_accused(check, cli, file, program):
+    if (kind := program.parent.name) == "maze":
+        text = cli("generate", "maze", "--random", 300, "--seed", 1, "--max-side", 5).out
+        cases, count = ("--input", file(text)), 300
+    else:
+        cases, count = ("--exhaustive", "4x4"), 4 + 16
+    report = check(program, *cases, "--time-limit", 60, "--jobs", 1, kind=kind)
+    assert (report["verdict"], report["warnings"]) == ("accepted", [])
+    assert report["cases"] == sum(report["covered"].values()) >= count
 
 
-def test_the_exercises_own_algorithm_is_too_slow(check):
-    report = check(PROGRAMS / "maze/too_slow.py", "--budget", 1, "--time-limit", 0.2)
-    assert report["verdict"] == "too-slow"
+def test_the_exercises_own_algorithm_is_too_slow(check, file):
+    hopeless = file("7 7 50\nS......\n" + ".......\n" * 5 + "......D\n")
+    words = "--input", hopeless, "--time-limit", 0.01, "--format", "judge"
+    assert check(PROGRAMS / "maze/too_slow.py", *words)["verdict"] == "too-slow"
 
 
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [
-        ("import time; time.sleep(1000)", "too-slow"),
-        ("while True: print('NO' * 1000)", "bad-format"),
         (f"waste = b'x' * 100_000_000\n{RIGHT_PY}", "too-much-memory"),
         ("waste = bytearray(1 << 40)", "too-much-memory"),
-        (f"{RIGHT_PY}exit(1)", "crash"),
         ("def (", "build-error"),
-        (
-            RIGHT_PY.replace(
-                'print("YES" if', 'print("YES" if __import__("os").urandom(1)[0] % 2 or'
-            ),
-            "flaky",
-        ),
-        (
-            RIGHT_PY.replace(
-                "    print(", "    while rows == 4: pass\n    parity_fits &= steps != 3\n    print("
-            ),
-            "wrong-answer",
-        ),
     ],
-    ids=lambda value: value[:20],
+    ids=["uses", "asks for", "syntax"],
 )
 def test_a_program_that_misbehaves_gets_its_verdict(check, file, source, verdict):
-    limit = 0.3 if "sleep" in source or "pass" in source else 20
-    budget = 30 if verdict in ("wrong-answer", "flaky") else 0.3
-    report = check(file(source, "program.py"), "--time-limit", limit, "--budget", budget)
-    assert report["verdict"] == verdict
+    words = "--input", file("2 2 1\nSD\nXX\n"), "--format", "judge", "--time-limit", 20
+    assert check(file(source, "program.py"), *words)["verdict"] == verdict
 
 
-@pytest.mark.parametrize(
-    ("hang", "cases"),
-    [("while seen and rows == 3: pass", 2), ("while rows == cols == steps == 2: pass", 1)],
-)
-def test_a_hang_is_never_forgotten_when_its_batch_is_split(check, file, hang, cases):
-    source = "seen = []\n" + RIGHT_PY.replace(
-        "    print(", f"    {hang}\n    seen.append(1)\n    print("
-    )
-    report = check(file(source, "p.py"), "--time-limit", 0.5, "--budget", 1)
-    assert report["verdict"] == "too-slow"
-    assert report["counterexample"]["input"].count("S") == cases
-
-
-def test_no_case_is_larger_than_the_user_allows(check, file):
-    source = RIGHT_BOARD.replace("\ncover(0, 0", "\nassert side <= 4\ncover(0, 0")
-    report = check(file(source, "p.py"), "--max-side", 4, "--budget", 0.5, kind="board")
-    assert report["verdict"] == "accepted"
-
-
-def test_an_input_in_another_format_costs_only_that_programs_row(cli, file):
-    programs = file(RIGHT_BOARD, "side_first.py"), file("print(0, 1); print(1, 1)", "fixed.py")
-    done = cli("check", "board", *programs, "--input", file("0 0 2\n"), "--json", "--jobs", 1)
-    assert done.records[0]["verdict"] == "unsupported" and len(done.records) == 2
-
-
-def test_limits_are_for_a_case_alone_and_not_for_our_batch(check, file):
-    leaky = "kept = []\n" + RIGHT_PY.replace(
-        "    print(", "    kept.append(b'x' * 1_000_000)\n    print("
-    )
-    many = file("2 2 2\nS.\n.D\n" * 200)
-    report = check(file(leaky, "leaky.py"), "--input", many, "--time-limit", 20)
-    assert (report["verdict"], report["cases"]) == ("accepted", 200)
+def test_a_programs_own_errors_call_it_by_its_name(check, file):
+    source = "import argparse\nargparse.ArgumentParser().error('give --side')"
+    message = check(file(source, "ann.py"), "--format", "judge", "--input", SAMPLE)["message"]
+    assert "ann.py: error" in message and "solution" not in message
 
 
 def test_the_whole_process_group_is_killed(check, file, tmp_path):
     log = tmp_path / "children"
     spawn = "import subprocess; child = subprocess.Popen(['sleep', '999'])\n"
     spawn += f"print(child.pid, file=open({str(log)!r}, 'a'))\n"
-    assert (
-        check(file(spawn + RIGHT_PY, "forks.py"), "--input", SAMPLE, "--no-sandbox")["cases"] == 2
-    )
+    assert check(file(spawn + RIGHT_PY, "forks.py"), "--input", SAMPLE)["cases"] == 2
     children = [int(pid) for pid in log.read_text().split()]
     assert all_gone([psutil.Process(pid) for pid in children if psutil.pid_exists(pid)])
 
@@ -187,14 +145,7 @@ def test_a_program_from_another_compiler_is_adjusted_in_a_copy(check, file):
     assert program.read_bytes() == source
 
 
-def test_trouble_outside_the_statement_is_a_warning(check, file):
-    report = check(
-        file(RIGHT_PY.replace("words, 0)", "words)"), "p.py"), "--budget", 0.2, "--time-limit", 20
-    )
-    assert report["verdict"] == "accepted"
-    assert report["warnings"][-1].startswith("if the final '0 0 0' is missing, its answers are")
-
-
+@needs("g++")
 def test_a_sanitizers_finding_is_a_warning(check, file):
     source = RIGHT_CPP.replace(
         "        stride =", "        volatile int at = -1, seen = line[at];\n        stride ="
@@ -217,33 +168,29 @@ def test_a_command_finds_its_files_from_the_scratch_folder(check, file):
 
 def test_a_template_covers_another_convention(check):
     program = PROGRAMS / "board/swapped.c"
-    report = check(program, "--input-template", "{col} {row} {side}", "--budget", 0.5, kind="board")
-    assert report["verdict"] == "accepted"
+    words = "--input-template", "{col} {row} {side}", "--exhaustive", "4x4", "--jobs", 1
+    assert check(program, *words, kind="board")["verdict"] == "accepted"
 
 
-RIGHT_BOARD = (PROGRAMS / "board" / "right_with_prompts.py").read_text()
-
-
-def test_a_folders_names_and_output_stay_plain_text(cli, file, tmp_path):
+def test_a_folders_names_and_output_stay_plain_text(machine, cli, file, tmp_path):
     file("print('\\x1b[2J<script>alert(1)</script>')", "=1+1/[red]<b>\x1b.py")
     file("print('=cmd()')", "=1+1/second.py")
     file("notes", "=1+1/notes.txt")
-    table = cli("check", "maze", "=1+1", "--format", "judge", "--html", "page.html")
+    words = "check", "maze", "=1+1", "--format", "judge", "--no-sandbox", "--jobs", 1
+    table = cli(*words, "--html", "page.html")
     page = (tmp_path / "page.html").read_text()
-    rows = list(
-        csv.DictReader(io.StringIO(cli("check", "maze", "=1+1", "--format", "judge", "--csv").out))
-    )
+    rows = list(csv.DictReader(io.StringIO(cli(*words, "--csv").out)))
     assert "[red]<b>\\x1b.py" in table.out and "\x1b" not in table.out + page
     assert "&lt;script&gt;" in page and "<script>" not in page
     assert [row["program"][:2] for row in rows] == ["'=", "'="]
     assert rows[1]["actual"] == "'=cmd()\n"
 
 
-def test_nobody_is_accused_on_the_word_of_one_solver(cli, monkeypatch):
+def test_nobody_is_accused_on_the_word_of_one_solver(machine, cli, monkeypatch):
     monkeypatch.setattr(
         "tempter.checking.problems.maze_oracle.decide", lambda cases: [True] * len(cases)
     )
-    done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE)
+    done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE, "--no-sandbox")
     assert done.code == 3
     assert "solvers disagree" in done.err
 
@@ -257,7 +204,7 @@ def test_a_solver_programs_extra_output_is_not_agreement(cli, file):
 
 def test_a_program_stands_as_a_solver(cli):
     done = cli(
-        "crosscheck", "maze", "--random", 30, "--seed", 1, "--solver", PROGRAMS / "maze/at_most.py"
+        "crosscheck", "maze", "--random", 10, "--seed", 1, "--solver", PROGRAMS / "maze/at_most.py"
     )
     assert done.code == 1
     assert "with nothing to verify, but NO from backtrack" in done.out

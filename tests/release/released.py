@@ -47,6 +47,8 @@ def run(line):
         return run_apart(line)
     out, err = (TextIOWrapper(BytesIO(), "utf-8", write_through=True) for _ in range(2))
     arguments, code = ["tempter", *shlex.split(line)], 0
+    if arguments[1] == "check" and not shutil.which("bwrap"):
+        arguments.append("--no-sandbox")
     with patch.multiple(sys, argv=arguments, stdout=out, stderr=err):
         try:
             runpy.run_module("tempter", run_name="__main__")

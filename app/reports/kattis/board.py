@@ -19,7 +19,7 @@ _ONLY_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
 
 
 def boards(text: str) -> Iterator[tuple[int, Cell]]:
-    """Each side, with its hole counted from 0 at the top left. The layout must be exact."""
+    """Yield each side, and its hole counted from 0 at the top left. The layout must be exact."""
     pattern = re.compile(re.sub(r"{(\w+)}", r"(?P<\1>0|[1-9][0-9]{0,3})", RULES["template"]) + "\n")
     position = 0
     while position < len(text):
@@ -34,7 +34,7 @@ def boards(text: str) -> Iterator[tuple[int, Cell]]:
 
 
 def check_input(text: str) -> None:
-    """Strict: not a space more or less than the statement says."""
+    """Reject an input with a space more or less than the statement says."""
     cases = list(boards(text))
     require(len(cases) == 1 or (RULES["repeats"] and len(cases) > 1), "too few or too many cases")
     for side, hole in cases:
@@ -43,7 +43,7 @@ def check_input(text: str) -> None:
 
 
 def check_output(given: str, answer: str, output: deque[str]) -> None:
-    """Any cover is right, and each of these boards has one. Prompts are passed over."""
+    """Reject an output unless it covers each board. Prompts are passed over."""
     for case, (side, hole) in enumerate(boards(given), 1):
         try:
             read = _listed_tiles if RULES["lists_tiles"] else _labelled_tiles
@@ -111,7 +111,7 @@ def _is_prompt(line: str) -> bool:
 
 
 def _drop_prompts(output: deque[str], count: int) -> None:
-    """Up to the first line that ends in `count` numbers."""
+    """Drop the prompts up to the first line that ends in `count` numbers."""
     while output and _is_prompt(output[0]) and len(_numbers_at_end(output[0])) < count:
         output.popleft()
 

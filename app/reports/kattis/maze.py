@@ -12,7 +12,7 @@ _HEADER = re.compile(r"([1-9][0-9]{0,8}) ([1-9][0-9]{0,8}) ([1-9][0-9]{0,8})")
 
 
 def check_input(text: str) -> None:
-    """Strict: not a space more or less than the statement says."""
+    """Reject an input with a space more or less than the statement says."""
     max_side, max_steps = rules()["max_side"], rules()["max_steps"]
     require(text.endswith("\n0 0 0\n"), "the input must have a case, and end with 0 0 0")
     lines = deque(text.split("\n")[:-2])
@@ -33,7 +33,7 @@ def check_input(text: str) -> None:
 
 
 def check_output(given: str, answer: str, output: deque[str]) -> None:
-    """Each line is the YES or NO of the answer file."""
+    """Reject an output unless each line is the YES or NO of the answer file."""
     for case, right in enumerate(answer.split(), 1):
         require(bool(output), f"case {case}: the output ends where YES or NO should be")
         said = output.popleft()

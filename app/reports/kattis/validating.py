@@ -6,7 +6,6 @@ of Python 3.8 and nothing else, and a test holds their verdicts against `tempter
 
 from __future__ import annotations
 
-import codecs
 import json
 import sys
 from collections import deque
@@ -14,10 +13,6 @@ from pathlib import Path
 from typing import Any, Callable
 
 RIGHT, WRONG = 42, 43
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 
 
 class Rejected(Exception):
@@ -31,7 +26,7 @@ def require(condition: bool, fault: str) -> None:
 
 
 def rules() -> Any:
-    """The problem's bounds and format, from the file beside this one."""
+    """Return the problem's bounds and format, from the file beside this one."""
     return json.loads(Path(__file__).with_name("rules.json").read_text())
 
 
@@ -56,5 +51,5 @@ def main(check_input: Callable[[str], None], check_output: Callable[..., None]) 
 
 
 def _lines(output: bytes) -> deque[str]:
-    encoding = next((name for marks, name in _MARKS if output.startswith(marks)), "utf-8-sig")
-    return deque(filter(None, map(str.strip, output.decode(encoding, "replace").splitlines())))
+    text = output.decode(json.detect_encoding(output), "replace")
+    return deque(filter(None, map(str.strip, text.splitlines())))

@@ -1,6 +1,6 @@
 import pytest
 
-from tempter.judge.execution.program import build
+from tempter.judge.execution.building import build
 from tempter.judge.execution.running import run
 from tempter.judge.execution.submissions import find_programs
 from tests.support import require_compiler
@@ -22,11 +22,11 @@ def tree(file, tmp_path, monkeypatch):
 def built(tree, tmp_path):
     """Builds the one program that these files make, from the folder `work`."""
 
-    def make(files, sandboxed=False, **options):
+    def make(files, sandboxed=False, trace=False):
         require_compiler(next(iter(files)))
         tree({f"work/{name}": content for name, content in files.items()})
-        (program,) = find_programs([(tmp_path / "work").relative_to(tmp_path)], sandboxed).programs
-        return build(program, **options)
+        (program,) = find_programs([(tmp_path / "work").relative_to(tmp_path)], sandboxed)[0]
+        return build(program, program.language.tracer if trace else "")
 
     return make
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from tempter.judge.execution import languages
-from tempter.judge.execution.built import NotBuilt, Obstacle
 from tempter.judge.execution.languages import Language
-from tempter.judge.execution.outlines import by_patterns
+from tempter.judge.execution.program import CannotRun, Obstacle
+from tempter.judge.execution.sources import by_patterns
 from tests.support import needs
 
 pytestmark = pytest.mark.slow
@@ -104,14 +104,33 @@ def test_a_program_for_another_judge_is_built(built, printed, name, source, adju
     ],
 )
 def test_only_a_compile_error_is_the_programs_fault(built, name, source, obstacle):
-    with pytest.raises(NotBuilt) as caught:
+    with pytest.raises(CannotRun) as caught:
         built({name: source})
     assert caught.value.obstacle is obstacle
     assert (caught.value.verdict == "unsupported") == (obstacle is not Obstacle.COMPILE_ERROR)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "typedef enum { false, true } bool;\nint f();\nint f(int n) { return n; }\n"
+        'int main(void) { bool yes = true; printf("%d", f(6) + yes); }',
+        'main() { int n = 7; char *p = &n; printf("%d", *p); }',
+    ],
+)
+def test_c_is_built_alike_by_old_and_new_compilers(built, printed, source):
+    build = built({"p.c": f"#include <stdio.h>\n{source}"})
+    assert (printed(build), build.adjustments) == ("7", ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "latin-1"])
+def test_a_source_builds_however_it_was_saved(built, printed, encoding):
+    source = '#include <stdio.h>\r\nint main() { puts("7"); } // caf\u00e9'
+    assert printed(built({"p.c": source.encode(encoding)})) == "7"
+
+
 def test_the_complaint_is_of_the_attempt_that_came_furthest_and_names_the_given_file(built):
-    with pytest.raises(NotBuilt, match=r"work/mine\.c:3:\d+: error: 'typo' was not declared"):
+    with pytest.raises(CannotRun, match=r"work/mine\.c:3:\d+: error: 'typo' was not declared"):
         built({"mine.c": "#include <cstdio>\nint main() {\nreturn typo; }"})
 
 
@@ -125,6 +144,6 @@ def test_a_new_language_is_one_row(built, printed, monkeypatch):
 
 def test_a_compiler_that_builds_nothing_accuses_nobody(built, monkeypatch):
     monkeypatch.setattr(languages, "LANGUAGES", (replace(SHELL, compile=shutil.which("false")),))
-    with pytest.raises(NotBuilt) as caught:
+    with pytest.raises(CannotRun) as caught:
         built({"right.sh": "echo NO"})
     assert caught.value.obstacle is Obstacle.BROKEN_TOOL

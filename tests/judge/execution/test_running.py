@@ -1,17 +1,18 @@
 """One run of a command: what it is given, and its limits."""
 
 import os
-import shlex
+import signal
 import subprocess
-import sys
-from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
-from tempter.judge.execution.program import Program, build
+from tempter.judge.execution import launcher
+from tempter.judge.execution.building import build
+from tempter.judge.execution.program import Program
 from tempter.judge.execution.running import Command, run
 from tempter.puzzles.errors import InputError
-from tests.support import needs
+from tests.support import wait_for
 
 
 @pytest.mark.parametrize("line", ["echo first", "echo first | cat"])
@@ -37,28 +38,32 @@ def test_the_end_of_a_long_standard_error_is_kept():
     assert (errors[0], errors[-1]) == ("1", "100000") and len(errors) < 50_000
 
 
-SPINS = "import time\nwhile time.process_time() < {}: pass"
+@pytest.mark.parametrize(
+    ("glances", "waits"),
+    [([(0.1, True)] * 9 + [(1.0, True)], 9), ([(0.1, False)] * 9, 5), ([(1.0, True)], 0)],
+    ids=["held up", "asleep", "had its time"],
+)
+def test_waiting_for_a_processor_does_not_count(monkeypatch, glances, waits):
+    watch = launcher._Watch({"seconds": 1.0, "overtime": 600, "file_megabytes": None}, 0)
+    watch.wait = Mock(return_value=None)
+    monkeypatch.setattr(launcher, "_glance", Mock(side_effect=glances))
+    watch.wait_while_held_up(child=0)
+    assert watch.wait.call_count == waits
 
 
-@pytest.fixture
-def crowded():
-    """Words that start a program on a processor that four others are spinning on."""
-    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
-    spinner = [*pinned, sys.executable, "-IS", "-c", SPINS.format(9)]
-    crowd = [subprocess.Popen(spinner, start_new_session=True) for _ in range(4)]
-    yield pinned
-    for process in crowd:
-        process.kill()
-        process.wait()
+def test_a_glance_sees_the_work_of_a_child():
+    with subprocess.Popen(["sh", "-c", "yes > /dev/null; :"], start_new_session=True) as shell:
+        try:
+            assert wait_for(lambda: (seen := launcher._glance(shell.pid))[0] > 0.01 and seen[1])
+        finally:
+            os.killpg(shell.pid, signal.SIGKILL)
 
 
-@pytest.mark.slow
-@needs("taskset")
-def test_waiting_for_a_processor_does_not_count(crowded):
-    spinner = shlex.join([*crowded, sys.executable, "-IS", "-c", SPINS.format(0.15)])
-    command = Command(["sh", "-c", f"{spinner} | cat"])
-    assert not run(command, "", 0.25).timed_out
-    assert run(replace(command, by_the_clock=True), "", 0.25).timed_out
+def test_a_system_that_refuses_a_larger_stack_still_runs_the_program(monkeypatch):
+    refuses = Mock(side_effect=ValueError("current limit exceeds maximum limit"))
+    monkeypatch.setattr(launcher.resource, "setrlimit", refuses)
+    launcher._set_stack(1 << 25)
+    assert refuses.called
 
 
 @pytest.mark.parametrize("line", ["sleep 999", "while :; do :; done", "yes | wc"])

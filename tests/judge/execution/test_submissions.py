@@ -11,8 +11,8 @@ JAVA_MAIN = "class {} {{ public static void main(String[] words) {{ {} }} }}".fo
 
 
 def rows(*paths, sandboxed=False):
-    found = find_programs([Path(path) for path in paths], sandboxed)
-    return {each.name: {Path(file.name).name for file in each.files} for each in found.programs}
+    found, _ = find_programs([Path(path) for path in paths], sandboxed)
+    return {each.name: {Path(file.name).name for file in each.files} for each in found}
 
 
 def test_a_class_has_one_row_a_student(tree):
@@ -51,7 +51,7 @@ def test_a_class_has_one_row_a_student(tree):
         "class/late/hal.c": {"hal.c"},
         "class/queue.py": {"queue.py"},
     }
-    passed_over = {file.name for file in find_programs([Path("class")]).passed_over}
+    passed_over = {file.name for file in find_programs([Path("class")], False)[1]}
     assert passed_over == {"a.out", "TilerTest.java", "report.pdf", "scratch.py"}
 
 
@@ -99,5 +99,5 @@ def test_for_a_sandbox_nobody_is_given_a_file_that_is_not_theirs(tree):
         }
     )
     Path("class/ann/link.h").symlink_to("../../secret.h")
-    found = find_programs([Path("class")], sandboxed=True).programs
+    found = find_programs([Path("class")], sandboxed=True)[0]
     assert [len(each.files + each.spares) for each in found] == [1, 1, 1, 2]

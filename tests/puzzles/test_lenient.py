@@ -10,7 +10,7 @@ from tempter.puzzles.formats import find_format
 from tempter.puzzles.judging import judge_output
 
 BOARD = Board.rectangle(4, 4, [(1, 2)])
-FREE = find_format("board").freehand()
+FREE = find_format("board").lenient()
 
 RIGHT = {
     "minus one": "2 2 3 3\n2 1 -1 3\n4 1 1 5\n4 4 5 5\n",

@@ -8,12 +8,12 @@ grid is then any run of lines that have a cell for each column, so all these are
                 | 1 | 1 |
 
 Text, headings and drafts may make several runs that could be the grid. The answer is the one
-that comes nearest to a tiling.
+that comes nearest to a tiling. In place of a grid, each tile's cells may be listed.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -32,6 +32,8 @@ _CELL = re.compile(r"[^\s,;|\[\](){}'\"\u2500-\u257f]+")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.0*|:)?")
 _UP_TO_A_COLON = re.compile(r".*[:?>=\uff1a\uff1f]")
 _UP_TO_THE_NUMBERS = re.compile(r".*[^\W\d]\W*?(?=-?\d)")
+_PAIR = re.compile(r"[(\[{]\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*[)\]}]")
+_COORDINATE = re.compile(r"-?[0-9]{1,9}")
 _GAP = " "
 """Stands for a hole that was left blank."""
 _LONGEST_SYMBOL = 4
@@ -40,22 +42,29 @@ _RUNS_FROM_EACH_END = 3
 
 
 @dataclass(frozen=True)
-class Freehand(Labels):
+class LenientLabels(Labels):
     """Reads lists, bars and rules, letters, and any mark or none for the hole."""
 
     lenient: bool = True
 
     def output_lines(self, text: str) -> Output:
-        """Each list gets a line of its own, however it was wrapped."""
+        """Return the lines, less rules and colours. Each list gets one, however it was wrapped."""
         plain = _COLOUR.sub("", text)
         if "[" in plain:
             plain = _LIST.sub(_on_its_own_line, plain)
         return Output(line for line in output_of(plain) if not _RULE.fullmatch(line))
 
     def read(self, board: Board, output: Output, is_alone: bool) -> Tiling | bool:
-        """An answer that `is_alone` may be anywhere, and all else is passed over."""
+        """Take one answer off the output. One that `is_alone` may be anywhere in it."""
         lines = list(output if is_alone else islice(output, board.height + _LINES_OF_PROMPTS))
         found = _grids(board, lines, is_alone)
+        if not found or board.width <= 2 * max(map(len, board.tiles.shapes)) + 1:
+            # On a narrow board, the lines of a list can pass for a grid.
+            listed, used = _read_list(board, output, is_alone)
+            rivals = (at for at in found if at not in used and self._nearness(board, found[at]))
+            if used and (not found or (_is_valid(board, listed) and next(rivals, None) is None)):
+                _take(output, len(output) if is_alone else max(used) + 1)
+                return listed
         if "NO" in lines[: min(found, default=len(lines))]:
             _take(output, len(lines) if is_alone else lines.index("NO") + 1)
             return False
@@ -69,17 +78,17 @@ class Freehand(Labels):
         return self.tiling(board, found[start])
 
     def drop_farewell(self, output: Output) -> None:
-        """All goes, up to a line of numbers alone or of NO."""
+        """Take off all up to a line of numbers alone, or of NO."""
         while output and output[0] != "NO" and not _all_numbers(_cells(output[0])):
             output.popleft()
 
     def grid(self, board: Board, text: str) -> Grid | None:
-        """The labels that `read` would take for the answer, right or wrong."""
+        """Return the labels that `read` would take for the answer, right or wrong."""
         found = _grids(board, list(self.output_lines(text)), is_alone=True)
         return found[self._nearest(board, found)] if found else None
 
     def bare_cells(self, board: Board, text: str) -> list[Cell]:
-        """Where the output may mean its hole to be, whatever hole it was asked about."""
+        """Return where the output may mean its hole to be, whatever hole it was asked about."""
         lines, found = list(self.output_lines(text)), []
         for row in range(board.height):  # A blank hole shows only by its short row.
             other = Board.rectangle(board.height, board.width, [(row, 0)], board.tiles)
@@ -88,10 +97,12 @@ class Freehand(Labels):
                     found += [(row, col) for col in range(board.width)]
                 elif row == 0:
                     found = [*_lone_cells(grid), *found]
-        return found
+        whole = Board.rectangle(board.height, board.width, [], board.tiles)
+        listed = {cell for tile in _read_list(whole, lines, is_alone=True)[0] for cell in tile}
+        return [cell for cell in whole.cells() if listed and cell not in listed] + found
 
     def _nearest(self, board: Board, grids: dict[int, Grid]) -> int:
-        """Where the grid begins that comes nearest to a tiling. Of equals, it is the last."""
+        """Return where the grid begins that comes nearest to a tiling, or the last of equals."""
         if len(grids) == 1:
             return min(grids)
         return max(grids, key=lambda start: (self._nearness(board, grids[start]), start))
@@ -120,7 +131,7 @@ def _take(output: Output, count: int) -> None:
 
 
 def _grids(board: Board, lines: Sequence[str], is_alone: bool) -> dict[int, Grid]:
-    """The runs of lines that could be the answer, by the line on which each begins."""
+    """Return the runs of lines that could be the answer, by the line on which each begins."""
     starts = range(len(lines) - board.height + 1)
     first = dict(islice(_runs(board, lines, starts), _RUNS_FROM_EACH_END))
     if is_alone and len(first) == _RUNS_FROM_EACH_END:
@@ -129,8 +140,61 @@ def _grids(board: Board, lines: Sequence[str], is_alone: bool) -> dict[int, Grid
     return {start: first[start] for start in first if is_alone or start <= min(first) + 1}
 
 
+def _read_list(board: Board, lines: Iterable[str], is_alone: bool) -> tuple[Tiling, set[int]]:
+    """Return the tiles whose cells are listed, and the lines that list them, or else none.
+
+    They count from 0 or from 1, whichever puts more of them on the board. Other numbers may look
+    like a list, so its cells must reach at least half of what is to be covered.
+    """
+    sizes = set(map(len, board.tiles.shapes))
+    area = min(board.area, board.tiles.most_area or board.area)
+    by_line: dict[int, list[Cell]] = {}
+    count = 0
+    for index, line in enumerate(lines):
+        cells = _listed_cells(line, sizes)
+        is_other_answer = line == "NO" or (not cells and _all_numbers(_cells(line)))
+        if not is_alone and (count >= area or is_other_answer):
+            break
+        if cells:
+            by_line[index], count = cells, count + len(cells)
+    tiles = list(by_line.values())
+    if len(sizes) == 1:  # Then a line may have several tiles, or each cell may have a line.
+        [size] = sizes
+        flat = [cell for tile in [each for each in tiles if each[1:]] or tiles for cell in tile]
+        tiles = [flat[begin : begin + size] for begin in range(0, len(flat), size)]
+    wanted = set(board.cells()) if tiles else set()
+    reach = [sum((r - o, c - o) in wanted for tile in tiles for r, c in tile) for o in (0, 1)]
+    if not tiles or 2 * max(reach) < area:
+        return Tiling([]), set()
+    origin = reach.index(max(reach))
+    return Tiling([(r - origin, c - origin) for r, c in tile] for tile in tiles), set(by_line)
+
+
+def _listed_cells(line: str, sizes: set[int]) -> list[Cell]:
+    """Return the cells of whole tiles that a line lists, or the one cell that is all of it."""
+    words = [word for pair in _PAIR.findall(line) for word in pair]
+    if not words:
+        words = list(_cells(re.split("[:?>=]", line)[-1]))
+        words = words[len(words) % 2 :]  # An odd one is the tile's number.
+    if not all(map(_COORDINATE.fullmatch, words)):
+        return []
+    count, is_paired = len(words) // 2, bool(_PAIR.search(line))
+    is_one_cell = count == 1 and "," in line and len(_cells(line)) == 2
+    are_several = is_paired and len(sizes) == 1 and count % min(sizes) == 0
+    numbers = list(map(int, words)) if count in sizes or is_one_cell or are_several else []
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _is_valid(board: Board, tiling: Tiling) -> bool:
+    try:
+        board.verify(tiling)
+    except InvalidSolution:
+        return False
+    return True
+
+
 def _on_one_line(board: Board, lines: Sequence[str]) -> dict[int, Grid]:
-    """A grid with no line breaks. Several lines that long are the rows of a larger grid."""
+    """Return a grid with no line breaks. Several lines that long are rows of a larger grid."""
     size = board.height * board.width
     long = [index for index, line in enumerate(lines) if len(_cells(line)) == size]
     if len(long) != 1:
@@ -155,7 +219,7 @@ def _runs(board: Board, lines: Sequence[str], starts: range) -> Iterator[tuple[i
 
 
 def _less_a_prompt(line: str, width: int) -> Iterator[Sequence[str]]:
-    """A prompt has no line break after it, so the first row may share its line."""
+    """Yield the ways to read the first row, which may share its line with a prompt."""
     if prompt := _UP_TO_A_COLON.match(line):
         yield _cells(line[prompt.end() :])
     yield _cells(line)
@@ -166,7 +230,7 @@ def _less_a_prompt(line: str, width: int) -> Iterator[Sequence[str]]:
 
 
 def _row(cells: Sequence[str], pattern: str, index: int) -> list[Label] | None:
-    """The label of each column, if the cells can be the board's row `pattern`."""
+    """Return the label of each column, if the cells can be the board's row `pattern`."""
     width, holes = len(pattern), pattern.count(WALL)
     if len(cells) == width + 1 and _label(cells[0]) in (index, index + 1):  # The row's number.
         cells = cells[1:]
@@ -196,14 +260,14 @@ def _all_numbers(cells: Sequence[str]) -> bool:
 
 
 def _is_prose(rows: Grid) -> bool:
-    """Words can be labels, such as the names of colours, but then most of them recur."""
+    """Return whether it is text. Words can be labels, as colours are, but then they recur."""
     words = Counter(cell for row in rows for cell in row if isinstance(cell, str))
     once = [word for word, count in words.items() if count == 1]
     return len(once) > 1 and (len(once) >= len(rows) or max(map(len, once)) > _LONGEST_SYMBOL)
 
 
 def _lone_cells(grid: Grid) -> list[Cell]:
-    """The cells whose label no neighbour shares."""
+    """Return the cells whose label no neighbour shares."""
     labels = {(row, col): label for row, line in enumerate(grid) for col, label in enumerate(line)}
     return [cell for cell in labels if labels[cell] not in map(labels.get, around(cell))]
 

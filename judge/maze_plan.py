@@ -1,6 +1,5 @@
 """The mazes that a program is given. They come from the puzzle's structure, not from a bug list."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -14,9 +13,9 @@ from tempter.checking.problems.maze_cases import (
     telling_steps,
 )
 from tempter.checking.problems.maze_oracle import feasible_lengths
-from tempter.judge.exam import Exam, Failure, Sitting
-from tempter.judge.maze import causes, faults
-from tempter.judge.subjects import Batch
+from tempter.judge import maze_causes, maze_faults
+from tempter.judge.plan import ProgramSession, TestPlan
+from tempter.judge.runner import Batch, FailedRun
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
@@ -29,22 +28,19 @@ _BITS = str.maketrans({FLOOR: "1", START: "1", DOOR: "1", WALL: "0"})
 
 
 @dataclass(frozen=True)
-class MazeExam(Exam[Maze]):
-    """Each method is described in `Exam`."""
+class MazePlan(TestPlan[Maze]):
+    """The plan for a maze program. Each method is described in `TestPlan`."""
 
     megabytes = 32
     tiers = (9, 14, 19, 10**6)
 
-    def conventions(self, name: str | None, template: str | None) -> list[AnyFormat]:
+    def formats(self, name: str | None, template: str | None) -> list[AnyFormat]:
         if template:
             raise InputError("a maze has one input format, so it takes no input template")
         return [find_format("maze", name)]
 
     def probes(self, format: AnyFormat) -> list[Maze]:
         return self.fitting([*self.kind.samples(), Maze("SX/XD", 2), Maze("SD/..", 1)])
-
-    def mentions_an_answer(self, output: str) -> bool:
-        return bool(re.search(r"(yes|no)\W*$", output, re.IGNORECASE | re.MULTILINE))
 
     def opening(self, format: AnyFormat, rng: Random) -> Iterator[tuple[str, Batch[Maze]]]:
         shapes = [shape for shape in _TINY_SHAPES if max(shape) <= self.side(format)]
@@ -70,7 +66,7 @@ class MazeExam(Exam[Maze]):
         return Batch([maze for maze, _ in found], [solvable for _, solvable in found])
 
     def slowest(self, format: AnyFormat, rng: Random) -> Batch[Maze]:
-        """Nearly open boards, with T around the longest path: a search has to try everything."""
+        # Nearly open mazes, with T around the longest path: a search has to try everything.
         side = self.side(format)
         layouts = [corner_to_corner(side)]
         count = 60 if side <= 8 else 6
@@ -85,22 +81,22 @@ class MazeExam(Exam[Maze]):
         ]
         return self.batch(cases)
 
-    def likely_cause(self, sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-        return causes.likely_cause(sitting, failure)
+    def likely_cause(self, session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
+        return maze_causes.likely_cause(session, failure)
 
     def faults_caught(self, files: Sequence[Sequence[Maze]]) -> dict[str, bool]:
-        caught = faults.caught_by(files)
+        caught = maze_faults.caught_by(files)
         cases = [maze for file in files for maze in file]
         caught["it reads one case only"] = any(len(file) > 1 for file in files)
         caught["it is too slow where a search must try everything"] = any(
-            not solvable and min(loops(maze.rows), maze.steps) >= 22 and faults.in_time(maze)
+            not solvable and min(loops(maze.rows), maze.steps) >= 22 and maze_faults.in_time(maze)
             for maze, solvable in zip(cases, self.kind.solvable(cases), strict=True)
         )
         return caught
 
 
 def loops(rows: Rows) -> int:
-    """Edges less cells, plus one: the number of paths grows exponentially with it."""
+    """Return edges less cells, plus one: the number of paths grows exponentially with it."""
     edges = 0
     for grid in rows, transposed(rows):
         bits = int(WALL.join(grid).translate(_BITS), 2)

@@ -2,10 +2,9 @@
 
 import re
 
-from tempter.judge.exam import Failure, Sitting
-from tempter.judge.maze import faults
-from tempter.judge.maze.faults import answers_to
-from tempter.judge.subjects import ProgramSubject
+from tempter.judge import maze_faults as faults
+from tempter.judge.plan import ProgramSession
+from tempter.judge.runner import FailedRun
 from tempter.puzzles.grid import FLOOR, WALL, painted
 from tempter.puzzles.judging import Verdict
 from tempter.puzzles.maze import DOOR, START, Maze
@@ -19,36 +18,34 @@ _OFFSET_TABLE = r"\b{}\s*\[|\bfor\b[^\n]*\b{}\b[^\n]*\bin\b"
 _UNDOES = r"\b{0}\s*(?:-=|=\s*{0}\s*-)"
 
 
-def likely_cause(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-    """A fault in how it prints comes first, since that makes the answers after it look wrong."""
-    if failure.mistake.verdict is Verdict.CRASH or len(failure.batch) > _MOST_CASES_TO_STUDY:
+def likely_cause(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
+    """Return the cause, if any. Printing comes first, as it makes right answers look wrong."""
+    if failure.mistake.verdict is Verdict.CRASH or len(failure.cases) > _MOST_CASES_TO_STUDY:
         return None
-    if cause := _in_printing(sitting, failure):
+    if cause := _in_printing(session, failure):
         return cause
     if failure.mistake.verdict is not Verdict.WRONG_ANSWER:
         return None
-    if len(failure.batch) == 1:
-        return _in_searching(sitting)
-    *earlier, last = failure.batch.cases
-    if _count(failure.trial.output) != len(failure.batch):
+    if len(failure.cases) == 1:
+        return _in_searching(session)
+    *earlier, last = failure.cases
+    if _count(failure.output) != len(failure.cases):
         return None  # It has lost its place in the input, so the answers are not to these cases.
-    if sitting.trial([last]).mistake:
-        return _in_searching(sitting)
-    cause = _in_what_is_kept(sitting, earlier, last, failure.batch.solvable[-1])
+    if session.judge([last]).mistake:
+        return _in_searching(session)
+    cause = _in_what_is_kept(session, earlier, last, failure.judged.batch.solvable[-1])
     return cause or f"{_STATE}: the last one is answered rightly when it is alone"
 
 
-def _in_printing(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-    if not isinstance(sitting.subject, ProgramSubject):
-        return None
-    output, cases = failure.trial.output, failure.batch.cases
-    words = output.split()[: -1 if failure.trial.flooded else None]  # A flood is cut anywhere.
+def _in_printing(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
+    output, cases = failure.output, failure.cases
+    words = output.split()[: -1 if failure.judged.run.flooded else None]  # A flood is cut anywhere.
     if words and all(re.fullmatch("(YES|NO)+", word) for word in words):
         if re.search("(YES|NO) *(YES|NO)", output) and _count(output) == len(cases):
             return "a line break is missing after an answer"
-        return _in_how_many(sitting, failure)
+        return _in_how_many(session, failure)
     if not words:
-        return _in_how_many(sitting, failure)
+        return _in_how_many(session, failure)
     if all(word.upper() in ("YES", "NO") for word in words):
         return "YES and NO must be in capitals"
     if _count(output) == len(cases):
@@ -56,23 +53,23 @@ def _in_printing(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
     return None
 
 
-def _in_how_many(sitting: Sitting[Maze], failure: Failure[Maze]) -> str | None:
-    """It prints only answers, but perhaps not one for each case."""
-    cases = failure.batch.cases
-    if _count(failure.trial.output) == len(cases):
+def _in_how_many(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
+    """Return why a program that prints only answers has not one for each case, if so."""
+    cases = failure.cases
+    if _count(failure.output) == len(cases):
         return None
-    alone = {case: sitting.trial([case]) for case in (*cases, _TINY_YES, _TINY_NO)}
+    alone = {case: session.judge([case]).run for case in (*cases, _TINY_YES, _TINY_NO)}
     if any(alone[case].flooded for case in cases):
         return "it repeats an answer for ever: look for a way round its loop that reads no new case"
-    counts = {case: _count(trial.output) for case, trial in alone.items()}
-    if set(counts.values()) == {2} and _count(sitting.trial([_TINY_NO] * 2).output) == 3:
+    counts = {case: _count(done.output) for case, done in alone.items()}
+    if set(counts.values()) == {2} and _count(session.judge([_TINY_NO] * 2).run.output) == 3:
         return "it answers the final 0 0 0 as if that were a case"
     if (most := max(counts[case] for case in cases)) > 1:
         where = "look for a print inside the search, or one after which the case goes on"
         return f"it prints {most} answers for one case: {where}"
     if 0 in map(counts.get, cases):
         return "it prints no answer for some cases" if any(counts.values()) else None
-    if _count(sitting.trial([_TINY_YES] * 2).output) == 1 == _count(failure.trial.output):
+    if _count(session.judge([_TINY_YES] * 2).run.output) == 1 == _count(failure.output):
         return "it reads one case only"
     return None
 
@@ -81,15 +78,15 @@ def _count(output: str) -> int:
     return len(re.findall("YES|NO", output))
 
 
-def _in_searching(sitting: Sitting[Maze]) -> str | None:
-    """Some faults behave alike. The source tells them apart, or else both are named."""
-    fault = faults.matching_fault(sitting)
+def _in_searching(session: ProgramSession[Maze]) -> str | None:
+    """Return the known fault. The source tells apart two that behave alike, or both are named."""
+    fault = faults.matching_fault(session)
     if fault == faults.ALWAYS_NO:
         where = "a recursive call whose result is dropped, or a search that refuses its own start"
         return f"{fault}: look for {where}"
     if fault not in faults.TWO_DIRECTIONS:
         return fault
-    if _sums_offsets(sitting.source):
+    if _sums_offsets(session.program.source):
         return f"{faults.SUMMED_OFFSETS}, so {fault}"
     where = "the loop over directions stops early, or adds each offset onto the last position"
     return f"{fault}: if its table is right, see whether {where}"
@@ -104,12 +101,12 @@ def _sums_offsets(source: str) -> bool:
 
 
 def _in_what_is_kept(
-    sitting: Sitting[Maze], earlier: list[Maze], last: Maze, solvable: bool
+    session: ProgramSession[Maze], earlier: list[Maze], last: Maze, solvable: bool
 ) -> str | None:
     """Put other mazes before the last one, which differ in one thing, and see which mislead it."""
 
     def misleads(before: Maze) -> bool:
-        return answers_to(sitting, [before, last])[1:] == [not solvable]
+        return faults.answers_to(session, [before, last])[1:] == [not solvable]
 
     if solvable:
         twice = "the same maze gets YES and then NO, as when the visited marks are not cleared"
@@ -124,16 +121,15 @@ def _in_what_is_kept(
         return f"{_STATE}: an earlier maze's floor can be walked outside this one, {bounds}"
     doors = [maze.door for maze in earlier if walled.rows[maze.door[0]][maze.door[1]] == WALL]
     for door in doors:
-        if misleads(
-            walled.with_rows(painted(painted(walled.rows, [walled.door], FLOOR), [door], DOOR))
-        ):
+        moved = painted(painted(walled.rows, [walled.door], FLOOR), [door], DOOR)
+        if misleads(Maze(moved, walled.steps)):
             bounds = "so the door test comes before the bounds test, or gets past it"
             return f"{_STATE}: an earlier maze's door still counts outside this one, {bounds}"
     return None
 
 
 def _around(last: Maze, earlier: list[Maze], symbol: str) -> Maze:
-    """An easy maze as large as any of these, with `symbol` in the cells outside `last`."""
+    """Return an easy maze as large as any of these, with `symbol` in the cells outside `last`."""
     height = max(maze.height for maze in (*earlier, last))
     width = max(maze.width for maze in (*earlier, last))
     rows = [(FLOOR * last.width).ljust(width, symbol)] * last.height

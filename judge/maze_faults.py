@@ -1,16 +1,16 @@
 """Known faults of maze programs, each as the answers that a program with it would give."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import accumulate, permutations, product
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import accumulate, count, permutations, product
 from random import Random
 from typing import NamedTuple
 
 from tempter.checking.problems.layouts import distance, random_shape
 from tempter.checking.problems.maze_cases import gaps, random_layout, telling_steps
 from tempter.checking.problems.maze_oracle import Lengths, feasible_lengths
-from tempter.judge.exam import Sitting
+from tempter.judge.plan import ProgramSession
 from tempter.puzzles.grid import FLOOR, Cell
 from tempter.puzzles.maze import DOOR, START, Maze
 from tempter.solvers.interface import Limits
@@ -20,7 +20,7 @@ _MOST_NODES = 20_000
 _ENOUGH_EVIDENCE = 5
 
 
-class Case(NamedTuple):
+class MazeInRun(NamedTuple):
     """A maze, with all that a faulty answer to it can depend on."""
 
     maze: Maze
@@ -34,7 +34,7 @@ class Case(NamedTuple):
         return self.maze.steps in self.lengths
 
 
-Behaviour = Callable[[Case], bool | None]
+Behaviour = Callable[[MazeInRun], bool | None]
 """The faulty answer, or None if it would take too long to work out."""
 
 
@@ -60,74 +60,60 @@ class Backtracking:
     swaps_sides: bool = False
     sees_stale: str = ""
 
-    def __call__(self, case: Case) -> bool | None:
+    def __call__(self, case: MazeInRun) -> bool | None:
         maze = case.maze
         grid = {cell: symbol for cell, symbol in case.stale.items() if symbol in self.sees_stale}
         for row, col in maze.cells():
             if not self.swaps_sides or (row < maze.width and col < maze.height):
                 grid[row, col] = maze.rows[row][col]
-        state = _Walk(self, grid, {maze.start} if self.marks_start else set(), maze)
+        marked, nodes, is_ended = {maze.start} if self.marks_start else set(), count(1), False
+
+        def is_pruned(cell: Cell, left: int) -> bool:
+            nonlocal is_ended
+            reach = maze.steps if self.prunes_by_total else left
+            pruned = self.prunes and distance(cell, maze.door) > reach
+            is_ended |= pruned and self.prune_ends_all
+            return pruned
+
+        def reaches_door(cell: Cell, left: int) -> bool:
+            if next(nodes) > _MOST_NODES or len(marked) > 200:
+                raise TimeoutError
+            has_arrived = left == 0 and grid.get(cell) == DOOR
+            if is_ended:
+                return has_arrived and self.door_first
+            if is_pruned(cell, left):
+                return False
+            if has_arrived:
+                return True
+            if (left == 0 and self.stops_at_t) or (cell == maze.door and self.stops_at_door):
+                return False
+            for down, across in self.moves:
+                near = cell[0] + down, cell[1] + across
+                if self.prunes_walls:
+                    is_pruned(near, left - 1)
+                if near in grid and near not in marked:
+                    if near != maze.door or self.stops_at_door:
+                        marked.add(near)
+                    if reaches_door(near, left - 1):
+                        return True
+                    if self.unmarks:
+                        marked.discard(near)
+            return False
+
         try:
             is_worth_it = in_time(maze) or not self.checks_parity
-            return is_worth_it and state.reaches_door(maze.start, maze.steps)
-        except _TooLong:
+            return is_worth_it and reaches_door(maze.start, maze.steps)
+        except TimeoutError:
             return None
 
 
-class _TooLong(Exception):
-    pass
-
-
-@dataclass
-class _Walk:
-    search: Backtracking
-    grid: dict[Cell, str]
-    marked: set[Cell]
-    maze: Maze
-    nodes: int = field(default=0, init=False)
-    is_ended: bool = field(default=False, init=False)
-
-    def reaches_door(self, cell: Cell, left: int) -> bool:
-        search = self.search
-        self.nodes += 1
-        if self.nodes > _MOST_NODES or len(self.marked) > 200:
-            raise _TooLong
-        has_arrived = left == 0 and self.grid.get(cell) == DOOR
-        if self.is_ended:
-            return has_arrived and search.door_first
-        if self._is_pruned(cell, left):
-            return False
-        if has_arrived:
-            return True
-        if (left == 0 and search.stops_at_t) or (cell == self.maze.door and search.stops_at_door):
-            return False
-        for down, across in search.moves:
-            near = cell[0] + down, cell[1] + across
-            if search.prunes_walls:
-                self._is_pruned(near, left - 1)
-            if near in self.grid and near not in self.marked:
-                if near != self.maze.door or search.stops_at_door:
-                    self.marked.add(near)
-                if self.reaches_door(near, left - 1):
-                    return True
-                if search.unmarks:
-                    self.marked.discard(near)
-        return False
-
-    def _is_pruned(self, cell: Cell, left: int) -> bool:
-        reach = self.maze.steps if self.search.prunes_by_total else left
-        is_pruned = self.search.prunes and distance(cell, self.maze.door) > reach
-        self.is_ended |= is_pruned and self.search.prune_ends_all
-        return is_pruned
-
-
 def in_time(maze: Maze) -> bool:
-    """Whether T passes the exercise's two checks, of distance and of parity."""
+    """Return whether T passes the exercise's two checks, of distance and of parity."""
     spare = maze.steps - distance(maze.start, maze.door)
     return spare >= 0 and spare % 2 == 0
 
 
-def _long_enough(case: Case) -> bool:
+def _long_enough(case: MazeInRun) -> bool:
     return bool(case.lengths) and case.maze.steps >= case.lengths[0]
 
 
@@ -136,12 +122,8 @@ def _in_any_order(*searches: Backtracking) -> list[Behaviour]:
 
 
 def _summed(moves: Sequence[Cell]) -> list[Cell]:
-    """Where a loop goes that adds each offset onto the position that the last one left."""
+    """Return where a loop goes that adds each offset onto the position that the last one left."""
     return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1])))
-
-
-def _only(*moves: Cell) -> list[Behaviour]:
-    return [Backtracking(moves)]
 
 
 _UP, _LEFT, _RIGHT, _DOWN = _MOVES
@@ -152,10 +134,10 @@ _DIAGONAL = {tuple(_summed(moves)) for moves in permutations(_MOVES)}
 SUMMED_OFFSETS = "each offset is added onto the position that the last direction left"
 ALWAYS_NO = "it says NO to every case"
 TWO_DIRECTIONS = {
-    "it never moves up or left": _only(_RIGHT, _DOWN),
-    "it never moves up or right": _only(_LEFT, _DOWN),
-    "it never moves down or left": _only(_RIGHT, _UP),
-    "it never moves down or right": _only(_LEFT, _UP),
+    "it never moves up or left": [Backtracking((_RIGHT, _DOWN))],
+    "it never moves up or right": [Backtracking((_LEFT, _DOWN))],
+    "it never moves down or left": [Backtracking((_RIGHT, _UP))],
+    "it never moves down or right": [Backtracking((_LEFT, _UP))],
 }
 """A loop that stops early gives these, and so do summed offsets when opposite moves are paired."""
 
@@ -224,10 +206,10 @@ _SOUND_PRUNES: Sequence[Callable[[Maze], bool]] = (
 )
 
 
-def matching_fault(sitting: Sitting[Maze]) -> str | None:
-    """The known fault whose answers to about a thousand small mazes are exactly the subject's."""
-    cases = _as_cases(list(_probes()))
-    answers = answers_to(sitting, [case.maze for case in cases])
+def matching_fault(session: ProgramSession[Maze]) -> str | None:
+    """Return the known fault that answers about a thousand small mazes just as the program does."""
+    cases = _probes()
+    answers = answers_to(session, [case.maze for case in cases])
     wrong = sum(answer != case.solvable for answer, case in zip(answers, cases, strict=False))
     if len(answers) != len(cases) or wrong < _ENOUGH_EVIDENCE:
         return None
@@ -237,24 +219,26 @@ def matching_fault(sitting: Sitting[Maze]) -> str | None:
     return None
 
 
-def answers_to(sitting: Sitting[Maze], mazes: Sequence[Maze]) -> list[bool]:
-    """What the subject says in one run, right or wrong."""
-    return [word == "YES" for word in sitting.trial(mazes).output.split()]
+def answers_to(session: ProgramSession[Maze], mazes: Sequence[Maze]) -> list[bool]:
+    """Return what the program says in one run, right or wrong."""
+    return [word == "YES" for word in session.judge(mazes).run.output.split()]
 
 
-def _probes() -> Iterator[Maze]:
-    """Small enough for any program, and the same each time. Rings supply gaps in the lengths."""
-    rng = Random(0)
+@cache
+def _probes() -> list[MazeInRun]:
+    """Return mazes that are small enough for any program, and the same each time."""
+    rng, mazes = Random(0), []
     layouts = [random_layout(rng, *random_shape(rng, 4)) for _ in range(200)]
     layouts += [random_layout(rng, 4, 4, walls=0.2) for _ in range(300)]
     for index, (maze, feasible) in enumerate(zip(layouts, feasible_lengths(layouts), strict=True)):
         yes, no = telling_steps(maze, feasible, rng)
         steps = {*yes[:3], *rng.sample(no, 2)} if index < 200 else gaps(feasible)
-        yield from (Maze(maze.rows, t) for t in sorted(steps))
+        mazes += [Maze(maze.rows, t) for t in sorted(steps)]
+    return _as_cases(mazes)
 
 
-def _matches(behaviour: Behaviour, cases: Sequence[Case], answers: Sequence[bool]) -> bool:
-    """Programs add sound prunes of their own, which hide a fault on some cases."""
+def _matches(behaviour: Behaviour, cases: Sequence[MazeInRun], answers: Sequence[bool]) -> bool:
+    """Return whether it gives these answers, with or without a sound prune that hides some."""
     prunes = _SOUND_PRUNES
     for case, answer in zip(cases, answers, strict=True):
         if (faulty := behaviour(case)) is not None:
@@ -264,25 +248,25 @@ def _matches(behaviour: Behaviour, cases: Sequence[Case], answers: Sequence[bool
     return True
 
 
-def _as_cases(mazes: Sequence[Maze]) -> list[Case]:
+def _as_cases(mazes: Sequence[Maze]) -> list[MazeInRun]:
     array: dict[Cell, str] = {}
     cases = []
     for maze, feasible in zip(mazes, feasible_lengths(mazes), strict=True):
         stale = {(r, c): s for (r, c), s in array.items() if r >= maze.height or c >= maze.width}
-        cases.append(Case(maze, feasible, stale))
+        cases.append(MazeInRun(maze, feasible, stale))
         array |= {(r, c): s for r, row in enumerate(maze.rows) for c, s in enumerate(row)}
     return cases
 
 
 def caught_by(files: Sequence[Sequence[Maze]]) -> dict[str, bool]:
-    """A fault is caught only if each of its variants gives a wrong answer on some test."""
+    """Return, for each known fault, whether each of its variants is wrong on some test."""
     cases = [case for file in files for case in _as_cases(file)]
     cases.sort(key=lambda case: min(case.maze.area, case.maze.steps))
     exposes = partial(_exposes, cases)
     return {cause: all(map(exposes, variants)) for cause, variants in FAULTS.items()}
 
 
-def _exposes(cases: Sequence[Case], behaviour: Behaviour) -> bool:
+def _exposes(cases: Sequence[MazeInRun], behaviour: Behaviour) -> bool:
     deadline = Limits(5).start()
     in_reach = (case for case in cases if deadline.remaining > 0)
     return any(behaviour(case) == (not case.solvable) for case in in_reach)

@@ -1,0 +1,213 @@
+"""Giving a built program a batch of cases in its convention, and judging that run."""
+
+import math
+import re
+import signal
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+from tempter.checking.problems.grid import P
+from tempter.judge.execution import running
+from tempter.judge.execution.crashes import overflowed_stack
+from tempter.judge.execution.program import Build, CannotRun, Obstacle, Program, find_obstacle
+from tempter.judge.execution.running import Run
+from tempter.puzzles.errors import excerpt
+from tempter.puzzles.formats.base import AnyFormat
+from tempter.puzzles.judging import Mistake, Verdict, judge_output
+
+_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory|memory allocation of")
+_FILE_NAME = re.compile(
+    rb"""["']((?:\./)?(?:\w+/)*[\w-][\w .-]*\.(?:txt|inp?|dat|data|csv))["']""", re.I
+)
+_MOST_FILES = 4
+
+
+class ProgramInput(NamedTuple):
+    """What one run is given."""
+
+    stdin: str = ""
+    arguments: tuple[str, ...] = ()
+    files: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class InputMode:
+    """Where the text of the input goes. With both fields, the file's name is the argument."""
+
+    as_arguments: bool = False
+    file: str = ""
+
+    @classmethod
+    def named(cls, name: str) -> "InputMode":
+        """Return the mode that a user means by this word, which is otherwise a file's name."""
+        return _BY_NAME.get(name) or cls(file=name)
+
+    @property
+    def name(self) -> str:
+        """The word for `named`."""
+        return next((name for name, mode in _BY_NAME.items() if mode == self), self.file)
+
+    def place(self, text: str) -> ProgramInput:
+        """Return what a run is given for this input."""
+        if self.file:
+            return ProgramInput("", (self.file,) if self.as_arguments else (), ((self.file, text),))
+        return (
+            ProgramInput(arguments=tuple(text.split())) if self.as_arguments else ProgramInput(text)
+        )
+
+    def __str__(self) -> str:
+        if self.as_arguments:
+            return "in a file that its argument names" if self.file else "as arguments"
+        return f"in the file {self.file}" if self.file else "on standard input"
+
+
+STDIN = InputMode()
+_BY_NAME = {
+    "stdin": STDIN,
+    "arguments": InputMode(True),
+    "file-argument": InputMode(True, "input.txt"),
+}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """A format, and where the input goes."""
+
+    format: AnyFormat
+    mode: InputMode = STDIN
+    endless: bool = False
+    """Whether it asks for cases for ever, so that only its answers can be judged."""
+
+
+def likely_modes(sources: Iterable[bytes]) -> list[InputMode]:
+    """Return the modes to try, in order. The names of files come from the sources."""
+    names = dict.fromkeys(name.decode() for text in sources for name in _FILE_NAME.findall(text))
+    inputs_first = sorted(names, key=lambda name: "out" in name.lower())[:_MOST_FILES]
+    stdin, *others = _BY_NAME.values()
+    return [stdin, *(InputMode(file=name) for name in inputs_first), *others]
+
+
+@dataclass(frozen=True)
+class Batch(Generic[P]):
+    """Cases for one run, and the oracle's answer to each."""
+
+    cases: Sequence[P]
+    solvable: Sequence[bool]
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    def __getitem__(self, part: slice) -> "Batch[P]":
+        return Batch(self.cases[part], self.solvable[part])
+
+
+@dataclass(frozen=True)
+class JudgedRun(Generic[P]):
+    """How a program did on one batch."""
+
+    batch: Batch[P]
+    run: Run
+    answered: int
+    """How many cases, from the first, were answered rightly."""
+    mistake: Mistake | None
+    timed_out: bool = False
+    seconds: float = 0.0
+    megabytes: float = 0.0
+
+
+class FailedRun(NamedTuple, Generic[P]):
+    """A run, and what is wrong with its output or its use of time or memory."""
+
+    judged: JudgedRun[P]
+    mistake: Mistake
+
+    @property
+    def cases(self) -> Sequence[P]:
+        """The cases that fail when they are given in one run."""
+        return self.judged.batch.cases
+
+    @property
+    def output(self) -> str:
+        """What the program printed for them."""
+        return self.judged.run.output
+
+
+@dataclass(frozen=True)
+class ResourceLimits:
+    """The time and memory that a case may take when it is run alone."""
+
+    seconds: float
+    megabytes: float
+
+    @property
+    def timeout(self) -> float:
+        """How long a run may go on. Time that it spends waiting for a processor is not counted."""
+        return 1.5 * self.seconds + 0.3
+
+    def exceeded(self, judged: JudgedRun[P]) -> Mistake | None:
+        """Return the limit that a run went over, if it did."""
+        cases = len(judged.batch)
+        run = "one case" if cases == 1 else f"a run of {cases} cases, each quick when alone,"
+        if judged.megabytes > self.megabytes:
+            used = (
+                "all it can get" if math.isinf(judged.megabytes) else f"{judged.megabytes:.0f} MB"
+            )
+            message = f"{run} takes {used}, and the limit is {self.megabytes:g} MB"
+            return Mistake(Verdict.TOO_MUCH_MEMORY, message)
+        if judged.timed_out or judged.seconds > self.seconds:
+            used = "does not end in time" if judged.timed_out else f"takes {judged.seconds:.2f} s"
+            return Mistake(Verdict.TOO_SLOW, f"{run} {used}: the limit is {self.seconds:g} s")
+        return None
+
+
+@dataclass(frozen=True)
+class Runner(Generic[P]):
+    """Runs a built program in one convention."""
+
+    built: Build
+    megabytes: float
+    convention: Convention
+    retype: Callable[[str], str] = str
+    """Changes how the input is laid out."""
+
+    def input_for(self, cases: Sequence[P]) -> ProgramInput:
+        """Return what a run on these cases is given."""
+        return self.convention.mode.place(self.retype(self.convention.format.write(cases)))
+
+    def run(self, cases: Sequence[P], seconds: float, by_the_clock: bool = False) -> Run:
+        """Run it once, without judging what it prints."""
+        most = (1 << 16) + 32 * len(cases) * self.convention.format.answer_size(cases)
+        command, (text, arguments, files) = self.built.within(self.megabytes), self.input_for(cases)
+        return running.run(command, text, seconds, most, arguments, dict(files), by_the_clock)
+
+    def judge(self, batch: Batch[P], seconds: float) -> JudgedRun[P]:
+        """Run it once, and judge both its output and how it ended."""
+        cases, done = batch.cases, self.run(batch.cases, seconds)
+        format, whole = self.convention.format, done.ended_well or self.convention.endless
+        answered, mistake = judge_output(format, cases, batch.solvable, done.output, whole)
+        if self.convention.endless:  # What it does after its answers comes of our asking no more.
+            return JudgedRun(batch, done, answered, mistake)
+        starved = done.over_cap or (done.code != 0 and _OUT_OF_MEMORY.search(done.errors))
+        # A batch can fill the file for standard error, which a case alone would not.
+        stopped = done.timed_out or (done.code == -signal.SIGXFSZ and len(cases) > 1)
+        if done.flooded and not (mistake and mistake.verdict is Verdict.WRONG_ANSWER):
+            mistake = Mistake(Verdict.BAD_FORMAT, "it prints far more than the answers")
+        elif mistake is None and done.code != 0 and not stopped and not starved:
+            opening = "its answers are right, but " if answered == len(cases) else ""
+            mistake = Mistake(Verdict.CRASH, opening + self.describe_ending(done))
+        megabytes = math.inf if starved else done.megabytes
+        if done.code != 0 and overflowed_stack(self.built.within(self.megabytes), done):
+            megabytes = 0
+        return JudgedRun(batch, done, answered, mistake, stopped, done.seconds, megabytes)
+
+    def describe_ending(self, done: Run) -> str:
+        """Return how a run ended, with the line of its standard error that tells most."""
+        complaint = self.built.in_given_names(done.complaint)
+        return done.ending + (f": {excerpt(complaint, 160)}" if complaint else "")
+
+    def obstacle(self, program: Program, done: Run) -> CannotRun | None:
+        """Return what this machine or the sandbox did to a run, if that is why it failed."""
+        if done.over_cap:
+            return CannotRun(Obstacle.SANDBOX, done.over_cap)
+        return find_obstacle(program, self.built.in_given_names(done.errors))
