@@ -23,8 +23,7 @@ quick: install
 # Compiled code checks no index unless asked to. numba's cache would not tell the two builds apart.
 bounds: install
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(abspath $(VENV))/numba-with-bounds \
-	$(BIN)/pytest --quiet -m 'not slow' tests/solvers/test_bounds.py tests/solvers/test_exact_cover.py \
-		tests/solvers/direct
+	$(BIN)/pytest --quiet tests/solvers/test_bounds.py tests/solvers/test_exact_cover.py tests/solvers/direct
 
 lint: install
 	$(BIN)/ruff check .

@@ -92,11 +92,6 @@ class Piece:
         rows, cols = (range(max(axis) + 1) for axis in zip(*shape, strict=True))
         return "/".join("".join("#" if (r, c) in shape else "." for c in cols) for r in rows)
 
-    def at_most(self, copies: int) -> "Piece":
-        """Return the same piece, in no more than this many copies."""
-        capped = replace(self, copies=copies)
-        return self if self.copies is not None and self.copies < copies else capped
-
     def __hash__(self) -> int:
         return hash(self.shapes[0])  # It tells pieces apart, and the verifier asks for each tile.
 
@@ -237,15 +232,9 @@ class TileSet:
     @property
     def most_area(self) -> int | None:
         """How many cells all the copies cover together, or None if there is no end of them."""
-        if self.most_copies is None:
+        if any(piece.copies is None for piece in self.pieces):
             return None
         return sum(piece.copies * piece.size for piece in self.pieces if piece.copies)
-
-    @property
-    def most_copies(self) -> int | None:
-        """The most copies that any one piece has, or None if there is no end of them."""
-        counts = [piece.copies for piece in self.pieces if piece.copies is not None]
-        return max(counts) if len(counts) == len(self.pieces) else None
 
     def limits_on(self, area: int) -> dict[Piece, int]:
         """Return the copies of each piece that has fewer than this many cells have room for."""
@@ -265,7 +254,9 @@ class TileSet:
 
     def at_most(self, copies: int) -> "TileSet":
         """Return the same pieces, with no more than this many of each."""
-        return replace(self, pieces=tuple(piece.at_most(copies) for piece in self.pieces))
+        counts = (copies if p.copies is None else min(p.copies, copies) for p in self.pieces)
+        pieces = (replace(p, copies=n) for p, n in zip(self.pieces, counts, strict=True))
+        return replace(self, pieces=tuple(pieces))
 
     def piece_by_shape(self) -> dict[Shape, Piece]:
         """Return, for each shape, the piece that takes it."""
@@ -355,10 +346,8 @@ def _orientations(shape: Shape, options: TileOptions) -> frozenset[Shape]:
 
 def _merged(first: Piece, second: Piece) -> Piece:
     """Add up the copies of one piece, which keeps the first name that it was given."""
-    name = first.name or second.name
-    if first.copies is None or second.copies is None:
-        return Piece(first.shapes, None, name)
-    return Piece(first.shapes, first.copies + second.copies, name)
+    copies = None if first.copies is None or second.copies is None else first.copies + second.copies
+    return Piece(first.shapes, copies, first.name or second.name)
 
 
 L_TROMINO = named_tiles(DEFAULT_TILES)

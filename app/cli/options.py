@@ -122,7 +122,8 @@ def tile_options(chosen: TileSet | None) -> dict[str, Any]:
     """Return the options that give these tiles again, for a command that repeats a run."""
     if chosen is None:
         return {}
-    return {"tiles": chosen.name, "copies": chosen.most_copies or None, **chosen.options}
+    most = max(piece.copies or 0 for piece in chosen.pieces) if chosen.most_area else None
+    return {"tiles": chosen.name, "copies": most, **chosen.options}
 
 
 def cases_input(command: F) -> F:

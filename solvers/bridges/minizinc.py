@@ -10,7 +10,7 @@ from collections.abc import Generator, Hashable, Iterator, Mapping, Sequence, Se
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
@@ -151,8 +151,7 @@ class MiniZinc(TextEngine[Instance]):
                 yield message
 
 
-@dataclass(frozen=True)
-class _Setup:
+class _Setup(NamedTuple):
     """The parameters that a model leaves open, and the options that it compiles with."""
 
     inputs: frozenset[str]

@@ -90,6 +90,7 @@ def test_generate_prints_its_cases_as_it_makes_them():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
+        ("export maze a.in --seed 1", "only mean something for generated cases"),
         ("export maze --family open", "give --out FOLDER"),
         ("export maze a.in --random 3 --out f", "only one of FILE"),
         ("export maze --random 3 --out .", "is not empty"),

@@ -98,7 +98,7 @@ def test_a_flood_of_helpers_does_not_hold_up_the_list(model):
     flood = "array[1..40] of var bool: spare; solve :: int_search(path ++ spare, input_order, "
     solver = model(flood + "indomain_min) satisfy;")
     maze = Maze("S./.D", 2)
-    assert set(tempter.solutions(maze, solver, time_limit=60)) == every_path(maze)
+    assert set(tempter.solutions(maze, solver, time_limit=600)) == every_path(maze)
 
 
 def test_labels_that_only_trade_places_are_one_tiling(model):

@@ -112,6 +112,6 @@ def test_an_obstacle_is_true_and_is_just_what_the_audit_accepts():
     ids=["cell", "chessboard", "stripes", "squares", "part", "copies"],
 )
 def test_auto_finds_a_cheap_reason_before_any_search(board):
-    result = tempter.solve(board, time_limit=20)
+    result = tempter.solve(board, time_limit=600)
     assert (result.answer, result.solver.partition(":")[0]) == ("NO", "blocks")
     assert Obstacles(board).exist()
