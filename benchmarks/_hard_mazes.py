@@ -5,7 +5,7 @@ from random import Random
 
 from tempter.puzzles.grid import Cell, painted
 from tempter.puzzles.maze import Maze
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 
 SIDES = {
     0.1: (16, 24, 32, 48),
@@ -39,7 +39,7 @@ def hard_maze(random: Random, walls: float | str, side: int, corners: bool) -> M
             blocked = set(random.sample(cells, round(walls * side * side)))
         rows = painted(("." * side,) * side, blocked, "X")
         maze = Maze(painted(painted(rows, [start], "S"), [door], "D"), 0)
-        if blocked.isdisjoint((start, door)) and Passages(maze).shortest:
+        if blocked.isdisjoint((start, door)) and ReducedGrid(maze).shortest:
             return maze
 
 

@@ -9,7 +9,7 @@ from benchmarks._measure import check, report
 from tempter import Limits, Maze, Status, longest, solve
 from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import registry
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 from tests.solvers.direct.brute import paths_by_length, random_maze
 
 EXACT = "frontier", "separator", "mip"
@@ -40,7 +40,7 @@ def _small() -> None:
     cases = {separator: 0, mip: 0}
     for layout in _layouts():
         lengths = paths_by_length(layout)
-        is_lean = sum(Passages(layout).usable) == layout.area
+        is_lean = sum(ReducedGrid(layout).usable) == layout.area
         for steps, solver in product(range(1, layout.area + 1), cases):
             if solver is separator or (is_lean and (steps - min(lengths)) % 2 == 0):
                 path = solver.solve(maze := Maze(layout.rows, steps), Limits()).solution

@@ -9,7 +9,7 @@ import resource
 from benchmarks._hard_mazes import fresh
 from benchmarks._measure import DATA, check, report
 from tempter import Longest, Maze, Status, longest, solve
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 
 SECONDS = 10
 MEMORY = 4 * 2**30
@@ -43,7 +43,7 @@ def _recorded_mazes() -> None:
             check((result.steps or 0) <= most <= result.bound, f"the longest path of {rows}")
             edges += (Maze(rows, most), "YES"), (Maze(rows, most + 2), "NO")
             middles += [(Maze(rows, most - 2 * int(most * (1 - s) / 2)), "") for s in SHARES]
-    middles = [(maze, "") for maze, _ in middles if not Passages(maze).rules_out(maze.steps)]
+    middles = [(maze, "") for maze, _ in middles if not ReducedGrid(maze).rules_out(maze.steps)]
     _answered("T = L and L + 2", "auto", edges, least=90)
     _answered("T from L/4 to 0.9 L", "auto", middles, least=98)
     some = [pair for first in (0, 1) for pair in edges[first :: 2 * _PEER_TAKES_EVERY]]

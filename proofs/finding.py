@@ -19,7 +19,7 @@ from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import shape_of
 from tempter.solvers.direct.matching import crowded_cells
 from tempter.solvers.direct.obstacles import Obstacles
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 
 _MOST_CELLS_FOR_ROOMS = 512 * 512
 _MOST_PLACEMENTS = 100_000
@@ -55,7 +55,7 @@ def _maze_candidates(maze: Maze) -> Iterator[AnyReason]:
     yield from (reasons.CutOff(), reasons.TooFar(), reasons.WrongParity())
     yield reasons.TooFewCells(set_aside=())
     if maze.area <= _MOST_CELLS_FOR_ROOMS:
-        yield reasons.TooFewCells(set_aside=Passages(maze).side_rooms)
+        yield reasons.TooFewCells(set_aside=ReducedGrid(maze).side_rooms)
 
 
 def _board_candidates(board: Board) -> Iterator[AnyReason]:

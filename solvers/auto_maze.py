@@ -11,7 +11,6 @@ from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.auto import BRIEFLY, TO_THE_END, TURNS, Attempt, Auto, exact, is_small
 from tempter.solvers.base import Ability
 
-_FOR_OPEN_FLOORS = "polish", "mip"
 _OPEN_SHARE = 0.95
 _MANY_CELLS = 20_000
 
@@ -22,19 +21,19 @@ class AutoMaze(Auto[Maze, Path]):
     abilities = Auto.abilities | Ability.LONGEST
 
     def plan(self, puzzle: Maze) -> Iterator[Attempt]:
-        """For a path of T steps."""
+        """Yield the attempts at a path of T steps."""
         yield ("bitboard", BRIEFLY) if is_small(puzzle) else ("stretch", TO_THE_END)
         yield "separator", TURNS[0]
-        yield _FOR_OPEN_FLOORS, 3 * TURNS[0]
+        yield ("polish", "mip:trust=false"), 3 * TURNS[0]
         yield "separator", TURNS[1]
         yield from exact(puzzle, model="cpsat-circuit")
         yield "bitboard", TO_THE_END  # If the others lack memory: this needs next to none.
 
     def plan_for_longest(self, maze: Maze) -> Iterator[Attempt]:
-        """Each starts from the best path and the best bound so far."""
+        """Yield attempts that each start from the best path and the best bound so far."""
         if maze.area > min(_OPEN_SHARE * maze.height * maze.width, _MANY_CELLS):
             yield "stretch", TO_THE_END  # It may well meet the bound, with no search.
         for patience in TURNS:
             yield "separator", patience
-            yield "stretch", TO_THE_END  # With a long path in hand, `mip` can keep to the bound.
-            yield _FOR_OPEN_FLOORS, 3 * patience
+            yield "stretch", TO_THE_END  # A long path in hand spares `mip` the shorter ones.
+            yield ("polish", "mip"), 3 * patience

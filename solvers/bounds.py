@@ -1,8 +1,12 @@
 """What is known about a maze's longest path: one path, and a length that no path exceeds."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tempter.puzzles.maze import MAX_STEPS, Path
+
+if TYPE_CHECKING:
+    from tempter.audit.bound import LengthBound
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Bounds:
 
     path: Path = ()
     bound: int = MAX_STEPS
+    proof: "LengthBound | None" = None
+    """Of the bound, if the audit has checked one."""
 
     @property
     def steps(self) -> int:
@@ -27,7 +33,8 @@ class Bounds:
         return self.steps >= self.bound
 
     def __and__(self, other: "Bounds") -> "Bounds":
-        return Bounds(max(self.path, other.path, key=len), min(self.bound, other.bound))
+        lower = min(self, other, key=lambda each: (each.bound, each.proof is None))
+        return Bounds(max(self.path, other.path, key=len), lower.bound, lower.proof)
 
 
 NO_PATH = Bounds(bound=-1)

@@ -15,7 +15,8 @@ class Lineage(Enum):
     BACKTRACKING = ("reference.backtracking",)
     RECURSION = ("reference.recursive",)
     BITBOARD = ("direct.bitboard", "direct.batch")
-    PASSAGES = ("direct.passages",)
+    REDUCTION = ("direct.reduction",)
+    CUTS = ("direct.branch_and_cut", "direct.cuts")
     STRETCHING = ("direct.stretch", "direct.rewiring")
     SEPARATORS = (
         "direct.separator",
@@ -23,7 +24,6 @@ class Lineage(Enum):
         "direct.merging",
         "direct.pairings",
         "direct.crossings",
-        "direct.windows",
         "direct.polish",
     )
     SWEEP = (

@@ -1,8 +1,10 @@
 """A maze's longest path: gathers the paths and the bounds that solvers find, until two meet."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from threading import Event, Lock
 
+from tempter.audit.bound import LengthBound
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze, Path
@@ -10,7 +12,7 @@ from tempter.solvers import run
 from tempter.solvers.auto_maze import AutoMaze
 from tempter.solvers.base import AnySolver
 from tempter.solvers.bounds import Bounds
-from tempter.solvers.interface import AnyResult, Limits, Result, Status, as_undecided
+from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, as_undecided
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +26,12 @@ class Longest(Result[Path]):
     """The length of that path."""
     bound: int | None = None
     """No path has more steps."""
+    proof: LengthBound | None = field(default=None, compare=False)
+
+    @property
+    def certified(self) -> bool:
+        """Whether the bound has a proof in whole numbers, which the audit has checked."""
+        return self.proof is not None
 
     @property
     def findings(self) -> str:
@@ -39,25 +47,39 @@ class Longest(Result[Path]):
         return f"{super()._caption()}: {self.findings}"
 
 
-def find_longest(solver: AnySolver, maze: Maze, limits: Limits) -> Longest:
-    """The longest path, verified, whatever the maze's T. A limit keeps what was found by then."""
-    search = _Search(maze)
-    if isinstance(solver, AutoMaze):
-        ending = solver.follow(solver.plan_for_longest(maze), maze, limits, search.attempt)
-    else:
-        ending = search.attempt(solver, maze, limits, None)
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search, with what had been found by then."""
+
+    def __init__(self, result: Longest) -> None:
+        super().__init__()
+        self.result = result
+
+
+def find_longest(
+    solver: AnySolver, maze: Maze, limits: Limits, watch: Callable[[Bounds], None] | None = None
+) -> Longest:
+    """Find the longest path, whatever the maze's T, and tell `watch` of each gain on the way.
+
+    The path is verified. A limit keeps what was found by then, and so does Ctrl-C: it raises
+    Interrupted.
+    """
+    best, clock = _BestSoFar(maze, watch), limits.start()
     try:
-        return search.outcome(ending)
-    except InvalidSolution as fault:
-        failure = as_undecided(fault)
-        return Longest(maze, failure.status, None, ending.solver, str(failure), cause=failure)
+        if isinstance(solver, AutoMaze):
+            ending = solver.follow(solver.plan_for_longest(maze), maze, limits, best.attempt)
+        else:
+            ending = best.attempt(solver, maze, limits, None)
+    except KeyboardInterrupt:
+        ending = Undecided("it was interrupted").as_result(maze, solver.name, clock.elapsed)
+        raise Interrupted(best.result(ending)) from None
+    return best.result(ending)
 
 
-class _Search:
+class _BestSoFar:
     """The best that any solver has found so far. Solvers in several threads may add to it."""
 
-    def __init__(self, maze: Maze) -> None:
-        self._maze = maze
+    def __init__(self, maze: Maze, watch: Callable[[Bounds], None] | None) -> None:
+        self._maze, self._watch = maze, watch
         self._known = Bounds(bound=maze.area)
         self._finder = self._prover = ""
         self._seconds = 0.0
@@ -81,8 +103,14 @@ class _Search:
             names = "+".join(dict.fromkeys(filter(None, (self._finder, self._prover))))
             return Result(maze, status, solver=names, solve_seconds=self._seconds)
 
-    def outcome(self, ending: AnyResult) -> Longest:
-        """Raises InvalidSolution if the best path is none, or refutes the bound."""
+    def result(self, ending: AnyResult) -> Longest:
+        """Return what is known, or an error if the best path is none or refutes the bound."""
+        try:
+            return self._verified(ending)
+        except InvalidSolution as fault:
+            return Longest(**vars(as_undecided(fault).as_result(self._maze, ending.solver)))
+
+    def _verified(self, ending: AnyResult) -> Longest:
         maze, known = self._maze, self._known
         result = Longest(**vars(ending))
         if known.path:
@@ -93,7 +121,7 @@ class _Search:
             claim = f"{self._prover} ruled out more than {known.bound}"
             raise InvalidSolution(f"there is a path of {known.steps} steps, but {claim}")
         if result.status in (Status.FEASIBLE, Status.UNKNOWN):
-            result = replace(result, bound=min(known.bound, maze.area - 1))
+            result = replace(result, bound=min(known.bound, maze.area - 1), proof=known.proof)
         return result
 
     def _learn(self, name: str, found: Bounds, seconds: float) -> None:
@@ -103,3 +131,5 @@ class _Search:
             if found.bound < self._known.bound:
                 self._prover, self._seconds = name, seconds
             self._known &= found
+            if self._watch:
+                self._watch(self._known)

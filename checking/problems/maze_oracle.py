@@ -9,7 +9,7 @@ Lengths = tuple[int, ...]
 """Every T that has a path, in rising order."""
 
 LINEAGE = frozenset(
-    {Lineage.BITBOARD, Lineage.SWEEP, Lineage.PASSAGES, Lineage.SEPARATORS, Lineage.STRETCHING}
+    {Lineage.BITBOARD, Lineage.SWEEP, Lineage.REDUCTION, Lineage.SEPARATORS, Lineage.STRETCHING}
 )
 _MOST_CELLS = 49
 

@@ -12,16 +12,10 @@ travelling salesman in 1954. It has too many cases to write down, so only those 
 breaks are added. They are the *cuts*.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import networkx as nx
-from ortools.math_opt.python.mathopt import (
-    BoundedLinearTypes,
-    LinearConstraint,
-    Model,
-    Variable,
-    fast_sum,
-)
+from ortools.math_opt.python.mathopt import BoundedLinearTypes, Model, Variable, fast_sum
 
 from tempter.models.encoding import Encoding, variables_at_most
 from tempter.models.facts import Move, path_from_moves
@@ -29,11 +23,7 @@ from tempter.models.maze import floor
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze
 
-Shares = Mapping[Move, float]
-"""The x of each edge in a solution, which may be one of the relaxation."""
-
-_THRESHOLDS = 0.001, 0.34, 0.51, 0.99
-_CLEARLY = 0.01
+_CUTS_PER_LOOP = 12
 
 
 @variables_at_most(floor.count_moves)
@@ -41,12 +31,7 @@ def encode(maze: Maze) -> Encoding[Model]:
     """The programme for exactly T steps."""
     programme = Programme(maze)
     programme.require_steps(maze.steps, maze.steps)
-    return Encoding(
-        programme.model,
-        programme.used,
-        path_from_moves,
-        lambda moves: programme.cuts(dict.fromkeys(moves, 1)),
-    )
+    return Encoding(programme.model, programme.used, path_from_moves, programme.cuts)
 
 
 class Programme:
@@ -66,82 +51,43 @@ class Programme:
             )
             for edge in edges:
                 model.add_linear_constraint(edge <= visited[cell])
-        for end in ends:
-            visited[end].lower_bound = 1
+        self.fix({})
 
         # Every other step is onto the colour that the start lacks. Counted so, the solver can see
         # that lengths go up in twos.
         unlike = [cell for cell in graph if (sum(cell) - sum(maze.start)) % 2]
-        self.parity = int(maze.door in unlike)
-        self.steps = 2 * fast_sum(visited[cell] for cell in unlike) - self.parity
+        self.steps = 2 * fast_sum(visited[cell] for cell in unlike) - int(maze.door in unlike)
+        self._length = model.add_linear_constraint(expr=self.steps)
 
-    def require_steps(self, least: int, most: int) -> LinearConstraint:
+    def require_steps(self, least: int, most: int) -> None:
         """Allow only these lengths. A number past the cells is cut down, to suit floating point."""
-        too_many = len(self._graph) + 1
-        return self.model.add_linear_constraint(
-            lb=min(least, too_many), ub=min(most, too_many), expr=self.steps
-        )
+        self.model.delete_linear_constraint(self._length)
+        least, most = (min(steps, len(self._graph) + 1) for steps in (least, most))
+        self._length = self.model.add_linear_constraint(lb=least, ub=most, expr=self.steps)
 
-    def cuts(self, shares: Shares, each: int = 12) -> list[BoundedLinearTypes]:
-        """Cuts that a solution breaks, for at most `each` cells of one set. A path breaks none."""
-        support = nx.Graph()
-        support.add_weighted_edges_from((*move, x) for move, x in shares.items() if x > 0)
-        twice_y = dict(support.degree(weight="weight"))
+    def fix(self, visits: Mapping[Cell, bool]) -> None:
+        """Say whether each of some cells is visited, and leave the others free but for the ends."""
+        for cell, visited in self._visited.items():
+            visited.lower_bound = int(cell in self._ends or visits.get(cell, False))
+            visited.upper_bound = int(visits.get(cell, True))
+
+    def cuts(self, moves: Iterable[Move]) -> list[BoundedLinearTypes]:
+        """Return cuts against the loops of a solution. A path has none."""
         cuts = []
-        for cells in self._islands(shares):
-            crossing = nx.cut_size(support, cells, weight="weight")
-            leaving = fast_sum(self._edge(*edge) for edge in nx.edge_boundary(self._graph, cells))
-            for cell in sorted(cells, key=lambda cell: (-twice_y[cell], cell))[:each]:
-                if crossing < twice_y[cell] - _CLEARLY:
-                    cuts.append(leaving >= 2 * self._visited[cell])
+        for loop in nx.connected_components(nx.Graph(list(moves))):
+            if loop.isdisjoint(self._ends):
+                leaving = fast_sum(self._edge(*e) for e in nx.edge_boundary(self._graph, loop))
+                cuts += [leaving >= 2 * self._visited[c] for c in sorted(loop)[:_CUTS_PER_LOOP]]
         return cuts
-
-    def _islands(self, shares: Shares) -> Iterator[frozenset[Cell]]:
-        """The sets that come loose from the ends, when the edges with a small x are left out."""
-        seen = set()
-        for threshold in _THRESHOLDS:
-            strong = nx.Graph(move for move, x in shares.items() if x > threshold)
-            for cells in map(frozenset, nx.connected_components(strong)):
-                if len(cells) > 2 and cells.isdisjoint(self._ends) and cells not in seen:
-                    seen.add(cells)
-                    yield cells
 
     def _edge(self, a: Cell, b: Cell) -> Variable:
         return self.used[Move(*sorted((a, b)))]
 
 
 def _useful_floor(maze: Maze) -> nx.Graph:
-    """A path and a way back from the door make a cycle, and a cycle stays inside one block."""
+    """Return the block that holds both ends: with a way back from the door, a path is a cycle."""
     graph, ends = floor.floor_graph(maze), (maze.start, maze.door)
     closed = nx.Graph([*graph.edges, ends])
     block = next(cells for cells in nx.biconnected_components(closed) if cells.issuperset(ends))
     graph.remove_nodes_from(set(graph) - block)
     return graph
-
-
-def merge_loops(moves: list[Move]) -> list[Move]:
-    """As many moves over the same cells, in fewer pieces.
-
-    Where two pieces run side by side, turning their two edges across makes them one:
-
-        a - b      a   b
-               ->  |   |
-        c - d      c   d
-    """
-    chosen, pieces = nx.Graph(moves), nx.utils.UnionFind()
-    for move in moves:
-        pieces.union(*move)
-    for row, col in list(chosen):
-        a, right, below, d = (row, col), (row, col + 1), (row + 1, col), (row + 1, col + 1)
-        for b, c in (right, below), (below, right):
-            if chosen.has_edge(a, b) and chosen.has_edge(c, d) and pieces[a] != pieces[c]:
-                pieces.union(a, c)
-                chosen.remove_edges_from([(a, b), (c, d)])
-                chosen.add_edges_from([(a, c), (b, d)])
-    return [Move(*sorted(edge)) for edge in chosen.edges]
-
-
-def without_loops(maze: Maze, moves: list[Move]) -> list[Move]:
-    """Those of the moves that are joined to the start."""
-    reached = nx.node_connected_component(nx.Graph(moves), maze.start)
-    return [move for move in moves if move.source in reached]

@@ -1,4 +1,4 @@
-"""Loose tables, which say where a path crosses a part's border and forget how its pieces pair up.
+"""Relaxed tables, which say where a path crosses a part's border and forget how its pieces pair up.
 
 Such a table cannot see that a merge closes a loop. So it counts the steps of a path *and some
 loops*, which bounds the longest path from above. In return it is a plain array, with an axis of
@@ -7,7 +7,7 @@ length 2 for each corridor, and a merge is a product of matrices with max for su
     both[i, j] = max over k of one[i, k] + other[k, j]
 
 Here k says which of the shared corridors are crossed, and i and j say it for the others. Only the
-few widest parts get loose tables. A loop that they let through is then nearly always a long one,
+few widest parts get relaxed tables. A loop that they let through is then nearly always a long one,
 which runs beside the path somewhere and can be spliced into it, so the bound is nearly always met.
 """
 
@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tempter.solvers.compiling import compiled
-from tempter.solvers.direct.pairings import MOST, PAIRING, Share, Table, Words
+from tempter.solvers.direct.pairings import MOST, PAIRING, PairingTable, Share, Words
 
 Steps = NDArray[np.int32]
 
@@ -26,7 +26,7 @@ _NEVER = -(10**9)
 """Far enough below 0 that no path's steps lift it there, and two of it fit in 32 bits."""
 
 
-class LooseTable(NamedTuple):
+class RelaxedTable(NamedTuple):
     """For each set of crossed corridors, the most steps inside; negative if there is no way.
 
     A set is an index with a bit for each corridor. The first of the border has the highest.
@@ -36,17 +36,19 @@ class LooseTable(NamedTuple):
     most: Steps
 
 
-class LooseSeam:
+class RelaxedJoin:
     """Where two parts meet, if loops that lie in both are to be overlooked."""
 
-    def __init__(self, one: Table | LooseTable, other: Table | LooseTable) -> None:
+    def __init__(
+        self, one: PairingTable | RelaxedTable, other: PairingTable | RelaxedTable
+    ) -> None:
         self._tables = one, other
         self._shared = tuple([c for c in one.border if c in other.border])
         self._rows = tuple([c for c in one.border if c not in other.border])
         self._columns = tuple([c for c in other.border if c not in one.border])
 
-    def merged(self, reserve: Callable[[int], None]) -> LooseTable:
-        """The table of both parts together. `reserve` hears of bytes before they are taken."""
+    def merged(self, reserve: Callable[[int], None]) -> RelaxedTable:
+        """Return the table of both parts. `reserve` hears of bytes before they are taken."""
         one, other = self._tables
         border = self._rows + self._columns
         reserve(4 * (2 ** len(border) + 2 * 2 ** len(one.border) + 2 * 2 ** len(other.border)))
@@ -54,7 +56,7 @@ class LooseSeam:
         left = _arranged(one, self._rows + self._shared).reshape(len(both), -1)
         right = _arranged(other, self._shared + self._columns).reshape(left.shape[1], -1)
         _multiply(np.ascontiguousarray(left), np.ascontiguousarray(right), both)
-        return LooseTable(border, both.ravel())
+        return RelaxedTable(border, both.ravel())
 
     def split(self, crossings: int, length: int) -> tuple[Share, Share]:
         """The best share of each part, where the two together cross their border in this way."""
@@ -70,16 +72,16 @@ def _bits(crossings: int, border: Sequence[int]) -> dict[int, int]:
     return {corridor: crossings >> place & 1 for place, corridor in enumerate(reversed(border))}
 
 
-def _crossings_by_row(table: Table) -> Words:
+def _crossings_by_row(table: PairingTable) -> Words:
     crossings = np.zeros(len(table.rows), np.int64)
     for place in range(len(table.border)):
         crossings = 2 * crossings + (table.rows[:, PAIRING] >> 4 * place & 15 != 0)
     return crossings
 
 
-def _arranged(table: Table | LooseTable, order: Sequence[int]) -> Steps:
+def _arranged(table: PairingTable | RelaxedTable, order: Sequence[int]) -> Steps:
     """The most steps, with an axis for each corridor in this order."""
-    if isinstance(table, Table):
+    if isinstance(table, PairingTable):
         most = np.full(2 ** len(order), _NEVER, np.int32)
         np.maximum.at(most, _crossings_by_row(table), table.rows[:, MOST].astype(np.int32))
     else:
@@ -87,9 +89,9 @@ def _arranged(table: Table | LooseTable, order: Sequence[int]) -> Steps:
     return most.reshape([2] * len(order)).transpose([table.border.index(c) for c in order])
 
 
-def _best_share(table: Table | LooseTable, bits: dict[int, int]) -> Share:
+def _best_share(table: PairingTable | RelaxedTable, bits: dict[int, int]) -> Share:
     crossings = sum(bits[corridor] << place for place, corridor in enumerate(table.border[::-1]))
-    if isinstance(table, LooseTable):
+    if isinstance(table, RelaxedTable):
         return crossings, int(table.most[crossings])
     rows = table.rows[_crossings_by_row(table) == crossings]
     best = rows[rows[:, MOST].argmax()]

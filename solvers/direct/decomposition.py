@@ -29,7 +29,7 @@ _WIDEST = 47
 _END = 2**31 - 1
 """Fills up a border, which is a sorted row of corridors."""
 _PRIME = 2**31 - 1
-_FIRST_COLDNESS, _LAST_COLDNESS = 2.0, 12.0
+_FIRST_INVERSE_TEMPERATURE, _LAST_INVERSE_TEMPERATURE = 2.0, 12.0
 _SWEEPS = 30, 150, 750, 3750
 _PAIRS_PER_ROTATION = 10
 """A rotation is worth trying for each so many pairs of rows that the merges would try."""
@@ -154,10 +154,13 @@ def _anneal(halves: Numbers, borders: Numbers, widths: Numbers, sweeps: int, ran
     for total in range(len(cost)):
         cost[total] = _GROWTH ** (total / 2)
     for sweep in range(sweeps):
-        coldness = _FIRST_COLDNESS + (_LAST_COLDNESS - _FIRST_COLDNESS) * sweep / sweeps
+        inverse_temperature = (
+            _FIRST_INVERSE_TEMPERATURE
+            + (_LAST_INVERSE_TEMPERATURE - _FIRST_INVERSE_TEMPERATURE) * sweep / sweeps
+        )
         for merge in range(len(halves)):
             random = random * 48271 % _PRIME  # Lehmer's generator.
-            side, inner_side, luck = random & 1, random >> 1 & 1, random / _PRIME
+            side, inner_side, draw = random & 1, random >> 1 & 1, random / _PRIME
             if halves[merge, side] < junctions:
                 side = 1 - side
             inner, c = halves[merge, side], halves[merge, 1 - side]
@@ -170,7 +173,7 @@ def _anneal(halves: Numbers, borders: Numbers, widths: Numbers, sweeps: int, ran
             was, whole = widths[inner], widths[junctions + merge]
             before = cost[widths[a] + widths[b] + was] + cost[was + widths[c] + whole]
             after = cost[widths[a] + widths[c] + width] + cost[width + widths[b] + whole]
-            if after <= before or (before / after) ** coldness > luck:
+            if after <= before or (before / after) ** inverse_temperature > draw:
                 halves[inner - junctions, inner_side], halves[merge, 1 - side] = c, b
                 widths[inner] = width
                 for place in range(width + 1):

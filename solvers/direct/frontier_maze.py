@@ -13,8 +13,8 @@ from tempter.puzzles.grid import Cell, Rows
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct import plugs, sweep
-from tempter.solvers.direct.passages import Passages
 from tempter.solvers.direct.plugs import DOWN, RIGHT, SKIP, VISIT
+from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.sweep_loops import Indices
 from tempter.solvers.interface import Deadline, Limits, Progress, Result
 from tempter.solvers.lineage import Lineage
@@ -34,7 +34,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
 
     name = "frontier"
     abilities = Ability.COUNT | Ability.COUNT_ANY_LENGTH | Ability.COUNT_BY_LENGTH
-    lineage = frozenset({Lineage.SWEEP, Lineage.PASSAGES})
+    lineage = frozenset({Lineage.SWEEP, Lineage.REDUCTION})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
         return min(puzzle.height, puzzle.width) <= _WIDEST_WITH_QUICK_STEPS
@@ -48,7 +48,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
         deadline = limits.start()
         small = puzzle.height * puzzle.width <= _MOST_CELLS_TO_KEEP
         layout = _kept_layout(puzzle.rows) if small else _Layout(puzzle)
-        if layout.passages.rules_out(puzzle.steps):
+        if layout.grid.rules_out(puzzle.steps):
             return Result.of(puzzle, None, states=0)
         if small:
             search, cost = layout.search_every_length(deadline), puzzle.steps + 1
@@ -60,7 +60,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
 
     def count(self, puzzle: Maze, limits: Limits, progress: Progress) -> int:
         deadline, layout = limits.start(), _Layout(puzzle)
-        if layout.passages.rules_out(puzzle.steps):
+        if layout.grid.rules_out(puzzle.steps):
             return 0
         plan = layout.plan_for(puzzle.steps)
         return sum(sweep.count(plan, deadline, progress)[plan.budget :])
@@ -79,9 +79,9 @@ class _Layout:
     """The cells that a path can use, in the order of the sweep."""
 
     def __init__(self, maze: Maze) -> None:
-        self.passages = Passages(maze)
+        self.grid = ReducedGrid(maze)
         self._start, self._door = maze.start, maze.door
-        cells = self.passages.usable_cells()
+        cells = self.grid.usable_cells()
         self._turned = len({col for _, col in cells}) > len({row for row, _ in cells})
         self._cells = sorted(cells, key=self._position)
         self._every_length: sweep.Search | None = None

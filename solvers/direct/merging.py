@@ -1,7 +1,7 @@
 """Dynamic programming along a decomposition: tables go up the tree, and one path comes down it.
 
 Each junction has a table of the ways through it. Merging the tables of two parts gives that of
-their union, and the last one holds the lengths of the whole network's paths. Then each seam is
+their union, and the last one holds the lengths of the whole network's paths. Then each join is
 split again, from the last to the first, to find what every junction added to a chosen length.
 
 KaLP finds longest paths in this way (Fieger, Balyo, Schulz and Schreiber, 2019).
@@ -11,10 +11,10 @@ from enum import Enum, auto
 
 from tempter.solvers import memory
 from tempter.solvers.direct import pairings
-from tempter.solvers.direct.crossings import LooseSeam, LooseTable
+from tempter.solvers.direct.crossings import RelaxedJoin, RelaxedTable
 from tempter.solvers.direct.decomposition import Decomposition, TooWide
-from tempter.solvers.direct.pairings import Seam, Table
-from tempter.solvers.direct.passages import Network
+from tempter.solvers.direct.pairings import Join, PairingTable
+from tempter.solvers.direct.reduction import Network
 from tempter.solvers.interface import Deadline, Undecided
 
 _MOST_INVOLVED = 16
@@ -44,20 +44,20 @@ class Merger:
         self._junctions = [
             pairings.of_junction(exits, aim is Aim.EVERY_LENGTH) for exits in network.exits.values()
         ]
-        self._seams: list[tuple[int, int, int, Seam | LooseSeam]] = []
-        tables: dict[int, Table | LooseTable] = dict(enumerate(self._junctions))
+        self._joins: list[tuple[int, int, int, Join | RelaxedJoin]] = []
+        tables: dict[int, PairingTable | RelaxedTable] = dict(enumerate(self._junctions))
         for part, *halves in order.merges():
             # The inner loops run over the second table, and are quickest when they are long.
             one, other = sorted(halves, key=lambda half: len(tables[half].border))
-            seam = self._seam(tables.pop(one), tables.pop(other))
-            tables[part] = table = seam.merged(self._reserve)
-            self._bytes += (table.rows if isinstance(table, Table) else table.most).nbytes
-            self._seams.append((part, one, other, seam))
+            join = self._join(tables.pop(one), tables.pop(other))
+            tables[part] = table = join.merged(self._reserve)
+            self._bytes += (table.rows if isinstance(table, PairingTable) else table.most).nbytes
+            self._joins.append((part, one, other, join))
         (self._whole,) = tables.values()
 
     def lengths(self) -> list[int]:
         """Every length that has a path, rising; or only the greatest, if that is the aim."""
-        if isinstance(self._whole, LooseTable):
+        if isinstance(self._whole, RelaxedTable):
             return [int(self._whole.most.max())]
         runs = self._whole.rows[:, pairings.LEAST :].tolist()
         if self._aim is not Aim.EVERY_LENGTH:
@@ -67,20 +67,26 @@ class Merger:
     def corridors(self, length: int) -> set[int]:
         """The corridors that are used to make one of the `lengths`."""
         whole = self._whole  # Its border is the way in and the way out, which every path crosses.
-        key = whole.rows[0, pairings.PAIRING] if isinstance(whole, Table) else whole.most.argmax()
-        shares = {self._seams[-1][0]: (int(key), length)}
-        for part, one, other, seam in reversed(self._seams):
-            shares[one], shares[other] = seam.split(*shares.pop(part))
+        key = (
+            whole.rows[0, pairings.PAIRING]
+            if isinstance(whole, PairingTable)
+            else whole.most.argmax()
+        )
+        shares = {self._joins[-1][0]: (int(key), length)}
+        for part, one, other, join in reversed(self._joins):
+            shares[one], shares[other] = join.split(*shares.pop(part))
         return {c for part, (key, _) in shares.items() for c in self._junctions[part].crossed(key)}
 
-    def _seam(self, one: Table | LooseTable, other: Table | LooseTable) -> Seam | LooseSeam:
-        if isinstance(one, LooseTable) or isinstance(other, LooseTable):
-            return LooseSeam(one, other)
+    def _join(
+        self, one: PairingTable | RelaxedTable, other: PairingTable | RelaxedTable
+    ) -> Join | RelaxedJoin:
+        if isinstance(one, RelaxedTable) or isinstance(other, RelaxedTable):
+            return RelaxedJoin(one, other)
         if self._aim is Aim.BOUND:
             a, b = set(one.border), set(other.border)
             if len(a | b) > _MOST_INVOLVED or len(a ^ b) > _WIDEST_KEPT_EXACT:
-                return LooseSeam(one, other)
-        return Seam(one, other)
+                return RelaxedJoin(one, other)
+        return Join(one, other)
 
     def _reserve(self, needed: int) -> None:
         self._deadline.check()

@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tempter.solvers.compiling import compiled, helper
-from tempter.solvers.direct.passages import WAY_IN, WAY_OUT
+from tempter.solvers.direct.reduction import WAY_IN, WAY_OUT
 
 Words = NDArray[np.int64]
 Share = tuple[int, int]
@@ -37,7 +37,7 @@ _LOOP = 1
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64  # Knuth's multiplier for hashing, as a signed word.
 
 
-class Table(NamedTuple):
+class PairingTable(NamedTuple):
     """Every way in which a path can cross one part."""
 
     border: tuple[int, ...]
@@ -48,14 +48,14 @@ class Table(NamedTuple):
         return [corridor for place, corridor in enumerate(self.border) if pairing >> 4 * place & 15]
 
 
-def of_junction(exits: Mapping[int, int], every_length: bool) -> Table:
+def of_junction(exits: Mapping[int, int], every_length: bool) -> PairingTable:
     """A path misses a junction, or uses two of its corridors.
 
     Without `every_length` each run begins at 0. Then all the runs of a pairing overlap, and
     become one row, of which only the most is a true length.
     """
     required = tuple([corridor in (WAY_IN, WAY_OUT) for corridor in exits])
-    return Table(tuple(exits), _junction_rows(tuple(exits.values()), required, every_length))
+    return PairingTable(tuple(exits), _junction_rows(tuple(exits.values()), required, every_length))
 
 
 @lru_cache(maxsize=4096)
@@ -68,10 +68,10 @@ def _junction_rows(steps: tuple[int, ...], required: tuple[bool, ...], every_len
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
-class Seam:
+class Join:
     """Where two parts meet. The places of the second are numbered on from `WIDEST`."""
 
-    def __init__(self, one: Table, other: Table) -> None:
+    def __init__(self, one: PairingTable, other: PairingTable) -> None:
         self._one, self._other = one.rows, other.rows
         places = {corridor: place for place, corridor in enumerate(one.border)}
         here, there = [], []
@@ -85,7 +85,7 @@ class Seam:
         self._here, self._there = np.array(here, np.int64), np.array(there, np.int64)
         self._outer = np.array([*places.values()], np.int64)
 
-    def merged(self, reserve: Callable[[int], None]) -> Table:
+    def merged(self, reserve: Callable[[int], None]) -> PairingTable:
         """The table of both parts together. `reserve` hears of bytes before they are taken."""
         one, other = self._one, self._other
         rows = np.empty((0, 3), np.int64)
@@ -97,7 +97,7 @@ class Seam:
             rows[:size] = kept
             size, more = _merge(one[done:], other, self._here, self._there, self._outer, rows, size)
             done += more
-        return Table(self._border, rows[:size].copy())
+        return PairingTable(self._border, rows[:size].copy())
 
     def split(self, pairing: int, length: int) -> tuple[Share, Share]:
         """A pairing and a length for each part, that together make these."""
@@ -140,8 +140,8 @@ def _grouped(rows: Words, places: Words) -> tuple[Words, Words]:
 
 
 @helper
-def _sewn(one: int, other: int, here: Words, there: Words, outer: Words, mates: Words) -> int:
-    """The pairing of the outer places, once two that cross the seam alike are joined along it."""
+def _joined(one: int, other: int, here: Words, there: Words, outer: Words, mates: Words) -> int:
+    """The pairing of the outer places, once two that cross the join alike are joined along it."""
     for place in range(WIDEST):
         mates[place] = place ^ one >> 4 * place & 15
         mates[WIDEST + place] = WIDEST + place ^ other >> 4 * place & 15
@@ -178,7 +178,7 @@ def _merge(
             return size, a
         b = first[_crossings(one[a, PAIRING], here)]
         while b >= 0:
-            pairing = _sewn(one[a, PAIRING], other[b, PAIRING], here, there, outer, mates)
+            pairing = _joined(one[a, PAIRING], other[b, PAIRING], here, there, outer, mates)
             least, most = one[a, LEAST] + other[b, LEAST], one[a, MOST] + other[b, MOST]
             b = following[b]
             if pairing == _LOOP:
@@ -217,7 +217,8 @@ def _split(
         while b >= 0:
             if (
                 one[a, LEAST] + other[b, LEAST] <= length <= one[a, MOST] + other[b, MOST]
-                and _sewn(one[a, PAIRING], other[b, PAIRING], here, there, outer, mates) == pairing
+                and _joined(one[a, PAIRING], other[b, PAIRING], here, there, outer, mates)
+                == pairing
             ):
                 share = min(one[a, MOST], length - other[b, LEAST])
                 return one[a, PAIRING], share, other[b, PAIRING]

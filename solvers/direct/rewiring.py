@@ -1,4 +1,4 @@
-"""Takes stray cells into a nearly full path, however far apart they are.
+"""Takes unvisited cells into a nearly full path, however far apart they are.
 
 Forget for a moment that the path is in one piece, and ask only that each cell keeps its number
 of links. Then, as in bipartite matching, flipping the links along an alternating route gives one
@@ -20,45 +20,45 @@ from collections.abc import Iterable
 from itertools import pairwise
 from random import Random
 
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.interface import Deadline
 
 _NEARBY = 400
-"""The cells that a search may always look at. With few strays, each may look further."""
+"""The cells that a search may always look at. With few cells unvisited, each may look further."""
 
 
-def rewired(
-    passages: Passages, path: list[int], size: int, random: Random, deadline: Deadline
+def rewire(
+    grid: ReducedGrid, path: list[int], size: int, random: Random, deadline: Deadline
 ) -> list[int]:
     """Another path between the same ends, of at most `size` cells. It is usually longer."""
     if len(path) == size:
         return path
-    web = Web(passages, [path], random)
-    strays = web.strays()
-    random.shuffle(strays)
-    reach, missing = _NEARBY + 4 * len(web.links) // len(strays), size - len(path)
-    for stray in strays:
+    cover = PathCover(grid, [path], random)
+    unvisited = cover.unvisited()
+    random.shuffle(unvisited)
+    reach, missing = _NEARBY + 4 * len(cover.links) // len(unvisited), size - len(path)
+    for cell in unvisited:
         deadline.check()
-        if missing and not web.links[stray] and web.take_in(stray, reach):
+        if missing and not cover.links[cell] and cover.take_in(cell, reach):
             missing -= 2
-    web.splice_loops()
-    return web.walk(path[0])
+    cover.splice_loops()
+    return cover.walk(path[0])
 
 
-class Web:
-    """One path, and any number of loops. The cells on neither are strays."""
+class PathCover:
+    """One path, and any number of loops."""
 
-    def __init__(self, passages: Passages, routes: Iterable[list[int]], random: Random) -> None:
+    def __init__(self, grid: ReducedGrid, routes: Iterable[list[int]], random: Random) -> None:
         self.links: dict[int, list[int]] = {
-            cell: [] for cell, usable in enumerate(passages.usable) if usable
+            cell: [] for cell, usable in enumerate(grid.usable) if usable
         }
-        self._stride = passages.stride
-        self._sides = random.sample(passages.sides, len(passages.sides))
-        self._start = passages.shortest[0]
+        self._stride = grid.stride
+        self._sides = random.sample(grid.sides, len(grid.sides))
+        self._start = grid.shortest[0]
         for route in routes:
             self._flip(route)
 
-    def strays(self) -> list[int]:
+    def unvisited(self) -> list[int]:
         """The usable cells that have no link."""
         return [cell for cell, links in self.links.items() if not links]
 
@@ -71,25 +71,26 @@ class Web:
         firsts = set(self._pieces().values()) - {self._start}
         return [[*self.walk(first), first] for first in sorted(firsts)]
 
-    def take_in(self, stray: int, reach: int, partner: int | None = None) -> bool:
-        """Give two links to this stray and to its partner, or any other, or change nothing."""
-        first = self._route(stray, partner, reach)
+    def take_in(self, cell: int, reach: int, partner: int | None = None) -> bool:
+        """Give two links to an unvisited cell and to its partner, or any other, or change nothing."""
+        first = self._route(cell, partner, reach)
         self._flip(first)
-        second = first and self._route(stray, first[0], reach)
+        second = first and self._route(cell, first[0], reach)
         self._flip(second or first)
         return bool(second)
 
     def splice_loops(self) -> None:
-        """Where two pieces run side by side, turning the two links across makes them one."""
+        """Join the pieces that run side by side, by turning the two links across."""
         piece_of = self._pieces()
-        leaders = {piece: piece for piece in piece_of.values()}
+        joined = {piece: {piece} for piece in piece_of.values()}
         for corner in piece_of:
             for along, across in (1, self._stride), (self._stride, 1):
                 a, b, c, d = corner, corner + along, corner + along + across, corner + across
                 if b in self.links[a] and c in self.links.get(d, ()):
-                    one, other = _leader(leaders, piece_of[a]), _leader(leaders, piece_of[d])
-                    if one != other:
-                        leaders[one] = other
+                    smaller, larger = sorted([joined[piece_of[a]], joined[piece_of[d]]], key=len)
+                    if smaller is not larger:
+                        larger |= smaller
+                        joined |= dict.fromkeys(smaller, larger)
                         self._flip([a, b, c, d, a])
 
     def walk(self, first: int) -> list[int]:
@@ -110,7 +111,7 @@ class Web:
         return piece_of
 
     def _route(self, origin: int, goal: int | None, reach: int) -> list[int]:
-        """A shortest route back from the goal, or any stray, by a gap, a link, ... and a gap."""
+        """A shortest route back from the goal, or an unvisited cell, by gaps and links in turn."""
         came_from, queue = {origin: origin}, deque([origin])
         while queue and len(came_from) < reach:
             cell = queue.popleft()
@@ -139,10 +140,3 @@ def _traced(last: int, came_from: dict[int, int]) -> list[int]:
     while came_from[route[-1]] != route[-1]:
         route.append(came_from[route[-1]])
     return route
-
-
-def _leader(leaders: dict[int, int], piece: int) -> int:
-    while leaders[piece] != piece:
-        leaders[piece] = leaders[leaders[piece]]
-        piece = leaders[piece]
-    return piece

@@ -2,12 +2,12 @@
 
 Mazes with many walls, and rooms joined by doors, are of this kind. The work is in four steps:
 
-1. `passages` drops the dead ends, and the blocks that are not on the way to the door.
-2. `corridors` makes each run of cells without a choice into one weighted edge.
+1. `reduction` drops the dead ends, and the blocks that are not on the way to the door.
+2. Its `Network` makes each run of cells without a choice into one weighted edge.
 3. `decomposition` finds an order in which to merge the junctions so that no part has many exits.
 4. `merging` tabulates the ways through each part, from the junctions up to the whole maze.
 
-If exact tables would be slow, it first tries the loose ones of `crossings`. They give a bound, and
+If exact tables would be slow, it first tries the relaxed ones of `crossings`. They give a bound, and
 a path with loops that meets it. Most often the loops can be spliced in, which settles the maze.
 """
 
@@ -20,10 +20,9 @@ from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.decomposition import Decomposition, decompose
 from tempter.solvers.direct.merging import Aim, Merger
-from tempter.solvers.direct.passages import Network, Passages
-from tempter.solvers.direct.polish import Polisher
-from tempter.solvers.direct.rewiring import Web
-from tempter.solvers.direct.windows import mended, shortened
+from tempter.solvers.direct.polish import Polisher, join_loops
+from tempter.solvers.direct.reduction import Network, ReducedGrid
+from tempter.solvers.direct.rewiring import PathCover
 from tempter.solvers.interface import Deadline, Limits, Result
 from tempter.solvers.lineage import Lineage
 
@@ -32,9 +31,9 @@ _WIDEST_WITH_QUICK_STEPS = 12
 _QUICK_WORK = 2e6
 """What exact tables do in about a tenth of a second."""
 _MOST_WORK = 1e11
-"""What even loose tables take a few seconds for."""
-_WIDEST_LOOSE = 24
-_LOOSE_TRIES = 6
+"""What even relaxed tables take a few seconds for."""
+_WIDEST_RELAXED = 24
+_RELAXED_TRIES = 6
 _IDLE_ROUNDS = 20
 
 
@@ -43,7 +42,7 @@ class Separator(BaseSolver[Maze, Path]):
 
     name = "separator"
     abilities = Ability.LONGEST | Ability.GIVE_UP
-    lineage = frozenset({Lineage.SEPARATORS, Lineage.PASSAGES, Lineage.STRETCHING})
+    lineage = frozenset({Lineage.SEPARATORS, Lineage.REDUCTION, Lineage.STRETCHING})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
         """No merge takes long in a narrow maze."""
@@ -56,80 +55,80 @@ class Separator(BaseSolver[Maze, Path]):
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         """A path of T steps, from a longer one if the tables of every length would be slow."""
         deadline, steps = limits.start(), puzzle.steps
-        passages = Passages(puzzle)
-        if passages.rules_out(steps):
+        grid = ReducedGrid(puzzle)
+        if grid.rules_out(steps):
             return Result.of(puzzle, None)
-        parts = _Parts(passages, steps, deadline)
-        for path, bound in parts.loose_answers():
+        parts = _Parts(grid, steps, deadline)
+        for path, bound in parts.relaxed_answers():
             if bound < steps:
                 return Result.of(puzzle, None)
-            if len(path := shortened(passages, path, steps)) == steps + 1:
-                return Result.of(puzzle, passages.cells(path))
+            if len(path := grid.shorten(path, steps)) == steps + 1:
+                return Result.of(puzzle, grid.cells(path))
         merger = parts.merged(Aim.EVERY_LENGTH)
         if steps not in merger.lengths():
             return Result.of(puzzle, None)
-        return Result.of(puzzle, passages.cells(parts.network.path(merger.corridors(steps))))
+        return Result.of(puzzle, grid.cells(parts.network.path(merger.corridors(steps))))
 
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
-        """What the loose tables say, if they are tried, and then what the exact ones say."""
+        """What the relaxed tables say, if they are tried, and then what the exact ones say."""
         deadline = limits.start()
-        passages = Passages(maze)
-        yield passages.bounds(passages.shortest)
-        parts = _Parts(passages, passages.most_steps, deadline)
-        for path, bound in parts.loose_answers():
-            yield Bounds(passages.cells(path), bound)
+        grid = ReducedGrid(maze)
+        yield grid.bounds(grid.shortest)
+        parts = _Parts(grid, grid.most_steps, deadline)
+        for path, bound in parts.relaxed_answers():
+            yield Bounds(grid.cells(path), bound)
         merger = parts.merged(Aim.LONGEST)
         (steps,) = merger.lengths()
-        yield Bounds(passages.cells(parts.network.path(merger.corridors(steps))), steps)
+        yield Bounds(grid.cells(parts.network.path(merger.corridors(steps))), steps)
 
 
 def every_length(maze: Maze, deadline: Deadline) -> list[int]:
     """Each T that has a path, rising. Raises Undecided if the maze is too open."""
-    passages = Passages(maze)
-    if not passages.shortest:
+    grid = ReducedGrid(maze)
+    if not grid.shortest:
         return []
-    return _Parts(passages, passages.most_steps, deadline).merged(Aim.EVERY_LENGTH).lengths()
+    return _Parts(grid, grid.most_steps, deadline).merged(Aim.EVERY_LENGTH).lengths()
 
 
 class _Parts:
     """The network of the cells that a path of at most `steps` steps can reach, and its order."""
 
-    def __init__(self, passages: Passages, steps: int, deadline: Deadline) -> None:
-        self._passages, self._deadline = passages, deadline
-        from_start = dict(passages.spreading(passages.shortest[:1]))
-        to_door = passages.spreading(passages.shortest[-1:])
+    def __init__(self, grid: ReducedGrid, steps: int, deadline: Deadline) -> None:
+        self._grid, self._deadline = grid, deadline
+        from_start = dict(grid.spreading(grid.shortest[:1]))
+        to_door = grid.spreading(grid.shortest[-1:])
         area = {cell for cell, distance in to_door if from_start[cell] + distance <= steps}
-        self.network = Network(passages, area)
+        self.network = Network(grid, area)
         self._order = self._ordered(seed=1)
 
     def merged(self, aim: Aim) -> Merger:
         return Merger(self.network, self._order, aim, self._deadline)
 
-    def loose_answers(self) -> Iterator[tuple[list[int], int]]:
+    def relaxed_answers(self) -> Iterator[tuple[list[int], int]]:
         """Paths and bounds. Each order overlooks other loops, so another may do better."""
         if self._order.work() <= _QUICK_WORK:
             return
-        best, bound, work = list[int](), self._passages.most_steps, 0.0
-        for attempt in range(_LOOSE_TRIES):
+        best, bound, work = list[int](), self._grid.most_steps, 0.0
+        for attempt in range(_RELAXED_TRIES):
             order = self._ordered(seed=1 + attempt) if attempt else self._order
             work += order.work()
-            if order.width > _WIDEST_LOOSE or work > _MOST_WORK:
+            if order.width > _WIDEST_RELAXED or work > _MOST_WORK:
                 return
-            path, loose_bound = self._loose_answer(order)
-            bound = min(bound, loose_bound)
+            path, relaxed_bound = self._relaxed_answer(order)
+            bound = min(bound, relaxed_bound)
             if len(path) > len(best):
-                polisher = Polisher(self._passages, self._deadline, bound)
+                polisher = Polisher(self._grid, self._deadline, bound)
                 for best in polisher.paths(path, _IDLE_ROUNDS):
                     yield best, bound
             else:
                 yield best, bound
 
-    def _loose_answer(self, order: Decomposition) -> tuple[list[int], int]:
+    def _relaxed_answer(self, order: Decomposition) -> tuple[list[int], int]:
         merger = Merger(self.network, order, Aim.BOUND, self._deadline)
         (bound,) = merger.lengths()
         routes = [self.network.corridors[number] for number in merger.corridors(bound)]
-        web = Web(self._passages, routes, Random(0))
-        return mended(self._passages, web, self._deadline), bound
+        cover = PathCover(self._grid, routes, Random(0))
+        return join_loops(self._grid, cover, self._deadline), bound
 
     def _ordered(self, seed: int) -> Decomposition:
         return decompose(self.network.exits.values(), self._deadline, _MOST_WORK, seed)

@@ -9,8 +9,8 @@ from random import Random
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bounds import Bounds
-from tempter.solvers.direct.passages import Passages
-from tempter.solvers.direct.rewiring import rewired
+from tempter.solvers.direct.reduction import ReducedGrid
+from tempter.solvers.direct.rewiring import rewire
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
 from tempter.solvers.lineage import Lineage
 
@@ -23,40 +23,40 @@ class Stretch(BaseSolver[Maze, Path]):
 
     name = "stretch"
     abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE | Ability.LONGEST
-    lineage = frozenset({Lineage.STRETCHING, Lineage.PASSAGES})
+    lineage = frozenset({Lineage.STRETCHING, Lineage.REDUCTION})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         """A path of T steps, unless it gets stuck on a shorter one."""
         deadline = limits.start()
-        passages = Passages(puzzle)
-        if passages.rules_out(puzzle.steps):
+        grid = ReducedGrid(puzzle)
+        if grid.rules_out(puzzle.steps):
             return Result.of(puzzle, None)
-        for path in stretched(passages, puzzle.steps, deadline):
+        for path in stretch(grid, puzzle.steps, deadline):
             if len(path) > puzzle.steps:
-                return Result.of(puzzle, passages.cells(path))
+                return Result.of(puzzle, grid.cells(path))
         raise stuck_at(path)
 
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Longer and longer paths. Only one that meets the colours' bound settles the maze."""
         deadline = limits.start()
-        passages = Passages(maze)
-        yield passages.bounds(passages.shortest)
-        for path in stretched(passages, passages.most_steps, deadline):
-            yield passages.bounds(path)
+        grid = ReducedGrid(maze)
+        yield grid.bounds(grid.shortest)
+        for path in stretch(grid, grid.most_steps, deadline):
+            yield grid.bounds(path)
         raise stuck_at(path)
 
 
-def stretched(
-    passages: Passages, steps: int, deadline: Deadline, idle_rounds: int = _IDLE_ROUNDS
+def stretch(
+    grid: ReducedGrid, steps: int, deadline: Deadline, idle_rounds: int = _IDLE_ROUNDS
 ) -> Iterator[list[int]]:
     """Longer and longer paths of at most `steps` steps, for as long as they are easy to find."""
-    stretcher = _Stretcher(passages, steps + 1, deadline)
-    path = stretcher.pushed(passages.shortest)
+    stretcher = _Stretcher(grid, steps + 1, deadline)
+    path = stretcher.pushed(grid.shortest)
     longest = idle = 0
     while idle < idle_rounds and longest <= steps:
         if len(path) > longest:
             longest, idle = len(path), 0
-            yield path if path[0] == passages.shortest[0] else path[::-1]
+            yield path if path[0] == grid.shortest[0] else path[::-1]
         else:
             idle += 1
         path = stretcher.improved(path)
@@ -70,8 +70,8 @@ def stuck_at(path: list[int]) -> Undecided:
 class _Stretcher:
     """Every method returns a path between the same ends, with no more than `size` cells."""
 
-    def __init__(self, passages: Passages, size: int, deadline: Deadline) -> None:
-        self._passages = passages
+    def __init__(self, grid: ReducedGrid, size: int, deadline: Deadline) -> None:
+        self._grid = grid
         self._size = size
         self._deadline = deadline
         self._random = Random(0)
@@ -79,19 +79,19 @@ class _Stretcher:
     def improved(self, path: list[int]) -> list[int]:
         # Turning the path round each time lets detours set out from either end.
         path = self.pushed(self._detoured(path[::-1]))
-        other = rewired(self._passages, path, self._size, self._random, self._deadline)
+        other = rewire(self._grid, path, self._size, self._random, self._deadline)
         return max(self.pushed(other), path, key=len)
 
     def _free_of(self, path: list[int]) -> bytearray:
         self._deadline.check()
-        free = self._passages.usable.copy()
+        free = self._grid.usable.copy()
         for cell in path:
             free[cell] = False
         return free
 
     def pushed(self, path: list[int]) -> list[int]:
         """Push steps sideways onto pairs of free cells, each of which adds two steps."""
-        free, stride = self._free_of(path), self._passages.stride
+        free, stride = self._free_of(path), self._grid.stride
         behind, ahead = path[:1], path[:0:-1]
         while ahead and len(behind) + len(ahead) < self._size:
             here, there = behind[-1], ahead[-1]
@@ -127,7 +127,7 @@ class _Stretcher:
         came_from: dict[int, int] = {}
         gain, last, rejoins = 0, origin, following
         for cell, walked in self._wander(origin, free, came_from):
-            for side in self._passages.sides:
+            for side in self._grid.sides:
                 missed = step_at.get(cell + side, 0) - following
                 if missed >= 0 and gain <= walked - missed <= spare:
                     gain, last, rejoins = walked - missed, cell, following + missed
@@ -145,7 +145,7 @@ class _Stretcher:
         trail = [origin] if self._random.random() < 0.5 else []
         while trail:
             here = trail[-1]
-            if onward := [here + side for side in self._passages.sides if free[here + side]]:
+            if onward := [here + side for side in self._grid.sides if free[here + side]]:
                 cell = self._random.choice(onward)
                 free[cell], came_from[cell] = False, here
                 yield cell, len(trail)

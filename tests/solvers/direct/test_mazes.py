@@ -8,7 +8,7 @@ import pytest
 from tempter.puzzles.maze import MAX_STEPS, Maze
 from tempter.solvers import registry, run
 from tempter.solvers.direct import batch
-from tempter.solvers.direct.passages import Passages
+from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.interface import Limits, Status, Undecided
 from tests.solvers.direct.brute import corner_to_corner, known_mazes, paths_by_length, random_maze
 
@@ -82,7 +82,7 @@ def test_stretch_does_not_take_a_gap_in_the_lengths_for_no():
 
 
 def test_passages_leave_out_a_room_with_one_way_in():
-    passages = Passages(Maze("S.D/X.X/.../...", 2))
+    passages = ReducedGrid(Maze("S.D/X.X/.../...", 2))
     assert passages.usable_cells() == [(0, 0), (0, 1), (0, 2)]
     assert passages.most_steps == 2
 

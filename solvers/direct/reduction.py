@@ -18,7 +18,7 @@ WAY_IN, WAY_OUT = 0, 1
 """Two corridors without steps, which lead from outside to the start and to the door."""
 
 
-class Passages:
+class ReducedGrid:
     """A path crosses the same biconnected blocks as the shortest does, and can enter no other."""
 
     def __init__(self, maze: Maze) -> None:
@@ -74,6 +74,17 @@ class Passages:
                 if self.usable[near := cell + side] and near not in distances:
                     distances[near] = distances[cell] + 1
                     queue.append(near)
+
+    def shorten(self, path: list[int], steps: int) -> list[int]:
+        """Take the short cuts between cells that lie side by side, while `steps` or more are left."""
+        step_at = {cell: step for step, cell in enumerate(path)}
+        spare, step, kept = len(path) - 1 - steps, 0, []
+        while step < len(path):
+            kept.append(path[step])
+            savings = (step_at.get(path[step] + side, 0) - step - 1 for side in self.sides)
+            saved = max((saving for saving in savings if 0 <= saving <= spare), default=0)
+            step, spare = step + 1 + saved, spare - saved
+        return kept
 
     def colour(self, cell: int) -> int:
         """0 or 1, as on a chessboard."""
@@ -150,11 +161,11 @@ class Network:
     """The junctions and numbered corridors of a maze in which only some steps are allowed."""
 
     def __init__(
-        self, passages: Passages, area: Collection[int], routes: Iterable[list[int]] = ()
+        self, grid: ReducedGrid, area: Collection[int], routes: Iterable[list[int]] = ()
     ) -> None:
         """A path may take any step inside the area, and any step along one of the routes."""
-        self._start, self._door = ends = passages.shortest[0], passages.shortest[-1]
-        links = _links(passages, area, routes)
+        self._start, self._door = ends = grid.shortest[0], grid.shortest[-1]
+        links = _links(grid, area, routes)
         self.corridors = [[self._start], [self._door]]
         """The cells of each, with the junctions at both its ends."""
         self.exits: dict[int, dict[int, int]] = {
@@ -190,17 +201,15 @@ class Network:
 
 
 def _links(
-    passages: Passages, area: Collection[int], routes: Iterable[list[int]]
+    grid: ReducedGrid, area: Collection[int], routes: Iterable[list[int]]
 ) -> dict[int, set[int]]:
     """The cells that can be reached from the start, each with those that it may step to."""
-    allowed = {
-        cell: {cell + side for side in passages.sides if cell + side in area} for cell in area
-    }
+    allowed = {cell: {cell + side for side in grid.sides if cell + side in area} for cell in area}
     for route in routes:
         for a, b in pairwise(route):
             allowed.setdefault(a, set()).add(b)
             allowed.setdefault(b, set()).add(a)
-    links, pending = {}, passages.shortest[:1]
+    links, pending = {}, grid.shortest[:1]
     while pending:
         cell = pending.pop()
         if cell not in links:
