@@ -55,6 +55,7 @@ class LengthBound:
     """In preorder, with 0 before 1. A leaf lists rows, each followed by its multiplier."""
 
     def check(self, maze: Maze) -> str:
+        """Raise Refused unless every leaf's sum is a contradiction, and T is `steps` or more."""
         _require_at_most(MAX_CELLS, maze.area, "open cells")
         _require_at_most(MAX_ROWS, len(self.loops) + len(self.parities), "loop and parity rows")
         _require_at_most(MAX_NODES, len(self.tree), "nodes")

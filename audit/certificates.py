@@ -14,6 +14,7 @@ from tempter.audit.format import SCHEMAS, Certificate, Index
 from tempter.audit.lrat import ProofChecker
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Cell
+from tempter.puzzles.maze import Maze
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,17 @@ def check_case(case: Path) -> Accepted:
 
 
 def _check_evidence(certificate: Certificate, case: Path) -> str:
-    if certificate.reason is not None:
-        with blaming(f"the reason {certificate.evidence} is false"):
-            return certificate.reason.check(certificate.puzzle)
-    if certificate.answer == "YES":
-        return _check_solution(certificate.puzzle, case)
-    return _check_proof(certificate.puzzle, case)
+    puzzle, reason = certificate.puzzle, certificate.reason
+    if reason is None:
+        check = _check_solution if certificate.answer == "YES" else _check_proof
+        return check(puzzle, case)
+    found = ""
+    if certificate.evidence == layout.LONGEST and isinstance(puzzle, Maze):
+        _check_solution(puzzle, case)
+        found = f"The path of {puzzle.steps} steps obeys every rule, and it is the longest. "
+        puzzle = Maze(puzzle.rows, puzzle.steps + 2)  # All of a maze's lengths have one parity.
+    with blaming(f"the reason {reason.kind} is false"):
+        return found + reason.check(puzzle)
 
 
 def _check_solution(puzzle: AnyPuzzle, case: Path) -> str:

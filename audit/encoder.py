@@ -49,21 +49,24 @@ def encode(puzzle: AnyPuzzle, variables: Variables) -> Clauses:
 
 
 def board_clauses(board: Board, laid: Variables) -> Clauses:
-    """`laid[tile]` says that a tile lies there, and exactly one lies on each cell."""
+    """`laid[tile]` says that a tile lies there, and one lies on each cell, or with gaps none."""
     if board.area * sum(map(len, board.tiles.shapes)) > MAX_TILE_CELLS:
         raise TooLarge("the tiles are too many or too large for a proof on this board")
     for cell in board.cells():
-        yield from _exactly_one([laid[tile] for tile in placements_over(board, cell)], laid)
+        tiles = [laid[tile] for tile in placements_over(board, cell)]
+        yield from at_most(1, tiles, laid) if board.tiles.gaps else _exactly_one(tiles, laid)
     yield from copy_clauses(board, laid)
 
 
 def copy_clauses(board: Board, laid: Variables) -> Clauses:
-    """No piece is laid more often than it has copies. A board of version 1 has no such clause."""
-    area = board.area
+    """No piece is laid more often than it has copies, nor less often if all must be used."""
+    area, use_all = board.area, board.tiles.use_all
     for piece in board.tiles.pieces:
-        if piece.copies is not None and piece.copies * piece.size < area:
+        if piece.copies is not None and (use_all or piece.copies * piece.size < area):
             alone = Board(board.rows, TileSet(piece.shapes))
-            yield from at_most(piece.copies, [laid[tile] for tile in placements(alone)], laid)
+            tiles = [laid[tile] for tile in placements(alone)]
+            yield from at_most(piece.copies, tiles, laid)
+            yield from _at_least(piece.copies if use_all else 0, tiles, laid)
 
 
 def maze_clauses(maze: Maze, variables: Variables) -> Clauses:
@@ -136,3 +139,17 @@ def at_most(bound: int, literals: Clause, variables: Variables) -> Clauses:
         yield [-literal, *after[:1]]
         yield from ([-literal, -old, *after[n : n + 1]] for n, old in enumerate(before, 1))
         before = after
+
+
+def _at_least(bound: int, literals: Clause, variables: Variables) -> Clauses:
+    """The same counter the other way round: `after[n]` can hold only if more than n are true."""
+    before: list[int] = []
+    for literal in literals:
+        after = [variables.fresh() for _ in range(min(len(before) + 1, bound))]
+        for n, new in enumerate(after):
+            yield [-new, *before[n : n + 1], literal]
+            if n:
+                yield [-new, *before[n : n + 1], before[n - 1]]
+        before = after
+    if bound:
+        yield before[bound - 1 :]

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from tempter.audit import Refused, TooLarge, require
-from tempter.puzzles.grid import Cell
 
 T = TypeVar("T")
+U = TypeVar("U")
+Reader = Callable[[object, str], T]
+"""Takes a JSON value, and its name for a refusal."""
 Record = dict[str, Any]
 Words = list[str]
 
@@ -105,18 +107,28 @@ def typed(value: Any, expected: type[T], name: str) -> T:
     return checked
 
 
-def list_of(read: Callable[[object, str], T]) -> Callable[[object, str], tuple[T, ...]]:
-    """A reader of lists, from a reader of their items."""
+def list_of(read: Reader[T]) -> Reader[tuple[T, ...]]:
+    """Make a reader of lists from a reader of their items."""
     return lambda value, name: tuple(read(item, name) for item in typed(value, list, name))
 
 
-def read_cell(value: object, name: str) -> Cell:
-    """A `[row, column]`."""
-    numbers = read_integers(value, name)
-    require(len(numbers) == 2, f"{name} needs cells as [row, column]")
-    return numbers[0], numbers[1]
+def pair_of(first: Reader[T], second: Reader[U]) -> Reader[tuple[T, U]]:
+    """Make a reader of lists that have two items."""
+
+    def read(value: object, name: str) -> tuple[T, U]:
+        items = typed(value, list, name)
+        require(len(items) == 2, f"{name} needs pairs")
+        return first(items[0], name), second(items[1], name)
+
+    return read
+
+
+def read_integer(value: object, name: str) -> int:
+    """Read a whole number."""
+    return typed(value, int, name)
 
 
 read_strings = list_of(lambda value, name: typed(value, str, name))
-read_integers = list_of(lambda value, name: typed(value, int, name))
+read_integers = list_of(read_integer)
+read_cell = pair_of(read_integer, read_integer)
 read_cells = list_of(read_cell)

@@ -1,19 +1,23 @@
 """The certificate format: what its files are called, and what their JSON means.
 
-Version 2 of a certificate gives a board pieces with a number of copies. The index has one version.
+Version 2 of a certificate gives a board pieces with a number of copies. Version 3 adds the rules
+of the tiles, and bounds on a path's length. The index has one version.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from tempter.audit import Refused, reasons, require
+from tempter.audit.bound import LengthBound
 from tempter.audit.files import (
     Record,
     field,
     list_of,
+    pair_of,
     read_cell,
     read_cells,
+    read_integer,
     read_integers,
     read_strings,
     typed,
@@ -23,7 +27,7 @@ from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
 from tempter.puzzles.maze import Maze, Path
-from tempter.puzzles.tiles import Piece, Shape, TileSet, checked_piece
+from tempter.puzzles.tiles import Piece, Shape, TileOptions, TileSet, checked_piece
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
@@ -32,7 +36,7 @@ Lines = Iterable[Sequence[Cell]]
 """A solution as it is stored: a few cells on each line."""
 
 INDEX_VERSION = 1
-LATEST_CERTIFICATE_VERSION = 2
+LATEST_CERTIFICATE_VERSION = 3
 INDEX_FORMAT = "tempter-index"
 CERTIFICATE_FORMAT = "tempter-certificate"
 
@@ -45,9 +49,16 @@ PROOF_FILE = "proof.lrat"
 CASE_PREFIX = "case-"
 
 SOLUTION = "solution"
+LONGEST = "longest"
 PROOF = "proof"
-ATTACHMENTS = {SOLUTION: (SOLUTION_FILE,), PROOF: (FORMULA_FILE, PROOF_FILE)}
+ATTACHMENTS = {
+    SOLUTION: (SOLUTION_FILE,),
+    LONGEST: (SOLUTION_FILE,),
+    PROOF: (FORMULA_FILE, PROOF_FILE),
+}
 """The kinds of evidence that are not reasons, and the files that hold them."""
+_BOUNDS = reasons.TooFewCells, LengthBound
+"""The reasons that also hold for every greater T."""
 
 
 def case_name(number: int) -> str:
@@ -71,13 +82,20 @@ class Certificate:
 
     puzzle: AnyPuzzle
     evidence: str
-    """SOLUTION, PROOF, or the kind of the reason."""
+    """SOLUTION, LONGEST, PROOF, or the kind of the reason."""
     reason: AnyReason | None = None
+    """With LONGEST, it rules out every longer path."""
+
+    @property
+    def version(self) -> int:
+        """The earliest version that can hold it, so that the most readers can check it."""
+        is_new = self.evidence in (LONGEST, LengthBound.kind)
+        return 3 if is_new else SCHEMAS[self.puzzle.kind].version(self.puzzle)
 
     @property
     def answer(self) -> str:
         """`YES` or `NO`."""
-        return "YES" if self.evidence == SOLUTION else "NO"
+        return "YES" if self.evidence in (SOLUTION, LONGEST) else "NO"
 
 
 def parse_index(data: object) -> Index:
@@ -94,8 +112,12 @@ def parse_certificate(data: object) -> Certificate:
     puzzle = _puzzle(field(record, "puzzle", dict), record["version"])
     evidence = field(record, "evidence", dict)
     kind = field(evidence, "kind", str)
-    reason = None if kind in ATTACHMENTS else _reason(puzzle, kind, evidence)
+    reason = None if kind in ATTACHMENTS else _reason(puzzle, evidence)
+    if kind == LONGEST:
+        reason = _reason(puzzle, field(evidence, "bound", dict))
+        require(isinstance(reason, _BOUNDS), f"{reason.kind} is no bound on a path's length")
     certificate = Certificate(puzzle, kind, reason)
+    require(record["version"] >= certificate.version, f"{kind} needs a later version")
     fits = record.get("answer") == certificate.answer
     require(fits, f"the evidence is for {certificate.answer}, but the answer is not")
     return certificate
@@ -108,14 +130,16 @@ def puzzle_record(puzzle: AnyPuzzle) -> Record:
 
 def certificate_record(certificate: Certificate) -> Record:
     """What `parse_certificate` reads back."""
-    data = vars(certificate.reason) if certificate.reason else {}
+    reason = certificate.reason
+    details = {"kind": reason.kind, **vars(reason)} if reason else {}
+    if certificate.evidence == LONGEST:
+        details = {"bound": details}
     return {
         "format": CERTIFICATE_FORMAT,
-        "version": SCHEMAS[certificate.puzzle.kind].version(certificate.puzzle),
+        "version": certificate.version,
         "puzzle": puzzle_record(certificate.puzzle),
         "answer": certificate.answer,
-        "evidence": {"kind": certificate.evidence}
-        | {name: data[name] for name in _READERS if name in data},
+        "evidence": {"kind": certificate.evidence, **details},
     }
 
 
@@ -137,7 +161,8 @@ def _puzzle(record: Record, version: int) -> AnyPuzzle:
     return puzzle
 
 
-def _reason(puzzle: AnyPuzzle, kind: str, record: Record) -> AnyReason:
+def _reason(puzzle: AnyPuzzle, record: Record) -> AnyReason:
+    kind = field(record, "kind", str)
     known: dict[str, Any] = {reason.kind: reason for reason in SCHEMAS[puzzle.kind].reasons}
     require(kind in known, f"{excerpt(kind)} is no kind of evidence for a {puzzle.kind}")
     fields = known[kind].__match_args__
@@ -145,11 +170,19 @@ def _reason(puzzle: AnyPuzzle, kind: str, record: Record) -> AnyReason:
     return reason
 
 
+def _read_node(value: object, name: str) -> int | tuple[int, ...]:
+    return read_integers(value, name) if isinstance(value, list) else read_integer(value, name)
+
+
 _READERS: dict[str, Callable[[object, str], object]] = {
     "cell": read_cell,
     "set_aside": read_cells,
     "pattern": read_strings,
     "weights": list_of(read_integers),
+    "steps": read_integer,
+    "loops": list_of(pair_of(read_integers, read_integer)),
+    "parities": list_of(pair_of(read_integers, read_integers)),
+    "tree": list_of(_read_node),
 }
 """Every field of a reason that is stored, and how it is read."""
 
@@ -159,7 +192,7 @@ class Schema(Generic[P, S]):
     """How one kind of puzzle is stored, and what counts as evidence about it."""
 
     version: Callable[[P], int]
-    """The earliest version that can hold this puzzle, so that the most readers can check it."""
+    """The earliest version that can hold this puzzle."""
     fields: Callable[[P], Record]
     """What is stored beside the rows."""
     read_puzzle: Callable[[Rows, Record, int], P]
@@ -171,19 +204,22 @@ class Schema(Generic[P, S]):
 
 def _board_fields(board: Board) -> Record:
     """The tiles, with every orientation, so that nothing depends on what a name means."""
-    if not board.tiles.is_limited:
-        return {"tiles": board.tiles.shapes}
-    pieces = board.tiles.pieces
-    return {"pieces": [{"name": p.name, "copies": p.copies, "shapes": p.shapes} for p in pieces]}
+    tiles = board.tiles
+    if not (tiles.is_limited or tiles.options):
+        return {"tiles": tiles.shapes}
+    pieces = [{"name": p.name, "copies": p.copies, "shapes": p.shapes} for p in tiles.pieces]
+    return {"pieces": pieces} | ({"rules": list(tiles.options)} if tiles.options else {})
 
 
 def _read_board(rows: Rows, record: Record, version: int) -> Board:
     if version == 1:
         return Board(rows, TileSet(_read_shapes(record, "tiles")))
     pieces = [_read_piece(typed(each, dict, "a piece")) for each in field(record, "pieces", list)]
+    rules = read_strings(record.get("rules"), "rules") if version >= 3 else ()
+    require(set(rules) <= TileOptions.__annotations__.keys(), "a rule of the tiles is unknown")
     shapes = [shape for piece in pieces for shape in piece.shapes]
     require(len(set(shapes)) == len(shapes), "two pieces have a shape in common")
-    return Board(rows, TileSet.of_pieces(pieces))
+    return Board(rows, TileSet.of_pieces(pieces, **cast(TileOptions, dict.fromkeys(rules, True))))
 
 
 def _read_piece(record: Record) -> Piece:
@@ -207,10 +243,10 @@ SCHEMAS: dict[str, Schema[Any, Any]] = {
         read_puzzle=lambda rows, record, _: Maze(rows, field(record, "steps", int)),
         solution_lines=lambda path: ([cell] for cell in path),
         read_solution=lambda lines: [cell for line in lines for cell in line],
-        reasons=(reasons.CutOff, reasons.TooFar, reasons.WrongParity, reasons.TooFewCells),
+        reasons=(reasons.CutOff, reasons.TooFar, reasons.WrongParity, *_BOUNDS),
     ),
     Board.kind: Schema[Board, Tiling](
-        version=lambda board: 2 if board.tiles.is_limited else 1,
+        version=lambda board: 3 if board.tiles.options else 2 if board.tiles.is_limited else 1,
         fields=_board_fields,
         read_puzzle=_read_board,
         solution_lines=lambda tiling: tiling,
@@ -221,6 +257,7 @@ SCHEMAS: dict[str, Schema[Any, Any]] = {
             reasons.Colouring,
             reasons.Weighting,
             reasons.TooFewCopies,
+            reasons.TooManyCopies,
         ),
     ),
 }

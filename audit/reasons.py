@@ -154,6 +154,23 @@ def require_unusable(maze: Maze, aside: set[Cell]) -> None:
         unchecked -= room
 
 
+def _require_no_gaps(board: Board) -> None:
+    require(not board.tiles.gaps, "cells may stay bare")
+
+
+@dataclass(frozen=True)
+class TooManyCopies:
+    """The copies that must be laid have more area than the board."""
+
+    kind: ClassVar[str] = "too-many-copies"
+
+    def check(self, board: Board) -> str:
+        require(board.tiles.use_all, "not every copy has to be laid")
+        least = sum(piece.size * (piece.copies or 0) for piece in board.tiles.pieces)
+        require(least > board.area, "the board has room for the copies")
+        return f"The board has {board.area} cells, but the copies that must be laid cover {least}."
+
+
 @dataclass(frozen=True)
 class TooFewCopies:
     """All the copies of all the pieces have less area than the board."""
@@ -161,6 +178,7 @@ class TooFewCopies:
     kind: ClassVar[str] = "too-few-copies"
 
     def check(self, board: Board) -> str:
+        _require_no_gaps(board)
         most = board.tiles.most_area
         if most is None or most >= board.area:
             raise Refused("there are enough copies to cover the area")
@@ -175,6 +193,7 @@ class Uncoverable:
     cell: Cell
 
     def check(self, board: Board) -> str:
+        _require_no_gaps(board)
         require(board.is_open(self.cell), f"{self.cell} is a hole or off the board")
         require(not any(placements_over(board, self.cell)), f"a tile can cover {self.cell}")
         return f"No tile can cover the cell {self.cell}."
@@ -188,6 +207,7 @@ class IndivisibleArea:
     cell: Cell
 
     def check(self, board: Board) -> str:
+        _require_no_gaps(board)
         require(board.is_open(self.cell), f"{self.cell} is a hole or off the board")
         area = sum(map(len, rings(self.cell, board.is_open)))
         unit = gcd(*map(len, board.tiles.shapes))
@@ -208,6 +228,7 @@ class Colouring:
         return line[cell[1] % len(line)] == MARK
 
     def check(self, board: Board) -> str:
+        _require_no_gaps(board)
         require(bool(self.pattern) and all(self.pattern), "the pattern or a row of it is empty")
         marked = sum(map(self.marks, board.cells()))
         require(marked > 0, "no cell is marked")
@@ -223,7 +244,10 @@ class Colouring:
 
 @dataclass(frozen=True)
 class Weighting:
-    """A whole number for each cell. The tiles of a tiling would add up to the whole board."""
+    """A whole number for each cell. The tiles of a tiling would add up to the whole board.
+
+    Where cells may stay bare, no weight is below 0, so the tiles would add up to no more.
+    """
 
     kind: ClassVar[str] = "weighting"
     weights: tuple[tuple[int, ...], ...]
@@ -234,29 +258,27 @@ class Weighting:
     def check(self, board: Board) -> str:
         widths = list(map(len, self.weights))
         require(widths == [board.width] * board.height, "the weights do not fit the board")
-        total = sum(map(self.weight, board.cells()))
-        require(total < 0, f"the weights add up to {total}, which is not below 0")
-        least = self._least_by_piece(board)
-        if not least:
-            return (
-                "The cells can be given weights that add up to 0 or more under any tile, "
-                f"but to {total} over the whole board."
-            )
-        bound = sum(least.values())
-        require(total < bound, f"the tiles may weigh as little as {bound}, and the board {total}")
+        weights = list(map(self.weight, board.cells()))
+        is_sound = not board.tiles.gaps or min(weights, default=0) >= 0
+        require(is_sound, "a cell that may stay bare weighs less than 0")
+        total, least = sum(weights), sum(self._least_by_piece(board).values())
+        require(total < least, f"the tiles may weigh as little as {least}, and the board {total}")
+        tiles = "any tiles that the copies allow" if least or board.tiles.use_all else "any tile"
         return (
-            f"The cells can be given weights that add up to {bound} or more under any tiles that "
-            f"the copies allow, but to {total} over the whole board."
+            f"The cells can be given weights that add up to {least} or more under {tiles}, "
+            f"but to {total} over the whole board."
         )
 
     def _least_by_piece(self, board: Board) -> dict[Piece, int]:
-        """What all the copies of a piece can weigh together, for each that can go below 0."""
+        """The least that all the tiles of a piece can weigh together, where that is not just 0."""
         piece_of, least = board.tiles.piece_by_shape(), dict[Piece, int]()
         for tile in placements(board):
             weight = sum(map(self.weight, tile))
-            if weight < 0:
+            if weight < 0 or board.tiles.use_all:
                 piece = piece_of[shape_of(tile)]
-                if piece.copies is None:
+                if piece.copies is not None:
+                    together = piece.copies * weight
+                    least[piece] = min(least.get(piece, together), together)
+                elif weight < 0:
                     raise Refused(f"the weights under a tile at {tile[0]} add up to less than 0")
-                least[piece] = min(least.get(piece, 0), piece.copies * weight)
         return least

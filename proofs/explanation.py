@@ -15,7 +15,7 @@ from tempter.puzzles.errors import excerpt
 from tempter.puzzles.grid import FLOOR, AnyPuzzle, Cell
 from tempter.puzzles.maze import START, Maze
 from tempter.puzzles.picture import picture
-from tempter.solvers import registry
+from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, Limits, Undecided
 
 # Past these sizes a search would cost more time or memory than it is worth.
@@ -75,7 +75,8 @@ def _describe(puzzle: AnyPuzzle, reason: AnyReason) -> Explanation:
 def _refute(puzzle: AnyPuzzle, limit: SharedLimit) -> Explanation | None:
     """Look for a solution, since a verified one outweighs the NO."""
     with suppress(Undecided):
-        result = limit.solve(registry.find(puzzle.kind, registry.AUTO), puzzle, PATIENCE_SECONDS)
+        auto = registry.find(puzzle.kind, registry.AUTO)
+        result = limit.solve(partial(run.solve, auto, puzzle), PATIENCE_SECONDS)
         if result.solution is not None:
             text = f"The NO is wrong: {result.solver} found a solution, and it is verified."
             drawing = picture(puzzle, result.solution) if drawable(puzzle) else None
@@ -117,14 +118,20 @@ def _with_core(board: Board, told: Explanation, limit: SharedLimit) -> Explanati
         size = "though with any one left out the rest can"
     except Undecided:
         size = "though fewer may be at fault"
+    if not cells:
+        text = f"{told.text} A SAT solver finds no way to lay all the copies."
+        return Explanation(text, picture(board), confirmed=True)
     finding = f"A SAT solver finds that the {len(cells)} cells in brackets cannot all be covered"
     drawing = picture(board, marked=cells)
     return Explanation(f"{told.text} {finding}, {size}.", drawing, confirmed=True)
 
 
 def core(board: Board) -> list[Cell] | None:
-    """Some cells that tiles cannot cover without overlapping, or None if they can cover all."""
-    return _Packing(board).conflict(board.cells())
+    """Find cells that the tiles cannot cover, or None if there is a tiling.
+
+    There are none to blame if the copies that must be laid do not fit at all.
+    """
+    return _Packing(board).conflict(() if board.tiles.gaps else board.cells())
 
 
 def minimal_core(board: Board, cells: list[Cell]) -> list[Cell]:
@@ -132,12 +139,13 @@ def minimal_core(board: Board, cells: list[Cell]) -> list[Cell]:
     packing, kept = _Packing(board), cells
     for cell in cells:
         if cell in kept:
-            kept = packing.conflict(other for other in kept if other != cell) or kept
+            fewer = packing.conflict(other for other in kept if other != cell)
+            kept = kept if fewer is None else fewer
     return kept
 
 
 class _Packing:
-    """Tiles may not overlap or run out, and a cell has to be covered only if that is asked for."""
+    """Tiles keep to their copies and do not overlap. A cell is covered only on request."""
 
     def __init__(self, board: Board) -> None:
         from pysat.solvers import Solver
@@ -154,7 +162,7 @@ class _Packing:
         wanted = {self._variables[cell]: cell for cell in cells}
         if self._solver.solve(assumptions=list(wanted)) is not False:
             return None
-        return sorted(wanted[variable] for variable in self._solver.get_core())
+        return sorted(wanted[variable] for variable in self._solver.get_core() or ())
 
 
 def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:
@@ -170,7 +178,7 @@ def illustrate(puzzle: AnyPuzzle, reason: AnyReason) -> tuple[Picture, str]:
         case reasons.TooFewCells(aside):
             key = "Cells of the start's colour are drawn as o, and brackets mark those set aside."
             return _chessboard(puzzle, set(aside)), key
-        case reasons.TooFewCopies():
+        case reasons.TooFewCopies() | reasons.TooManyCopies():
             return picture(puzzle), ""
         case reasons.Uncoverable(cell):
             return picture(puzzle, marked=[cell]), ""

@@ -5,6 +5,7 @@ By Farkas's lemma one exists exactly when not even fractions of tiles can cover 
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -12,14 +13,18 @@ from typing import Any
 from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
 from tempter.audit import Refused, reasons
+from tempter.audit.bound import LengthBound
 from tempter.audit.reasons import AnyReason, Weighting, placements
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import AnyPuzzle, Cell
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import shape_of
+from tempter.solvers.direct.branch_and_cut import BranchAndCut
 from tempter.solvers.direct.matching import crowded_cells
 from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.direct.reduction import ReducedGrid
+from tempter.solvers.direct.stretch import stretch
+from tempter.solvers.interface import Limits
 
 _MOST_CELLS_FOR_ROOMS = 512 * 512
 _MOST_PLACEMENTS = 100_000
@@ -36,6 +41,17 @@ def quick_reason(puzzle: AnyPuzzle) -> AnyReason | None:
 def slow_reason(puzzle: AnyPuzzle) -> AnyReason | None:
     """A reason that takes a linear program to find."""
     return _first_true(weightings(puzzle), puzzle) if isinstance(puzzle, Board) else None
+
+
+def length_bound(maze: Maze) -> LengthBound | None:
+    """Prove that no path has T steps or more, unless one has. Raises Undecided to give up."""
+    grid, deadline = ReducedGrid(maze), Limits().start()
+    # A T far below the longest length is common, and a longer path shows that soonest.
+    paths = stretch(grid, grid.most_steps, deadline, idle_rounds=2)
+    if any(len(path) > maze.steps for path in paths):
+        return None
+    last = deque(BranchAndCut(grid, deadline).refute(maze.steps), maxlen=1).pop()
+    return last if isinstance(last, LengthBound) else None
 
 
 def any_reason(puzzle: AnyPuzzle) -> AnyReason | None:
@@ -60,6 +76,7 @@ def _maze_candidates(maze: Maze) -> Iterator[AnyReason]:
 
 def _board_candidates(board: Board) -> Iterator[AnyReason]:
     obstacles = Obstacles(board)
+    yield reasons.TooManyCopies()
     if obstacles.missing_area():
         yield reasons.TooFewCopies()
     if cell := obstacles.uncoverable_cell():
@@ -92,10 +109,13 @@ def _lightest_weights(board: Board) -> dict[Cell, float] | None:
     program = pywraplp.Solver.CreateSolver("GLOP")
     program.SetTimeLimit(_PATIENCE_MILLISECONDS)
     gain = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
-    loss = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
+    loss = {
+        cell: program.NumVar(0, 0 if board.tiles.gaps else math.inf, "") for cell in board.cells()
+    }
     # Each copy of a limited piece may fall short of 0, if the board falls shorter than them all.
-    limits, piece_of = board.limits(), board.tiles.piece_by_shape()
-    short = {piece: program.NumVar(0, math.inf, "") for piece in limits}
+    limits, piece_of = board.counted_copies(), board.tiles.piece_by_shape()
+    least = -math.inf if board.tiles.use_all else 0  # A copy that must be laid may exceed 0 too.
+    short = {piece: program.NumVar(least, math.inf, "") for piece in limits}
     for tile in placements(board):
         weight = program.Sum(gain[cell] - loss[cell] for cell in tile)
         program.Add(weight + short.get(piece_of[shape_of(tile)], 0) >= 0)

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers import run, worker
-from tempter.solvers.base import AnySolver
+from tempter.solvers import worker
 from tempter.solvers.interface import AnyResult, Limits, Status, Undecided, out_of_time
 
 T = TypeVar("T")
+R = TypeVar("R", bound=AnyResult)
 
 
 class SharedLimit:
@@ -33,10 +32,10 @@ class SharedLimit:
         self.spent += took
         return value
 
-    def solve(self, solver: AnySolver, puzzle: AnyPuzzle, patience: float = math.inf) -> AnyResult:
-        """Run the solver for what is left of the limit, or for at most `patience`."""
+    def solve(self, runner: Callable[[Limits], R], patience: float = math.inf) -> R:
+        """Run a solver for what is left of the limit, or for at most `patience`."""
         left = min(self._left(), patience)
-        result = run.solve(solver, puzzle, Limits(None if math.isinf(left) else left))
+        result = runner(Limits(None if math.isinf(left) else left))
         self.spent += result.seconds
         if result.status is Status.UNKNOWN:
             self._left()

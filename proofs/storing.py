@@ -37,7 +37,7 @@ _CASE_FILES = {
 def write_case(case: Path, certificate: Certificate, solution: Solution | None = None) -> Accepted:
     """Write a certificate into an empty folder, and audit what was written."""
     (case / layout.CERTIFICATE_FILE).write_text(_as_json(layout.certificate_record(certificate)))
-    if certificate.evidence == layout.SOLUTION:
+    if certificate.answer == "YES":
         with (case / layout.SOLUTION_FILE).open("w") as file:
             for cells in SCHEMAS[certificate.puzzle.kind].solution_lines(solution):
                 file.write(" ".join(f"{row:d} {col:d}" for row, col in cells) + "\n")
@@ -49,7 +49,7 @@ def write_case(case: Path, certificate: Certificate, solution: Solution | None =
 
 
 def _as_json(record: Record) -> str:
-    """A field a line: `indent` would give every number a line of its own."""
+    """Write a field a line, since `indent` would give every number a line of its own."""
     fields = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in record.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
 

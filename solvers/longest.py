@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from threading import Event, Lock
 
-from tempter.audit.bound import LengthBound
+from tempter.audit.reasons import AnyReason
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze, Path
@@ -26,7 +26,7 @@ class Longest(Result[Path]):
     """The length of that path."""
     bound: int | None = None
     """No path has more steps."""
-    proof: LengthBound | None = field(default=None, compare=False)
+    proof: AnyReason | None = field(default=None, compare=False)
 
     @property
     def certified(self) -> bool:
@@ -47,45 +47,37 @@ class Longest(Result[Path]):
         return f"{super()._caption()}: {self.findings}"
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search, with what had been found by then."""
-
-    def __init__(self, result: Longest) -> None:
-        super().__init__()
-        self.result = result
+def find_longest(solver: AnySolver, maze: Maze, limits: Limits) -> Longest:
+    """Find the longest path, whatever the maze's T. A limit keeps what was found by then."""
+    return LongestSearch(solver, maze, limits).run()
 
 
-def find_longest(
-    solver: AnySolver, maze: Maze, limits: Limits, watch: Callable[[Bounds], None] | None = None
-) -> Longest:
-    """Find the longest path, whatever the maze's T, and tell `watch` of each gain on the way.
+class LongestSearch:
+    """Keeps the best that any solver has found. Solvers in several threads may add to it."""
 
-    The path is verified. A limit keeps what was found by then, and so does Ctrl-C: it raises
-    Interrupted.
-    """
-    best, clock = _BestSoFar(maze, watch), limits.start()
-    try:
-        if isinstance(solver, AutoMaze):
-            ending = solver.follow(solver.plan_for_longest(maze), maze, limits, best.attempt)
-        else:
-            ending = best.attempt(solver, maze, limits, None)
-    except KeyboardInterrupt:
-        ending = Undecided("it was interrupted").as_result(maze, solver.name, clock.elapsed)
-        raise Interrupted(best.result(ending)) from None
-    return best.result(ending)
-
-
-class _BestSoFar:
-    """The best that any solver has found so far. Solvers in several threads may add to it."""
-
-    def __init__(self, maze: Maze, watch: Callable[[Bounds], None] | None) -> None:
-        self._maze, self._watch = maze, watch
+    def __init__(self, solver: AnySolver, maze: Maze, limits: Limits) -> None:
+        self._solver, self._maze, self._limits = solver, maze, limits
         self._known = Bounds(bound=maze.area)
         self._finder = self._prover = ""
-        self._seconds = 0.0
+        self._seconds, self._clock = 0.0, limits.start()
         self._lock = Lock()
+        self.watch: Callable[[Bounds], None] = lambda _: None
+        """Is told of each gain."""
 
-    def attempt(
+    def run(self) -> Longest:
+        """Search until a path meets a bound, or the solver ends."""
+        solver, maze, limits = self._solver, self._maze, self._limits
+        if isinstance(solver, AutoMaze):
+            plan = solver.plan_for_longest(maze)
+            return self._result(solver.follow(plan, maze, limits, self._attempt))
+        return self._result(self._attempt(solver, maze, limits, None))
+
+    def interrupted(self) -> Longest:
+        """Return what `run` had found when Ctrl-C ended it."""
+        failure = Undecided("it was interrupted")
+        return self._result(failure.as_result(self._maze, self._solver.name, self._clock.elapsed))
+
+    def _attempt(
         self, solver: AnySolver, maze: AnyPuzzle, limits: Limits, stop: Event | None
     ) -> AnyResult:
         """Run one solver. Its result is an answer if the path and the bound have met by its end."""
@@ -103,7 +95,7 @@ class _BestSoFar:
             names = "+".join(dict.fromkeys(filter(None, (self._finder, self._prover))))
             return Result(maze, status, solver=names, solve_seconds=self._seconds)
 
-    def result(self, ending: AnyResult) -> Longest:
+    def _result(self, ending: AnyResult) -> Longest:
         """Return what is known, or an error if the best path is none or refutes the bound."""
         try:
             return self._verified(ending)
@@ -131,5 +123,4 @@ class _BestSoFar:
             if found.bound < self._known.bound:
                 self._prover, self._seconds = name, seconds
             self._known &= found
-            if self._watch:
-                self._watch(self._known)
+            self.watch(self._known)

@@ -29,7 +29,7 @@ class Answers:
     _captions: list[str] = field(default_factory=list)
 
     def print(self, case: int, result: AnyResult, **extra: object) -> None:
-        """One case's answer. What is `extra` goes into its JSON."""
+        """Print one case's answer. What is `extra` goes into its JSON."""
         if self.as_json:
             write_json(as_record(result) | extra)
         else:
@@ -39,7 +39,7 @@ class Answers:
         self._account(case, result)
 
     def print_listed(self, case: int, result: AnyResult, position: int) -> None:
-        """One of a case's solutions, in full: a bare YES would not tell two paths apart."""
+        """Print one of a case's solutions in full: a bare YES would not tell two paths apart."""
         if self.as_json:
             write_json({"case": case} | as_record(result))
         elif result.solution is None:
@@ -48,10 +48,11 @@ class Answers:
             write(self.format.write_listed(result.puzzle, result.solution, position))
         self._account(case, result)
 
-    def print_longest(self, case: int, result: "Longest") -> None:
-        """The longest length, once it is sure. Until then a note says between what it lies."""
+    def print_longest(self, case: int, result: "Longest", **extra: object) -> None:
+        """Print the longest length if it is sure, or else a note on where it lies."""
         if self.as_json:
-            write_json(as_record(result) | {"steps": result.steps, "bound": result.bound})
+            found = {"steps": result.steps, "bound": result.bound, "certified": result.certified}
+            write_json(as_record(result) | found | extra)
         else:
             write(f"{result.steps if result.status is Status.FEASIBLE else result.answer}\n")
         self._account(case, result)
@@ -64,7 +65,7 @@ class Answers:
         note(f"case {case}: {cause}")
 
     def _account(self, case: int, result: AnyResult) -> None:
-        """Everything but the answer itself: the exit code, a note and the drawings."""
+        """Update the exit code, and print the notes and drawings that go with an answer."""
         if code := Exit.of(result.status):
             self.code = Exit.worst([self.code, code])
             note(f"case {case}: {result.solver}: {result.status}: {result.reason}")

@@ -2,13 +2,19 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from threading import Event, Thread
 from typing import TextIO
 
 from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import plain
+
+Advance = Callable[..., None]
+
+_QUIET_SECONDS = 0.5
 
 
 class Exit(IntEnum):
@@ -71,14 +77,37 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 @contextmanager
-def progress(what: str, total: float | None, unit: str = "") -> Iterator[Callable[[float], None]]:
-    """Yield a function to call with the amount done so far. Only a terminal shows the bar."""
+def progress(what: str, total: float | None = None, unit: str = "") -> Iterator[Advance]:
+    """Yield a function to call with the amount done so far, and perhaps with a remark.
+
+    Only a terminal shows the bar, and only once the work has taken a while.
+    """
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda *_: None
         return
 
-    from tempter.reports.terminal import progress_bar
+    finished, began = Event(), time.monotonic()
+    latest = 0.0, ""
 
-    with progress_bar(unit) as bar:
-        task = bar.add_task(plain(what), total=total)
-        yield lambda done: bar.update(task, completed=done)
+    def advance(done: float, remark: str = "") -> None:
+        nonlocal latest
+        latest = done, remark
+
+    def show() -> None:
+        if finished.wait(_QUIET_SECONDS):
+            return
+
+        from tempter.reports.terminal import progress_bar
+
+        with progress_bar(unit) as bar:
+            task = bar.add_task(plain(what), total=total)
+            bar.tasks[0].start_time = began
+            while not finished.wait(0.1):
+                bar.update(task, completed=latest[0], description=plain(what + latest[1]))
+
+    (thread := Thread(target=show, daemon=True)).start()
+    try:
+        yield advance
+    finally:
+        finished.set()
+        thread.join()

@@ -1,20 +1,22 @@
 """`tempter solve`."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from tempter.cli import options, outputs
 from tempter.cli.answers import Answers
-from tempter.cli.console import Exit, draw, note, write
+from tempter.cli.console import Exit, draw, note, progress, write
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
+
+if TYPE_CHECKING:
+    from tempter.solvers.longest import Longest
 
 R = TypeVar("R", bound=AnyResult)
 
@@ -72,47 +74,50 @@ def command(
         from tempter.solvers.classes import UpToSymmetry
 
         chosen = UpToSymmetry(chosen)
+    announced = {chosen.name}
+
+    def announce(case: int, result: R) -> R:
+        if result.solver not in announced:
+            announced.add(result.solver)
+            note(f"{chosen.name} used {result.solver}, first on case {case}")
+        return result
+
     with options.open_cases(**source) as (judge_format, cases):
         answers = Answers(judge_format, as_json, show, svg)
         try:
-            if every:
-                for case, puzzle in enumerate(cases, 1):
+            for case, puzzle in enumerate(cases, 1):
+                if every:
                     _list_solutions(chosen, case, puzzle, limits, limit, answers)
-            elif longest:
-                _print_longest(chosen, cases, limits, answers)
-            else:
-                _solve_all(chosen, cases, limits, answers, explain)
+                elif longest and isinstance(puzzle, Maze):
+                    found = _find_longest(chosen, case, puzzle, limits, answers)
+                    answers.print_longest(case, announce(case, found))
+                else:
+                    result = announce(case, _solve(chosen, case, puzzle, limits))
+                    _print(case, result, limits, answers, explain)
         finally:
             answers.finish()
     return answers.code
 
 
-def _solve_all(
-    solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, answers: Answers, explain: bool
-) -> None:
-    results = (run.solve(solver, puzzle, limits) for puzzle in cases)
-    for case, result in _announced(solver, results):
-        _print(case, result, limits, answers, explain)
+def _solve(solver: AnySolver, case: int, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
+    with progress(f"Solving case {case}"):
+        return run.solve(solver, puzzle, limits)
 
 
-def _print_longest(
-    solver: AnySolver, cases: Iterable[AnyPuzzle], limits: Limits, answers: Answers
-) -> None:
-    from tempter.solvers.longest import find_longest
+def _find_longest(
+    solver: AnySolver, case: int, maze: Maze, limits: Limits, answers: Answers
+) -> "Longest":
+    """Find the longest path. On Ctrl-C, print the best path and bound so far."""
+    from tempter.solvers.longest import LongestSearch
 
-    results = (find_longest(solver, maze, limits) for maze in cases if isinstance(maze, Maze))
-    for case, result in _announced(solver, results):
-        answers.print_longest(case, result)
-
-
-def _announced(solver: AnySolver, results: Iterable[R]) -> Iterator[tuple[int, R]]:
-    """Number the results, and note each solver that `auto` uses for the first time."""
-    announced = {solver.name}
-    for case, result in enumerate(results, 1):
-        if result.solver not in announced:
-            announced.add(result.solver)
-            note(f"{solver.name} used {result.solver}, first on case {case}")
-        yield case, result
+    search = LongestSearch(solver, maze, limits)
+    try:
+        with progress(f"Solving case {case}") as advance:
+            search.watch = lambda best: advance(0, f": {max(best.steps, 0)} to {best.bound} steps")
+            return search.run()
+    except KeyboardInterrupt:
+        answers.print_longest(case, search.interrupted())
+        raise
 
 
 def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, explain: bool) -> None:
@@ -120,9 +125,10 @@ def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, expla
         answers.print(case, result)
         return
 
-    from tempter.proofs.explanation import explain as explained
+    from tempter.proofs import explanation
 
-    why = explained(result.puzzle, limits)
+    with progress(f"Explaining case {case}"):
+        why = explanation.explain(result.puzzle, limits)
     if why.refutation is not None:
         answers.fault(case, f"{result.solver} said NO, but there is a verified solution")
         result = why.refutation
@@ -146,7 +152,12 @@ def _list_solutions(
     clock, found, ending = limits.start(), 0, "finished: that is all of them"
     try:
         # One more than is wanted shows whether the list is whole.
-        for solution in run.solutions(solver, puzzle, limits, most and most + 1):
+        solutions = run.solutions(solver, puzzle, limits, most and most + 1)
+        while True:
+            with progress(f"Solving case {case}: {found:,} found"):
+                solution = next(solutions, None)
+            if solution is None:
+                break
             if found == most:
                 ending = "not finished: there are more"
                 continue

@@ -9,6 +9,7 @@ from rich.progress import (
     Task,
     TaskProgressColumn,
     TextColumn,
+    TimeElapsedColumn,
     TimeRemainingColumn,
 )
 from rich.table import Table as RichTable
@@ -40,6 +41,7 @@ def progress_bar(unit: str) -> Progress:
         BarColumn(),
         TaskProgressColumn(),
         *([_Rate(unit)] if unit else []),
+        TimeElapsedColumn(),
         TimeRemainingColumn(),
         console=Console(stderr=True),
         transient=True,

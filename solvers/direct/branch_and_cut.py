@@ -184,7 +184,9 @@ class _Relaxation:
         return self.optimum
 
     def duals(self) -> dict[Inequality, float]:
-        return {row: self._solution.dual_value[number] for number, row in self._rows.items()}
+        """Return each row's dual value. That of a cut is below 0 only by a rounding error."""
+        duals = ((row, self._solution.dual_value[number]) for number, row in self._rows.items())
+        return {row: max(dual, 0) if row.inside else dual for row, dual in duals}
 
     def add(self, rows: list[Inequality]) -> None:
         for row in rows:

@@ -29,7 +29,8 @@ _WIDEST = 47
 _END = 2**31 - 1
 """Fills up a border, which is a sorted row of corridors."""
 _PRIME = 2**31 - 1
-_FIRST_INVERSE_TEMPERATURE, _LAST_INVERSE_TEMPERATURE = 2.0, 12.0
+_INVERSE_TEMPERATURES = 2.0, 12.0
+"""In the first sweep, and in the last."""
 _SWEEPS = 30, 150, 750, 3750
 _PAIRS_PER_ROTATION = 10
 """A rotation is worth trying for each so many pairs of rows that the merges would try."""
@@ -153,11 +154,9 @@ def _anneal(halves: Numbers, borders: Numbers, widths: Numbers, sweeps: int, ran
     cost = np.empty(3 * _WIDEST + 1)  # By the sum of the widths of two halves and their whole.
     for total in range(len(cost)):
         cost[total] = _GROWTH ** (total / 2)
+    first, last = _INVERSE_TEMPERATURES
     for sweep in range(sweeps):
-        inverse_temperature = (
-            _FIRST_INVERSE_TEMPERATURE
-            + (_LAST_INVERSE_TEMPERATURE - _FIRST_INVERSE_TEMPERATURE) * sweep / sweeps
-        )
+        inverse_temperature = first + (last - first) * sweep / sweeps
         for merge in range(len(halves)):
             random = random * 48271 % _PRIME  # Lehmer's generator.
             side, inner_side, draw = random & 1, random >> 1 & 1, random / _PRIME

@@ -76,7 +76,7 @@ class ReducedGrid:
                     queue.append(near)
 
     def shorten(self, path: list[int], steps: int) -> list[int]:
-        """Take the short cuts between cells that lie side by side, while `steps` or more are left."""
+        """Take short cuts between cells that lie side by side, while `steps` or more are left."""
         step_at = {cell: step for step, cell in enumerate(path)}
         spare, step, kept = len(path) - 1 - steps, 0, []
         while step < len(path):

@@ -72,7 +72,7 @@ class PathCover:
         return [[*self.walk(first), first] for first in sorted(firsts)]
 
     def take_in(self, cell: int, reach: int, partner: int | None = None) -> bool:
-        """Give two links to an unvisited cell and to its partner, or any other, or change nothing."""
+        """Give two links to an unvisited cell and to its partner, or any other, if that can be."""
         first = self._route(cell, partner, reach)
         self._flip(first)
         second = first and self._route(cell, first[0], reach)

@@ -7,8 +7,8 @@ Mazes with many walls, and rooms joined by doors, are of this kind. The work is 
 3. `decomposition` finds an order in which to merge the junctions so that no part has many exits.
 4. `merging` tabulates the ways through each part, from the junctions up to the whole maze.
 
-If exact tables would be slow, it first tries the relaxed ones of `crossings`. They give a bound, and
-a path with loops that meets it. Most often the loops can be spliced in, which settles the maze.
+If exact tables would be slow, it first tries the relaxed ones of `crossings`. They give a bound,
+and a path with loops that meets it. Most often the loops can be spliced in, which settles the maze.
 """
 
 from collections.abc import Iterator
