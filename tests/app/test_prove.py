@@ -1,6 +1,7 @@
 """`tempter prove` and `tempter audit`, from the outside."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -16,6 +17,8 @@ from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry
+from tempter.solvers.bounds import Bounds
+from tempter.solvers.direct.separator import Separator
 from tempter.solvers.interface import Limits, Result, Status
 from tests.audit import helpers
 from tests.disk import room_for
@@ -23,6 +26,8 @@ from tests.solvers.direct.brute import known_mazes, known_regions
 from tests.support import TEMPTER, start
 
 EASY = "1 3 2\nS.D\n"
+PAST_THE_LONGEST = "3 4 9\n.S..\n....\nD.XX\n"
+IN_A_GAP = "4 4 6\n..XD\n....\n..XS\n....\n"
 # No reason applies, and it takes a SAT solver far longer than these tests wait.
 HARD = "40 40 1498\nS" + "." * 39 + "\n" + ("." * 40 + "\n") * 38 + "." * 39 + "D\n"
 
@@ -105,13 +110,60 @@ def test_a_proof_that_runs_out_of_time_is_not_a_no(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_time_out_leaves_that_case_undecided(tmp_path):
-    options = "--out", tmp_path, "--solver", "sat", "--time-limit", 0.5
-    proved = tempter("prove", "maze", *options, text=HARD + "1 3 1\nS.D\n")
-    audited = tempter("audit", tmp_path, "--json")
-    assert (proved.stdout, proved.returncode, audited.returncode) == ("UNKNOWN\nNO\n", 4, 4)
-    assert [record["verdict"] for record in records(audited)] == ["undecided", "accepted"]
-    assert names(tmp_path) == ["case-0002", "index.json"]
+def test_a_solver_that_gives_up_leaves_that_case_undecided(cli, file, tmp_path):
+    cases, out = file(IN_A_GAP + "1 3 1\nS.D\n"), tmp_path / "out"
+    proved = cli("prove", "maze", cases, "--out", out, "--solver", "stretch")
+    audited = cli("audit", out, "--json")
+    assert (proved.out, proved.code, audited.code) == ("UNKNOWN\nNO\n", 4, 4)
+    assert [record["verdict"] for record in audited.records] == ["undecided", "accepted"]
+    assert names(out) == ["case-0002", "index.json"]
+
+
+@pytest.mark.slow
+def test_a_length_past_the_longest_gets_a_bound_and_one_in_a_gap_a_proof(cli, file):
+    proved = cli("prove", "maze", file(PAST_THE_LONGEST + IN_A_GAP), "--out", "out", "--json")
+    assert [record["evidence"] for record in proved.records] == ["bound", "proof"]
+    assert cli("audit", "out").code == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("solver", ["auto", "mip"])
+def test_the_longest_length_is_certified(cli, file, solver):
+    cases = file(PAST_THE_LONGEST + IN_A_GAP + "1 3 2\nSXD\n")
+    proved = cli("prove", "maze", cases, "--longest", "--out", "out", "--solver", solver, "--json")
+    found = [(r["steps"], r["certified"], r["evidence"]) for r in proved.records]
+    assert found == [(7, True, "longest"), (12, True, "longest"), (None, False, "cut-off")]
+    audited = cli("audit", "out")
+    assert audited.code == 0
+    assert audited.out.startswith(
+        "case 1: YES: The path of 7 steps obeys every rule, and it is the"
+    )
+
+
+@pytest.mark.slow
+def test_a_length_that_is_not_the_longest_gets_no_certificate(cli, file, monkeypatch):
+    def settles_too_soon(self, maze, limits, known):
+        yield Bounds([(0, 0), (1, 0)], bound=1)
+
+    monkeypatch.setattr(Separator, "longest", settles_too_soon)
+    options = "--longest", "--out", "out", "--solver", "separator"
+    done = cli("prove", "maze", file("2 3 1\nS..\nD..\n"), *options)
+    assert (done.out, done.code) == ("UNKNOWN\n", 3) and "more than 1 steps" in done.err
+    assert cli("prove", "board", file("1 1\nX\n"), *options[:3]).code == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rule", "answers"),
+    [("--gaps", "YES YES NO"), ("--use-all", "NO YES NO"), (None, "NO YES YES")],
+)
+def test_a_certificate_carries_the_rules(cli, file, rule, answers):
+    boards = file("3 3\n...\n...\n...\n2 3\n...\n...\n1 3\n...\n")
+    options = "--tiles", file("###\n", "bar.txt"), "--copies", 2, *filter(None, [rule])
+    assert cli("prove", "board", boards, "--out", "out", *options).code == 0
+    audited = cli("audit", "out", "--json").records
+    assert [record["answer"] for record in audited] == answers.split()
+    assert audited[0]["puzzle"].get("rules") == (rule and [rule[2:].replace("-", "_")])
 
 
 @pytest.mark.slow
@@ -211,3 +263,21 @@ def test_an_audit_loads_no_solver():
     banned = "tempter.solvers", "tempter.models", "numpy", "networkx", "ortools", "pysat", "numba"
     assert "tempter.audit.lrat" in loaded
     assert [name for name in loaded if name.startswith(banned)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [(["solve"], b"Solving"), (["count"], b"Counting"), (["prove", "--out", "out"], b"Proving")],
+)
+def test_long_work_shows_progress_on_a_terminal(words, shown, file, tmp_path):
+    ours, theirs = os.openpty()
+    arguments = words[0], "maze", file(HARD), "--solver", "sat", *words[1:]
+    with start(*arguments, stderr=theirs, cwd=tmp_path, env=os.environ | {"TERM": "xterm"}) as run:
+        os.close(theirs)
+        seen = b""
+        while shown + b" case 1" not in seen:
+            seen += os.read(ours, 4096)
+        run.send_signal(signal.SIGINT)
+        assert (run.stdout.read(), run.wait()) == ("", 130)
+    os.close(ours)

@@ -3,6 +3,7 @@
 import json
 from itertools import product
 
+from tempter.audit import Refused
 from tempter.audit.certificates import Accepted, audit, read_index
 from tempter.audit.format import PROOF, Certificate
 from tempter.proofs.storing import Folder, write_case
@@ -16,6 +17,13 @@ STORED = DATA / "certificates-v1"
 
 def solvable(puzzle):
     return bool(every_solution(puzzle))
+
+
+def passes(reason, puzzle):
+    try:
+        return bool(reason.check(puzzle))
+    except Refused:
+        return False
 
 
 def grids(height, width, symbols):
@@ -44,6 +52,15 @@ def random_board(random, side=4):
     rows = ["".join(random.choices(".X", [6, 1], k=side)) for _ in range(side)]
     limited = TileSet.drawn("##", "###", "##/#.", copies=random.choices([0, 1, 2, 4, None], k=3))
     return Board(rows, random.choice(["l-tromino", "domino", "trominoes", limited]))
+
+
+def random_ruled_board(random, side=4):
+    rule = random.choice(["no_flips", "use_all", "gaps"])
+    drawings = random.sample(["##", "###", "##/#.", "##/##", "##./.##"], random.randint(1, 2))
+    copies = [random.randint(0, 2), random.choice([1, 2, 3 if rule == "gaps" else None])]
+    options = {"no_turns": random.random() < 0.3, rule: True}
+    tiles = TileSet.drawn(*drawings, copies=copies[: len(drawings)], **options)
+    return Board(random_board(random, side).rows, tiles)
 
 
 def store_proof(folder, puzzle):

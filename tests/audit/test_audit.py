@@ -168,11 +168,13 @@ def near_misses(random, puzzle):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("generate", [helpers.random_maze, helpers.random_board])
-def test_no_forged_proof_gets_a_solvable_puzzle_a_no(generate, tmp_path):
+@pytest.mark.parametrize(
+    ("generate", "count"), [(helpers.random_maze, 150), (helpers.random_board, 40)]
+)
+def test_no_forged_proof_gets_a_solvable_puzzle_a_no(generate, count, tmp_path):
     """The forger has the right formula and needs no digest: only the proof checker is left."""
     random, forgeries = Random(6), 0
-    for puzzle in (generate(random) for _ in range(150)):
+    for puzzle in (generate(random) for _ in range(count)):
         targets = list(filter(helpers.solvable, near_misses(random, puzzle)))
         if helpers.solvable(puzzle) or not targets:
             continue

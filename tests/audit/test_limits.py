@@ -71,7 +71,6 @@ def test_only_limits_need_version_2():
         (3, each_piece(shapes=[[[0, 0]]]), "shape in common"),
         (2, lambda record: record["puzzle"].update(pieces=[]), "at least one shape"),
         (2, lambda record: record.update(version=1), "tiles needs a JSON list"),
-        (2, lambda record: record.update(version=3), "version 3"),
     ],
 )
 def test_a_changed_limit_is_refused(number, change, cause, tmp_path):

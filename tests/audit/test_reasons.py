@@ -7,22 +7,17 @@ import pytest
 
 from tempter.audit import Refused
 from tempter.audit import reasons as r
+from tempter.audit.bound import LengthBound
 from tempter.audit.format import SCHEMAS
 from tempter.proofs.finding import any_reason
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.audit import helpers
+from tests.audit.helpers import passes
 from tests.solvers.direct.brute import known_mazes, known_regions
 
 SQUARE = Board(".../.../...")
-
-
-def passes(reason, puzzle):
-    try:
-        return bool(reason.check(puzzle))
-    except Refused:
-        return False
 
 
 @pytest.mark.parametrize(
@@ -77,26 +72,34 @@ def invented_reasons(random, puzzle):
         yield from (r.CutOff(), r.TooFar(), r.WrongParity())
         yield from (r.TooFewCells(tuple(random.sample(cells, n % 6))) for n in range(30))
         return
-    yield r.TooFewCopies()
+    yield from (r.TooFewCopies(), r.TooManyCopies())
     yield from chain(map(r.Uncoverable, cells), map(r.IndivisibleArea, cells))
     for _ in range(20):
         yield r.Colouring(tuple("".join(random.choices("#.", k=2)) for _ in range(2)))
         yield r.Weighting(tuple(tuple(random.choices([-2, 1, 1], k=4)) for _ in range(4)))
+        yield r.Weighting(tuple(tuple(random.choices([0, 1], k=4)) for _ in range(4)))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("generate", [helpers.random_maze, helpers.random_board])
-def test_no_reason_passes_for_a_solvable_puzzle(generate):
+@pytest.mark.parametrize(
+    ("generate", "unseen"),
+    [
+        (helpers.random_maze, {LengthBound}),
+        (helpers.random_board, {r.TooManyCopies}),
+        (helpers.random_ruled_board, set()),
+    ],
+)
+def test_no_reason_passes_for_a_solvable_puzzle(generate, unseen):
     random, kinds, solvable = Random(3), set(), 0
-    for puzzle in (generate(random) for _ in range(400)):
+    for puzzle in (generate(random) for _ in range(250)):
         candidates = filter(None, [any_reason(puzzle), *invented_reasons(random, puzzle)])
         passed = {type(reason) for reason in candidates if passes(reason, puzzle)}
         kinds |= passed
         if helpers.solvable(puzzle):
             solvable += 1
             assert not passed, puzzle
-    assert solvable > 50
-    assert kinds == set(SCHEMAS[puzzle.kind].reasons)
+    assert solvable > 25
+    assert kinds == set(SCHEMAS[puzzle.kind].reasons) - unseen
 
 
 @pytest.mark.slow

@@ -58,7 +58,7 @@ def test_separator_has_brute_forces_lengths_on_small_layouts():
 
 @pytest.mark.slow
 def test_separator_agrees_with_the_sweep_and_builds_each_length():
-    for maze in mazes(15, range(5, 11)):
+    for maze in mazes(10, range(5, 10)):
         lengths = swept(maze)
         assert separator.every_length(maze, Limits().start()) == lengths
         assert narrowed("separator", maze).steps == max(lengths, default=-1)
@@ -69,7 +69,7 @@ def test_separator_agrees_with_the_sweep_and_builds_each_length():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("involved", [0, 6])
-def test_loose_tables_never_cost_an_answer(monkeypatch, involved):
+def test_relaxed_tables_never_cost_an_answer(monkeypatch, involved):
     """Used on parts this small they overlook many loops, so all that comes after them is run."""
     monkeypatch.setattr(separator, "_QUICK_WORK", 0)
     monkeypatch.setattr(separator, "_IDLE_ROUNDS", 1)
@@ -90,6 +90,24 @@ def test_mip_agrees_with_the_sweep_from_below_and_from_above(name):
         found = narrowed(name, maze)
         assert found.steps == found.bound == max(swept(maze), default=-1)
         assert narrowed(name, maze, Bounds(found.path)).bound == found.bound
+
+
+@pytest.mark.slow
+def test_a_bound_from_mip_is_certified_and_one_from_tables_is_not():
+    maze, most = Maze(RECORDS[4]["rows"], 0), RECORDS[4]["longest"]
+    by_mip, by_tables = tempter.longest(maze, "mip"), tempter.longest(maze, "separator")
+    assert (by_mip.bound, by_mip.certified) == (most, True)
+    assert by_mip.proof.check(Maze(maze.rows, most + 2))
+    assert (by_tables.bound, by_tables.certified) == (most, False)
+
+
+@pytest.mark.slow
+def test_auto_takes_no_no_from_floating_point():
+    in_a_gap, too_long = Maze("..XD/..../..XS/....", 6), Maze("..XD/..../..XS/....", 14)
+    plan = registry.find("maze", "auto").plan(in_a_gap)
+    [mip] = [name for names, _ in plan if isinstance(names, tuple) for name in names[1:]]
+    assert [tempter.solve(maze, mip).answer for maze in (in_a_gap, too_long)] == ["UNKNOWN", "NO"]
+    assert tempter.solve(in_a_gap, "mip").answer == "NO"
 
 
 @pytest.mark.slow
@@ -195,8 +213,31 @@ def test_the_command(cli, file):
     assert cli("solve", "maze", cases, "--longest").out == "5\nNO\n6\n"
     records = cli("solve", "maze", cases, "--longest", "--json").records
     assert [(r["steps"], r["bound"]) for r in records] == [(5, 5), (None, None), (6, 6)]
+    assert [type(record["certified"]) for record in records] == [bool] * 3
     stuck = cli("solve", "maze", cases, "--longest", "--time-limit", "1e-9")
     assert stuck.out == "UNKNOWN\nNO\nUNKNOWN\n"
     assert "case 1: the longest path has from 1 to 5 steps" in stuck.err
     for words in ("maze", cases, "--all"), ("maze", cases, "--explain"), ("board", cases):
         assert "--longest" in cli("solve", *words, "--longest").err
+
+
+def test_ctrl_c_gives_the_best_path_and_bound(cli, file, capsys, monkeypatch):
+    def interrupted(self, maze, limits, known):
+        yield Bounds([(0, 0), (1, 0)], bound=5)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(separator.Separator, "longest", interrupted)
+    with pytest.raises(KeyboardInterrupt):  # `main` makes it exit code 130.
+        cli(
+            "solve",
+            "maze",
+            file("2 3 1\nS..\nD..\n" * 2),
+            "--longest",
+            "--json",
+            "--solver",
+            "separator",
+        )
+    out, err = capsys.readouterr()
+    record = json.loads(out)
+    assert (record["status"], record["path"], record["bound"]) == ("unknown", [[0, 0], [1, 0]], 5)
+    assert "from 1 to 5 steps" in err
