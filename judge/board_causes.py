@@ -35,8 +35,9 @@ _EXPOSED_BY: dict[str, Callable[[Board], bool]] = {
 }
 
 
-def caught_by(boards: Sequence[Board]) -> dict[str, bool]:
-    """Return, for each known fault, whether one of these boards exposes it."""
+def caught_by(files: Sequence[Sequence[Board]]) -> dict[str, bool]:
+    """Return, for each known fault, whether a board of these files exposes it."""
+    boards = [board for file in files for board in file]
     caught = {cause: any(map(exposes, boards)) for cause, exposes in _EXPOSED_BY.items()}
     quadrants = {
         (2 * row >= board.height, 2 * col >= board.width)
@@ -49,6 +50,8 @@ def caught_by(boards: Sequence[Board]) -> dict[str, bool]:
 
 def likely_cause(session: ProgramSession[Board], failure: FailedRun[Board]) -> str | None:
     """Return a known fault that further runs bear out, or else where its failures begin."""
+    if not isinstance(session.format, Square):
+        return None
     if len(failure.cases) > 1:
         if failure.mistake.verdict is Verdict.BAD_FORMAT:
             holds_one_grid = _is_right(session, failure.cases[0], failure.output)

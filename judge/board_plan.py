@@ -1,15 +1,15 @@
 """The boards that a program is given, and the formats that it might follow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
 from tempter.checking.problems.board import Boards, HoledSquares
 from tempter.judge import board_causes
-from tempter.judge.plan import ProgramSession, TestPlan
+from tempter.judge.plan import TestPlan
 from tempter.judge.report import FormatOptions
-from tempter.judge.runner import Batch, FailedRun
+from tempter.judge.runner import Batch
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
@@ -62,6 +62,9 @@ class BoardPlan(TestPlan[Board]):
     kind: Boards
     megabytes = 128
     tiers = (8, 32, 128)
+    likely_cause = staticmethod(board_causes.likely_cause)
+    why_inconclusive = staticmethod(board_causes.why_inconclusive)
+    faults_caught = staticmethod(board_causes.caught_by)
 
     def formats(self, name: str | None, template: str | None) -> list[AnyFormat]:
         # A template replaces a format's input. The origin and the output stay the format's.
@@ -171,18 +174,6 @@ class BoardPlan(TestPlan[Board]):
         corners = (0, half), (half, 0), (0, 0), (half, half)
         return [self.kind.square(side, (top + row, left + col)) for top, left in corners]
 
-    def faults_caught(self, files: Sequence[Sequence[Board]]) -> dict[str, bool]:
-        return board_causes.caught_by([board for file in files for board in file])
-
-    def likely_cause(self, session: ProgramSession[Board], failure: FailedRun[Board]) -> str | None:
-        is_square = isinstance(session.format, Square)
-        return board_causes.likely_cause(session, failure) if is_square else None
-
-    def why_inconclusive(
-        self, session: ProgramSession[Board], failure: FailedRun[Board]
-    ) -> str | None:
-        return board_causes.why_inconclusive(session, failure)
-
 
 def _templates() -> Iterator[str]:
     for layout in _LAYOUTS:
@@ -223,9 +214,7 @@ def _checked(template: str) -> str:
     template = template.replace("\\n", "\n").strip()
     fields = {word for word in template_words(template) if "{" in word or "}" in word}
     if fields - {"{side}", "{k}"} != {"{row}", "{col}"} or len(fields) > 3:
-        raise InputError(
-            "an input template takes {row}, {col} and {side} or {k}, with spaces between"
-        )
+        raise InputError("a template takes {row}, {col} and {side} or {k}, with spaces between")
     return template
 
 

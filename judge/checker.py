@@ -16,7 +16,7 @@ from tempter.judge.explaining import explain
 from tempter.judge.maze_plan import MazePlan
 from tempter.judge.plan import ProgramSession, TestPlan
 from tempter.judge.report import FormatOptions, Remedy, Report, Timing
-from tempter.judge.runner import STDIN, Convention, InputMode, ResourceLimits, Runner, likely_modes
+from tempter.judge.runner import ARGUMENTS, STDIN, Convention, ResourceLimits, Runner, likely_modes
 from tempter.judge.search import BatchSearch
 from tempter.judge.shrinking import shrink
 from tempter.puzzles.errors import InputError
@@ -49,7 +49,8 @@ class Checker(Generic[P]):
 
     plan: TestPlan[P]
     formats: Sequence[AnyFormat]
-    mode: InputMode | None = None
+    mode: str | None = None
+    """Where the input goes, if the user says."""
     convention: Convention | None = None
     """It is known where the user names a format, or where it was found before."""
     seed: int = 0
@@ -66,9 +67,8 @@ class Checker(Generic[P]):
     ) -> "Checker[P]":
         """Return a checker that holds programs to a format that is named, and finds all else."""
         formats = plan.formats(stated.format, stated.template)
-        mode = InputMode.named(stated.feed) if stated.feed else None
-        convention = Convention(formats[0], mode or STDIN) if stated.format else None
-        return cls(plan, formats, mode, convention, **settings)
+        convention = Convention(formats[0], stated.feed or STDIN) if stated.format else None
+        return cls(plan, formats, stated.feed, convention, **settings)
 
     def check(self, program: Program, cases: Cases[P] | None = None, what: str = "") -> Report:
         """Search for a failure, or run just `cases`, which `what` describes."""
@@ -122,9 +122,9 @@ class Checker(Generic[P]):
             failure, report = search.run_through(what, cases, self.timed)
         if failure is None:
             return report
-        failure = shrink(session, failure)
         if obstacle := session.runner.obstacle(session.program, failure.judged.run):
             return report.stopped_by(obstacle)
+        failure = shrink(session, failure)
         if not report.slowest and len(failure.cases) == 1 and (seconds := failure.judged.seconds):
             report = replace(report, slowest=Timing(seconds, session.format.write(failure.cases)))
         reason = session.plan.why_inconclusive(session, failure)
@@ -132,9 +132,8 @@ class Checker(Generic[P]):
             return explain(session, failure, report)
         side = failure.cases[-1].height
         if cases is not None or side < _LEAST_SIDE_OUT_OF_REACH:
-            return report.unsupported(
-                f"it cannot be judged at side {side}: {reason}", Remedy.FORMAT
-            )
+            message = f"it cannot be judged at side {side}: {reason}"
+            return report.unsupported(message, Remedy.FORMAT)
         smaller = replace(session, plan=replace(session.plan, max_side=side // 2))
         report = self._test(smaller, blank, None, what)
         return report.warned(f"it was checked only below side {side}, where {reason}")
@@ -143,7 +142,7 @@ class Checker(Generic[P]):
 def _try_untidy_inputs(session: ProgramSession[P]) -> Iterator[str]:
     """Yield a warning for each input that breaks it, of those that only real files have."""
     format, plan = session.format, session.plan
-    if session.runner.convention.mode == InputMode(as_arguments=True):
+    if session.runner.convention.mode == ARGUMENTS:
         return
     samples = plan.batch(plan.samples(format)[::-1][: 2 if format.repeats else 1])
     retypings = dict(_RETYPINGS)

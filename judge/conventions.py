@@ -19,7 +19,7 @@ from tempter.judge.execution.running import Run
 from tempter.judge.explaining import judge_own_cases
 from tempter.judge.plan import ProgramSession
 from tempter.judge.report import FormatOptions, Remedy, Report
-from tempter.judge.runner import STDIN, Convention, InputMode, ProgramInput, Runner
+from tempter.judge.runner import MODES, STDIN, Convention, ProgramInput, Runner, describe_mode
 from tempter.puzzles.errors import Unclear, WrongHole, excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Verdict, judge_output
@@ -88,7 +88,7 @@ class ConventionFinder(Generic[P]):
         self._timeout, self._spent = _QUICK_SECONDS, 0.0
 
     def find(
-        self, formats: Sequence[AnyFormat], modes: Sequence[InputMode]
+        self, formats: Sequence[AnyFormat], modes: Sequence[str]
     ) -> tuple[Convention | None, Report]:
         """Return the convention, and the report that names it. With None, the report is final."""
         usual = self._session.runner.convention
@@ -102,7 +102,7 @@ class ConventionFinder(Generic[P]):
         attempts = self._attempts(candidates, opener=0) or self._attempts(candidates, opener=2)
         if attempts and (settled := self._settle(attempts)):
             return settled
-        names_a_file = any(mode.file and not mode.as_arguments for mode in modes)
+        names_a_file = any(mode not in MODES for mode in modes)
         if is_only_format and not names_a_file and all(map(_is_a_crash, self._runs.values())):
             return usual, self._report
         if crashing := self._crashing_however_asked(candidates):
@@ -180,6 +180,11 @@ class ConventionFinder(Generic[P]):
             is_settled = self._spent > _SECONDS or any(each.is_legible for each in found)
             if is_settled and given not in self._runs:
                 continue
+            done = self._run(convention, probe)
+            if done.signalled and done.read_input and not done.output:
+                # Its answer may have been lost in a buffer, when it found no further case.
+                endings = self._plan.endings(convention.format)
+                convention = Convention(endings[0]) if endings else convention
             reading = given, probe.height, type(convention.format)
             if reading not in legible:
                 legible[reading] = bool(self._mark(convention, probe))
@@ -213,12 +218,12 @@ class ConventionFinder(Generic[P]):
         if self._ignores_stdin() and set(outputs.values()) == {first.output}:
             return None
         right = [p for p, mark in zip(best.probes, best.marks, strict=True) if mark is Mark.RIGHT]
-        name = format.name if mode == STDIN else f"{format.name}, fed {mode}"
+        name = format.name if mode == STDIN else f"{format.name}, fed {describe_mode(mode)}"
         if format.repeats and not self._repeats(convention, right):
             convention = replace(convention, format=format.one_case_a_run())
             name += ", one case a run"
         options = self._options(convention, {probe: outputs[probe] for probe in right})
-        options = replace(options, feed=None if mode == STDIN else mode.name)
+        options = replace(options, feed=None if mode == STDIN else mode)
         report = replace(self._report, convention=f"{name} (detected)", statement=options)
         warnings = self._plan.warnings(format) + ([_ENDLESS] if convention.endless else [])
         return convention, report.warned(*warnings)
@@ -287,13 +292,13 @@ class ConventionFinder(Generic[P]):
                 return Convention(convention.format.one_case_a_run())
         return None
 
-    def _unsupported(self, cause: str, modes: Sequence[InputMode]) -> Report:
+    def _unsupported(self, cause: str, modes: Sequence[str]) -> Report:
         """Return the report on a program that we could not ask, with the run that tells most."""
 
         def progress(given: ProgramInput) -> tuple[bool, bool, bool, int]:
             done = self._runs[given]
             lines = min(done.output.count("\n"), _LINES_OF_AN_ANSWER)
-            return done.ended_well, done.read_input, done not in self._legible, lines
+            return done.read_input, done.ended_well, done not in self._legible, lines
 
         given, runner = max(self._runs, key=progress), self._session.runner
         done, output = self._runs[given], runner.built.in_given_names(self._runs[given].output)
@@ -309,7 +314,7 @@ class ConventionFinder(Generic[P]):
         text = given.stdin or "".join(text for _, text in given.files) or " ".join(given.arguments)
         message = (
             f"{cause or 'no convention that we know fits it'}: we tried {len(self._runs)} inputs, "
-            f"{', '.join(map(str, modes))}. Given {excerpt(text.strip())}, {did}"
+            f"{', '.join(map(describe_mode, modes))}. Given {excerpt(text.strip())}, {did}"
         )
         return self._report.unsupported(message, Remedy.CONVENTION)
 

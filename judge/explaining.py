@@ -84,9 +84,8 @@ def _locate(session: ProgramSession[P], failure: FailedRun[P]) -> CrashSite | No
     except CannotRun:  # The sanitizer's libraries are not installed.
         return None
     seconds = session.limits.seconds * (1 if done.timed_out else _SANITIZERS_SLOWNESS)
-    return crash_site(
-        built, replace(session.runner, built=built).run(failure.cases, seconds).errors
-    )
+    traced = replace(session.runner, built=built).run(failure.cases, seconds)
+    return crash_site(built, traced.errors)
 
 
 def judge_own_cases(session: ProgramSession[P], report: Report) -> Report:
@@ -107,9 +106,7 @@ def judge_own_cases(session: ProgramSession[P], report: Report) -> Report:
             elif mistake.verdict is Verdict.WRONG_ANSWER and not isinstance(mistake.error, Unclear):
                 invalid.append(FailedRun(JudgedRun(batch, done, 0, mistake), mistake))
     count, sides = len(valid), sorted({case.height for case in valid})
-    report = replace(
-        report, covered={"cases of its own choosing": count}, yes=count, distinct=count
-    )
+    report = replace(report, covered={"cases of its choice": count}, yes=count, distinct=count)
     # A hole that is written into the program may lie off the smaller boards.
     if counting := [each for each in invalid if each.cases[0].height >= min(sides, default=0)]:
         warning = "it chooses its own case, so it was judged on the one that it shows"

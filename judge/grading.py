@@ -36,9 +36,7 @@ class Grader(Generic[P]):
 
     def each(self, programs: Sequence[Program], cases: Cases[P] | None = None) -> Iterator[Report]:
         """Yield a report on each program, in order: from a search, or on just `cases`."""
-        shards = (
-            partial(_check, self.checker, each, cases, "the given input") for each in programs
-        )
+        shards = (partial(_check, self.checker, p, cases, "the given input") for p in programs)
         with self.campaign.run(shards, self.identity) as records:
             for program, record in zip(programs, records, strict=True):
                 yield self._report(program, record)

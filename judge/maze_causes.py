@@ -12,10 +12,6 @@ from tempter.puzzles.maze import DOOR, START, Maze
 _STATE = "state is kept between cases"
 _MOST_CASES_TO_STUDY = 8
 _TINY_YES, _TINY_NO = Maze("SD/..", 1), Maze("SX/XD", 2)
-# `x += dx[i]` or `x = x + dx[i]`, and the `x -= dx[i]` that would take it back.
-_ADDS_AN_OFFSET = re.compile(r"\b(\w+)\s*(?:\+=|=\s*\1\s*\+)\s*(\w+)")
-_OFFSET_TABLE = r"\b{}\s*\[|\bfor\b[^\n]*\b{}\b[^\n]*\bin\b"
-_UNDOES = r"\b{0}\s*(?:-=|=\s*{0}\s*-)"
 
 
 def likely_cause(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
@@ -79,25 +75,15 @@ def _count(output: str) -> int:
 
 
 def _in_searching(session: ProgramSession[Maze]) -> str | None:
-    """Return the known fault. The source tells apart two that behave alike, or both are named."""
+    """Return the known fault that it matches. Where two behave alike, both are named."""
     fault = faults.matching_fault(session)
     if fault == faults.ALWAYS_NO:
         where = "a recursive call whose result is dropped, or a search that refuses its own start"
         return f"{fault}: look for {where}"
     if fault not in faults.TWO_DIRECTIONS:
         return fault
-    if _sums_offsets(session.program.source):
-        return f"{faults.SUMMED_OFFSETS}, so {fault}"
     where = "the loop over directions stops early, or adds each offset onto the last position"
     return f"{fault}: if its table is right, see whether {where}"
-
-
-def _sums_offsets(source: str) -> bool:
-    for position, offset in _ADDS_AN_OFFSET.findall(source):
-        is_from_a_table = re.search(_OFFSET_TABLE.format(offset, offset), source)
-        if is_from_a_table and not re.search(_UNDOES.format(position), source):
-            return True
-    return False
 
 
 def _in_what_is_kept(

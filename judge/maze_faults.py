@@ -131,7 +131,6 @@ _ENDS_ALL = Backtracking(prunes=True, prune_ends_all=True)
 _BY_TOTAL = replace(_ENDS_ALL, prunes_by_total=True)
 _DIAGONAL = {tuple(_summed(moves)) for moves in permutations(_MOVES)}
 
-SUMMED_OFFSETS = "each offset is added onto the position that the last direction left"
 ALWAYS_NO = "it says NO to every case"
 TWO_DIRECTIONS = {
     "it never moves up or left": [Backtracking((_RIGHT, _DOWN))],
@@ -164,7 +163,7 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
     "the start is not marked as visited": [Backtracking(marks_start=False)],
     "it can step onto the door and go on from there": [Backtracking(stops_at_door=False)],
     **TWO_DIRECTIONS,
-    SUMMED_OFFSETS: [
+    "each offset is added onto the position that the last direction left": [
         Backtracking(moves, checks_parity)
         for moves in sorted(_DIAGONAL)
         for checks_parity in (True, False)

@@ -14,8 +14,8 @@ from tempter.checking.problems.maze_cases import (
 )
 from tempter.checking.problems.maze_oracle import feasible_lengths
 from tempter.judge import maze_causes, maze_faults
-from tempter.judge.plan import ProgramSession, TestPlan
-from tempter.judge.runner import Batch, FailedRun
+from tempter.judge.plan import TestPlan
+from tempter.judge.runner import Batch
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat
@@ -33,6 +33,7 @@ class MazePlan(TestPlan[Maze]):
 
     megabytes = 32
     tiers = (9, 14, 19, 10**6)
+    likely_cause = staticmethod(maze_causes.likely_cause)
 
     def formats(self, name: str | None, template: str | None) -> list[AnyFormat]:
         if template:
@@ -80,9 +81,6 @@ class MazePlan(TestPlan[Maze]):
             if 1 <= steps <= most
         ]
         return self.batch(cases)
-
-    def likely_cause(self, session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
-        return maze_causes.likely_cause(session, failure)
 
     def faults_caught(self, files: Sequence[Sequence[Maze]]) -> dict[str, bool]:
         caught = maze_faults.caught_by(files)

@@ -10,7 +10,6 @@ from tempter.checking.problems.grid import GridProblem, P
 from tempter.judge.execution.program import Program
 from tempter.judge.report import FormatOptions
 from tempter.judge.runner import Batch, FailedRun, JudgedRun, ResourceLimits, Runner
-from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import MAX_SIDE
 
@@ -32,8 +31,6 @@ class TestPlan(ABC, Generic[P]):
     """Rising bounds on how hard a case is, so that a slow program still meets easy ones."""
 
     def __post_init__(self) -> None:
-        if self.max_side is not None and self.max_side < 2:
-            raise InputError(f"the largest side is at least 2, not {self.max_side}")
         self.kind.check_side(self.max_side or self.kind.default_side)
 
     @abstractmethod

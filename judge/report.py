@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
 from tempter.checking.problems.grid import AnyGridProblem, Record
-from tempter.judge.execution.crashes import CrashKind, CrashSite, SourceLine
+from tempter.judge.execution.crashes import CrashKind, CrashLine, CrashSite
 from tempter.judge.execution.program import CannotRun, Obstacle
 from tempter.puzzles.grid import AnyPuzzle, Cell, Solution
 from tempter.puzzles.judging import Verdict
@@ -56,11 +56,6 @@ class FailingInput:
     drawn: Solution | None
     """The program's invalid solution, or else a right one."""
     cells: Sequence[Cell] = ()
-
-    @property
-    def is_one_of_many(self) -> bool:
-        """Whether the expected output shows a solution, and so is not the only right one."""
-        return bool(set(self.expected.split()) - {"YES", "NO"})
 
     def to_record(self, kind: AnyGridProblem) -> Record:
         """Return it as version 1 of the journal stores it."""
@@ -120,7 +115,7 @@ class Report:
         return self.likely_cause or (str(self.site.kind) if self.site else None)
 
     @property
-    def location(self) -> SourceLine | None:
+    def location(self) -> CrashLine | None:
         """The line at fault, if one was found."""
         return self.site.location if self.site else None
 
@@ -168,7 +163,7 @@ class Report:
     def from_record(cls, record: Record, kind: AnyGridProblem) -> "Report":
         """Return the report that `to_record` stored."""
         found, crash = record["counterexample"], record.get("crash_kind")
-        place = SourceLine(*record["location"]) if record.get("location") else None
+        place = CrashLine(*record["location"]) if record.get("location") else None
         return cls(
             **{name: record[name] for name in _OF_A_REPORT},
             verdict=Verdict(record["verdict"]),

@@ -22,6 +22,14 @@ _FILE_NAME = re.compile(
 )
 _MOST_FILES = 4
 
+# A mode says where the input goes. It is one of these three words, or else the name of a file.
+STDIN, ARGUMENTS, FILE_ARGUMENT = "stdin", "arguments", "file-argument"
+MODES = {
+    STDIN: "on standard input",
+    ARGUMENTS: "as arguments",
+    FILE_ARGUMENT: "in a file that its argument names",
+}
+
 
 class ProgramInput(NamedTuple):
     """What one run is given."""
@@ -32,60 +40,25 @@ class ProgramInput(NamedTuple):
 
 
 @dataclass(frozen=True)
-class InputMode:
-    """Where the text of the input goes. With both fields, the file's name is the argument."""
-
-    as_arguments: bool = False
-    file: str = ""
-
-    @classmethod
-    def named(cls, name: str) -> "InputMode":
-        """Return the mode that a user means by this word, which is otherwise a file's name."""
-        return _BY_NAME.get(name) or cls(file=name)
-
-    @property
-    def name(self) -> str:
-        """The word for `named`."""
-        return next((name for name, mode in _BY_NAME.items() if mode == self), self.file)
-
-    def place(self, text: str) -> ProgramInput:
-        """Return what a run is given for this input."""
-        if self.file:
-            return ProgramInput("", (self.file,) if self.as_arguments else (), ((self.file, text),))
-        return (
-            ProgramInput(arguments=tuple(text.split())) if self.as_arguments else ProgramInput(text)
-        )
-
-    def __str__(self) -> str:
-        if self.as_arguments:
-            return "in a file that its argument names" if self.file else "as arguments"
-        return f"in the file {self.file}" if self.file else "on standard input"
-
-
-STDIN = InputMode()
-_BY_NAME = {
-    "stdin": STDIN,
-    "arguments": InputMode(True),
-    "file-argument": InputMode(True, "input.txt"),
-}
-
-
-@dataclass(frozen=True)
 class Convention:
     """A format, and where the input goes."""
 
     format: AnyFormat
-    mode: InputMode = STDIN
+    mode: str = STDIN
     endless: bool = False
     """Whether it asks for cases for ever, so that only its answers can be judged."""
 
 
-def likely_modes(sources: Iterable[bytes]) -> list[InputMode]:
+def likely_modes(sources: Iterable[bytes]) -> list[str]:
     """Return the modes to try, in order. The names of files come from the sources."""
     names = dict.fromkeys(name.decode() for text in sources for name in _FILE_NAME.findall(text))
     inputs_first = sorted(names, key=lambda name: "out" in name.lower())[:_MOST_FILES]
-    stdin, *others = _BY_NAME.values()
-    return [stdin, *(InputMode(file=name) for name in inputs_first), *others]
+    return [STDIN, *inputs_first, ARGUMENTS, FILE_ARGUMENT]
+
+
+def describe_mode(mode: str) -> str:
+    """Return where the input goes, in words."""
+    return MODES.get(mode, f"in the file {mode}")
 
 
 @dataclass(frozen=True)
@@ -173,7 +146,12 @@ class Runner(Generic[P]):
 
     def input_for(self, cases: Sequence[P]) -> ProgramInput:
         """Return what a run on these cases is given."""
-        return self.convention.mode.place(self.retype(self.convention.format.write(cases)))
+        mode, text = self.convention.mode, self.retype(self.convention.format.write(cases))
+        if mode == FILE_ARGUMENT:
+            return ProgramInput("", ("input.txt",), (("input.txt", text),))
+        if mode == ARGUMENTS:
+            return ProgramInput(arguments=tuple(text.split()))
+        return ProgramInput(text) if mode == STDIN else ProgramInput(files=((mode, text),))
 
     def run(self, cases: Sequence[P], seconds: float, by_the_clock: bool = False) -> Run:
         """Run it once, without judging what it prints."""

@@ -69,7 +69,7 @@ class BatchSearch(Generic[P]):
                 slowest, self._seeks_slowest = plan.slowest(format, rng), True
                 clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
                 self._run_all("the slowest cases", slowest, clock, size=1)
-        return self._finish(len(self._distinct))
+        return self._finish()
 
     def run_through(
         self, what: str, cases: Sequence[P], timed: bool
@@ -78,15 +78,15 @@ class BatchSearch(Generic[P]):
         self._thorough, self._seeks_slowest = True, timed
         with suppress(_WrongOutput):
             self._run_all(what, self._plan.batch(cases), Limits().start(), max(len(cases), 1))
-        return self._finish(self._covered.total())
+        return self._finish()
 
-    def _finish(self, distinct: int) -> tuple[FailedRun[P] | None, Report]:
+    def _finish(self) -> tuple[FailedRun[P] | None, Report]:
         failure, limit = self._wrong or self._over_limit, self._limits.seconds
         if not failure and self._slowest_batch:
             self._halve(self._slowest_batch, Limits(_SECONDS_FOR_LIGHTER_HALVES).start())
-        report = replace(
-            self._report, covered=dict(self._covered), yes=self._yes, distinct=distinct
-        )
+        covered = dict(self._covered)
+        distinct = self._covered.total() if self._thorough else len(self._distinct)
+        report = replace(self._report, covered=covered, yes=self._yes, distinct=distinct)
         if slowest := self._slowest_case:
             seconds, typed = slowest.seconds, self._session.format.write(slowest.batch.cases)
             report = replace(report, slowest=Timing(seconds, typed))

@@ -97,13 +97,14 @@ class _Reruns(Generic[P]):
         if self._verdict in _OVER_LIMIT:
             # A case that is only just too slow would pass when it is replayed.
             was_idle = judged.seconds < self._limits.seconds <= self._best.judged.seconds
-            clearly = (
-                judged.timed_out and not was_idle
-            ) or self._verdict is Verdict.TOO_MUCH_MEMORY
+            is_slow = judged.timed_out and not was_idle
+            clearly = is_slow or self._verdict is Verdict.TOO_MUCH_MEMORY
             mistake = self._limits.exceeded(judged) if clearly else None
         if mistake is None or mistake.verdict is not self._verdict:
             return False
         if isinstance(mistake.error, Unclear) and not isinstance(self._best.mistake.error, Unclear):
+            return False
+        if self._session.runner.obstacle(self._session.program, judged.run):
             return False
         self._best = FailedRun(judged, mistake)
         return True

@@ -110,15 +110,15 @@ def command(**given: Any) -> Exit:
         return suites.review(request.checker(0), request.tests, request.as_json, request.as_csv)
     if request.tests:
         suites.inputs(request.tests)  # Refuses an empty folder before any work is done.
-    results = _Results(request, len(programs))
+    book = _Gradebook(request, len(programs))
     try:
-        for report in request.reports(programs, results.note_crash):
-            results.add(report)
+        for report in request.reports(programs, book.note_crash):
+            book.add(report)
     except KeyboardInterrupt:
-        if results.entries:
-            results.finish()
+        if book.entries:
+            book.finish()
         raise
-    return results.finish()
+    return book.finish()
 
 
 @dataclass(frozen=True)
@@ -187,11 +187,11 @@ class CheckRequest:
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
         campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs))
         grader = Grader(checker, campaign, self._identity(programs, seed), crashed)
-        kind = checker.plan.kind
+        kind, usual_format = checker.plan.kind, checker.plan.formats(None, None)[0].name
         kind.solvable(kind.samples())  # Compiles the oracle once, not in each worker.
         for program, report in self._run(grader, programs):
             missed = suites.warnings(checker, program, report, self.tests) if self.tests else []
-            yield self._advise(program, report.warned(*missed), checker.formats[0].name)
+            yield self._advise(program, report.warned(*missed), usual_format)
 
     def _run(
         self, grader: Grader[AnyPuzzle], programs: Sequence[Program]
@@ -275,7 +275,7 @@ def _announce(
 
 
 @dataclass
-class _Results:
+class _Gradebook:
     """The reports of one `check`. JSON is printed as they come, and the rest at the end."""
 
     request: CheckRequest

@@ -70,7 +70,7 @@ def _head(report: Report, followup: Followup) -> Iterator[str]:
     yield from (f"Adjusted in our copy: {each}" for each in report.adjustments)
     if example := report.counterexample:
         yield quoted("\nInput", example.input)
-        if not example.is_one_of_many:
+        if set(example.expected.split()) <= {"YES", "NO"}:
             yield quoted("Expected", example.expected)
         elif fits_a_screen(example.puzzle):
             yield quoted("Expected (any valid one will do)", example.expected)

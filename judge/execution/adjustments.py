@@ -49,17 +49,12 @@ class Copy:
 
         return self.adjusted(report, re.sub(pattern, replacement, self.text, flags=re.M))
 
-    @property
-    def code(self) -> str:
-        """The text of a C-like language, less its comments and literals."""
-        return code_of(self.text)
-
 
 def for_c(copy: Copy) -> Copy:
     """Replace what only Windows has and what the standard dropped, and ignore local test files."""
     windows_only = r'^[ \t]*#\s*include\s*[<"](stdafx|pch|conio|tchar|[wW]indows)\.h[">]'
     copy = copy.without("dropped a header that only Windows has", windows_only)
-    if not re.search(r"\b(int|char|define)\s+_?getch\b", copy.code):
+    if not re.search(r"\b(int|char|define)\s+_?getch\b", code_of(copy.text)):
         copy = copy.without("ignored getch", r"\b_?getch\s*\(\s*\)", "0")
     copy = copy.without("renamed _tmain", r"\b_tmain\s*\(([^)]*)\)", "main(int argc, char **argv)")
     copy = copy.without(
@@ -76,8 +71,9 @@ def for_c(copy: Copy) -> Copy:
 
 def _with_ours(report: str, function: str, copy: Copy) -> Copy:
     """Have it call the function of that name in SUPPLIES, unless it has one of its own."""
-    is_own = re.search(rf"define\s+{function}\b|\b{function}\s*\([^;()]*\)\s*\{{", copy.code)
-    if is_own or not re.search(rf"\b{function}\s*\(", copy.code):
+    code = code_of(copy.text)
+    is_own = re.search(rf"define\s+{function}\b|\b{function}\s*\([^;()]*\)\s*\{{", code)
+    if is_own or not re.search(rf"\b{function}\s*\(", code):
         return copy
     renamed = re.sub(rf"\b(std::)?{function}\b", f"tempter_{function}", copy.text)
     include = f'#include "{SUPPLIES}"\n#line 1\n'
@@ -89,7 +85,7 @@ def for_java(copy: Copy) -> Copy:
     copy = replace(copy, text=copy.text.translate(_AS_LETTERS))
     copy = copy.without("renamed the reserved package", r"^[ \t]*package\s+java\b", "package java_")
     copy = copy.without("ignored System.setIn", r"System\.setIn\(new File.*\);", ";")
-    package, types = java_package(copy.code), java_types(copy.code)
+    package, types = java_package(code_of(copy.text)), java_types(code_of(copy.text))
     with_main = [each.name for each in types if each.has_main]
     public = [each.name for each in types if each.is_public]
     name = (*public, *with_main, *(each.name for each in types), "Main")[0]
@@ -123,9 +119,9 @@ def for_javascript(copy: Copy) -> Copy:
 
 def for_go(copy: Copy) -> Copy:
     """Limit the stack, which in Go ignores the system's limit and would grow to a gigabyte."""
-    if not copy.is_entry:
-        return replace(copy, is_listed=bool(re.search(r"^package\s+main\b", copy.code, re.M)))
     clause = r"^package[ \t]+main\b"
+    if not copy.is_entry:
+        return replace(copy, is_listed=bool(re.search(clause, code_of(copy.text), re.M)))
     text, found = re.subn(clause, f"package main; {_GO_IMPORTS}", copy.text, count=1, flags=re.M)
     if found:
         return replace(copy, text=text + _GO_STACK)

@@ -16,11 +16,12 @@ from tempter.judge.execution.adjustments import SUPPLIES, Copy
 from tempter.judge.execution.languages import LANGUAGES, Language, LimitFactors, language_of
 from tempter.judge.execution.program import Build, CannotRun, Obstacle, Program, find_obstacle
 from tempter.judge.execution.running import Command
-from tempter.judge.execution.sandbox import Sandbox, installation_of, is_of_system
+from tempter.judge.execution.sandbox import SYSTEM_PREFIXES, Sandbox, installation_of
 from tempter.judge.execution.sources import File
 
 _COMPILE_SECONDS = 60
 _KEPT_OF_COMPLAINT = 2000
+_PLAIN_QUOTES = {0x2018: "'", 0x2019: "'"}
 _FIRST_ERROR = re.compile(r"^[^\n:]+:(\d+):(?:\d+:)? (?:fatal )?error", re.M)
 _NO_RETURN = re.compile(r"^(.+):(\d+):\d+: warning: (?:control reaches|no return)", re.M)
 _SHELL_WORDS = {"|", "||", "&&", ";", "<", ">", "2>", "2>&1", "2>/dev/null"}
@@ -186,9 +187,7 @@ class _BuildDir:
         done = running.run(compiler, "", _COMPILE_SECONDS)
         if done.timed_out:
             raise CannotRun(Obstacle.ENDLESS_COMPILE, str(_COMPILE_SECONDS))
-        said = re.sub(
-            "[\u2018\u2019]", "'", built.in_given_names(done.errors + done.output).strip()
-        )
+        said = built.in_given_names(done.errors + done.output).strip().translate(_PLAIN_QUOTES)
         if done.code != 0:
             return said or done.ending
         return replace(built, warnings=tuple(self._warnings(said)))
@@ -206,7 +205,7 @@ class _BuildDir:
             name: os.pathsep.join(self._filled(pattern))
             for name, pattern in self._language.environment.items()
         }
-        roots = [self._root] if self._root and not is_of_system(self._root) else []
+        roots = [self._root] if self._root and self._root not in SYSTEM_PREFIXES else []
         compilers = _sandbox(self._program, tools, [SUPPLIES, *roots])
         compiling = Command(
             compiler,
@@ -214,9 +213,8 @@ class _BuildDir:
             sandbox=compilers and replace(compilers, writable=(self._folder,)),
             folder=self._top,
         )
-        command = Command(
-            words, environment, sandbox=_sandbox(self._program, tools, [self._folder])
-        )
+        sandbox = _sandbox(self._program, tools, [self._folder])
+        command = Command(words, environment, sandbox=sandbox)
         if self._options:
             command = replace(command, environment=environment | _SANITIZERS, data_bytes=None)
         return compiling, command
@@ -258,9 +256,8 @@ def _copies(program: Program, language: Language) -> Iterator[Copy]:
     for file in needed:
         is_unit = bool(language_of(file.path.suffix)) and file.path.name not in included
         yield adjust(Copy(file, file.text, file.path, is_listed=is_unit))
-    for file in (
-        (*program.spares, entry) if needed or program.spares else ()
-    ):  # Some import the entry.
+    unlisted = (*program.spares, entry) if needed or program.spares else ()
+    for file in unlisted:  # The entry is among them, since some files import it.
         copy = adjust(Copy(file, file.text, file.path))
         yield replace(copy, is_listed=False, adjustments=())
 

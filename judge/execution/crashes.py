@@ -62,7 +62,7 @@ _FATAL_IN_THEMSELVES = CrashKind.RECURSION, CrashKind.NO_RETURN, CrashKind.DIVIS
 
 
 @dataclass(frozen=True)
-class SourceLine:
+class CrashLine:
     """A line of a file as it was given."""
 
     file: str
@@ -75,7 +75,7 @@ class CrashSite:
     """What kind of crash it was, and where if the trace says."""
 
     kind: CrashKind
-    location: SourceLine | None
+    location: CrashLine | None
 
 
 def overflowed_stack(command: Command, done: Run) -> bool:
@@ -93,9 +93,7 @@ def crash_site(built: Build, errors: str) -> CrashSite | None:
     traces = [errors[begin:end] for begin, end in zip(begins, [*begins[1:], None], strict=False)]
     if not traces:
         return None
-    if not built.language.tracer:
-        return _site(built, traces[-1])
-    return _gravest(built, traces, errors)
+    return _gravest(built, traces, errors) if built.language.tracer else _site(built, traces[-1])
 
 
 def _gravest(built: Build, traces: Sequence[str], errors: str) -> CrashSite | None:
@@ -124,7 +122,8 @@ def _site(built: Build, trace: str) -> CrashSite | None:
     calls = list(_own_calls(built, trace))
     if built.language.innermost_last:
         calls.reverse()
-    kind = _kind(_without_sources(trace, calls))
+    quoted = {call.source for call in calls}  # The program's words must not pass for the runtime's.
+    kind = _kind("\n".join(line for line in trace.split("\n") if line.strip() not in quoted))
     if not (kind or calls):
         return None
     if kind is CrashKind.RECURSION and calls:
@@ -139,17 +138,11 @@ def _kind(text: str) -> CrashKind | None:
     return next((kind for kind, sign in _SIGNS.items() if re.search(sign, text)), None)
 
 
-def _without_sources(trace: str, calls: Sequence[SourceLine]) -> str:
-    """Drop the lines that quote the program, whose words must not pass for the runtime's."""
-    quoted = {call.source for call in calls}
-    return "\n".join(line for line in trace.split("\n") if line.strip() not in quoted)
-
-
-def _own_calls(built: Build, trace: str) -> Iterator[SourceLine]:
+def _own_calls(built: Build, trace: str) -> Iterator[CrashLine]:
     assert built.language
     for frame in re.finditer(built.language.frame, trace, re.M):
         named, line = PurePath(os.path.normpath(frame["file"])), int(frame["line"])
         for copy, original in built.originals.items():
             if copy.parts[-len(named.parts) :] == named.parts:  # Java gives only the last part.
-                yield SourceLine(original.name, line, original.line(line))
+                yield CrashLine(original.name, line, original.line(line))
                 break

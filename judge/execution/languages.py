@@ -18,7 +18,7 @@ class LimitFactors(NamedTuple):
     memory: int = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     """How to build and run a program, and how to read what its tools say.
 

@@ -25,6 +25,7 @@ _GLANCE_SECONDS = 0.02
 _IDLE_GLANCES = 5
 _MOST_PROCESSES = 16
 _PR_SET_DUMPABLE = 4
+_IS_IN_SANDBOX = os.getpid() == 1
 
 
 class LaunchRequest(TypedDict):
@@ -47,28 +48,17 @@ class LaunchRequest(TypedDict):
     """How much it may write in a sandbox. With None, as for a compiler, nothing is capped."""
 
 
-class LaunchReply(TypedDict):
-    """How a run ended, and what it used."""
-
-    code: int
-    timed_out: bool
-    wall_seconds: float
-    cpu_seconds: float
-    megabytes: float
-    over_cap: str
-    """Which of the sandbox's caps ended it, if one did."""
-    left_files: bool
-    """Whether it left files in the sandbox, which then has to be replaced."""
-
-
 def serve(scratch: str) -> None:
     """Answer each line of JSON on standard input with one on standard output."""
     child_ended, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake)
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    if _is_in_sandbox():
-        _shield()
+    if _IS_IN_SANDBOX:  # Programs must not interrupt us, or reach our memory and pipes by /proc.
+        import ctypes
+
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Process 1 gets only the signals it handles.
+        ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
     try:
         os.write(1, b"ready\n")
         for line in sys.stdin:
@@ -77,23 +67,12 @@ def serve(scratch: str) -> None:
     except (EOFError, BrokenPipeError):
         pass
     finally:
-        if not _is_in_sandbox():
+        if not _IS_IN_SANDBOX:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _is_in_sandbox() -> bool:
-    return os.getpid() == 1
-
-
-def _shield() -> None:
-    """Keep programs from interrupting us, and from reaching our memory and pipes by /proc."""
-    import ctypes
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Process 1 gets only the signals it handles.
-    ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
-
-
-def _launch(request: LaunchRequest, scratch: str, child_ended: int) -> LaunchReply:
+def _launch(request: LaunchRequest, scratch: str, child_ended: int) -> dict[str, object]:
+    """Run a program, and return the fields of a `Run`, and whether it left files in a sandbox."""
     os.mkdir(scratch)
     for name, text in request["files"].items():
         os.makedirs(os.path.dirname(file := os.path.join(scratch, name)), exist_ok=True)
@@ -123,7 +102,7 @@ def _launch(request: LaunchRequest, scratch: str, child_ended: int) -> LaunchRep
         "cpu_seconds": usage.ru_utime + usage.ru_stime,
         "megabytes": max(own_megabytes, watch.megabytes),
         "over_cap": watch.over_cap,
-        "left_files": _is_in_sandbox() and _file_megabytes() > 0,
+        "left_files": _IS_IN_SANDBOX and _file_megabytes() > 0,
     }
 
 
@@ -135,7 +114,7 @@ class _Watch:
 
     def __init__(self, request: LaunchRequest, child_ended: int) -> None:
         self._request, self._child_ended = request, child_ended
-        self._file_cap = request["file_megabytes"] if _is_in_sandbox() else None
+        self._file_cap = request["file_megabytes"] if _IS_IN_SANDBOX else None
         self._given_megabytes = _file_megabytes() if self._file_cap else 0
         self.over_cap = ""
         self.megabytes = 0.0
@@ -198,20 +177,19 @@ def _own_megabytes(process: str) -> float:
 
 def _glance(process: int) -> tuple[float, bool]:
     """Return the processor time of a process and its descendants, and if any is ready to run."""
+
+    def status(folder: str) -> list[bytes]:  # The fields that proc(5) lists after the name.
+        return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
     seconds, is_ready = 0.0, False
     with suppress(OSError):  # It has just ended, or the system has no /proc.
-        seconds = sum(map(int, _status(f"/proc/{process}")[11:15])) / os.sysconf("SC_CLK_TCK")
+        seconds = sum(map(int, status(f"/proc/{process}")[11:15])) / os.sysconf("SC_CLK_TCK")
         for thread in list(os.scandir(f"/proc/{process}/task")):
-            is_ready |= _status(thread.path)[0] in (b"R", b"D")  # D waits for the disk.
+            is_ready |= status(thread.path)[0] in (b"R", b"D")  # D waits for the disk.
             for child in _read(f"{thread.path}/children").split():
                 its_seconds, it_is_ready = _glance(int(child))
                 seconds, is_ready = seconds + its_seconds, is_ready or it_is_ready
     return seconds, is_ready
-
-
-def _status(folder: str) -> list[bytes]:
-    """Return the fields that proc(5) lists after the name, from the state on."""
-    return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
 def _read(file: str) -> bytes:
@@ -222,7 +200,7 @@ def _read(file: str) -> bytes:
 def _kill(child: int) -> None:
     """Kill its process group, or every other process of the sandbox."""
     with suppress(OSError):
-        os.kill(-1 if _is_in_sandbox() else -child, signal.SIGKILL)
+        os.kill(-1 if _IS_IN_SANDBOX else -child, signal.SIGKILL)
 
 
 def _become(request: LaunchRequest, scratch: str) -> None:
@@ -235,12 +213,10 @@ def _become(request: LaunchRequest, scratch: str) -> None:
         os.chdir(request["folder"] or scratch)
         for ignored_by_python in signal.SIGPIPE, signal.SIGXFSZ:
             signal.signal(ignored_by_python, signal.SIG_DFL)
-        _cap(resource.RLIMIT_CORE, 0)
-        _cap(resource.RLIMIT_FSIZE, _LARGEST_FILE)
-        if request["data_bytes"]:
-            _cap(resource.RLIMIT_DATA, request["data_bytes"])
-        if request["stack_bytes"]:
-            _set_stack(request["stack_bytes"])
+        _limit(resource.RLIMIT_CORE, 0)
+        _limit(resource.RLIMIT_FSIZE, _LARGEST_FILE)
+        _limit(resource.RLIMIT_DATA, request["data_bytes"])
+        _limit(resource.RLIMIT_STACK, request["stack_bytes"])
         os.execvpe(words[0], words, os.environ | {"TMPDIR": scratch} | request["environment"])
     except OSError as error:
         os.write(2, f"cannot start {words[0]}: {error.strerror}".encode())
@@ -248,17 +224,13 @@ def _become(request: LaunchRequest, scratch: str) -> None:
         os._exit(127)
 
 
-def _cap(kind: int, most: int) -> None:
-    with suppress(ValueError, OSError):  # It is lower already, or the system has no such limit.
-        resource.setrlimit(kind, (most, most))
-
-
-def _set_stack(size: int) -> None:
-    """Set the soft limit. The hard one stays, since some programs raise their stack to it."""
-    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
-    allowed = size if hard == resource.RLIM_INFINITY else min(size, hard)
-    with suppress(ValueError):  # macOS refuses it, and the program gets the usual stack.
-        resource.setrlimit(resource.RLIMIT_STACK, (allowed, hard))
+def _limit(kind: int, most: int | None) -> None:
+    """Set a limit. The hard one on the stack stays, since some programs raise their stack to it."""
+    _, hard = resource.getrlimit(kind)
+    if most is not None:
+        soft = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        with suppress(ValueError, OSError):  # The system refuses it, as macOS does for the stack.
+            resource.setrlimit(kind, (soft, hard if kind == resource.RLIMIT_STACK else soft))
 
 
 if __name__ == "__main__":

@@ -117,6 +117,7 @@ def run(
     given, output, errors = launcher.streams
     for stream, content in (given, text), (output, ""), (errors, ""):
         _refill(stream, content)
+    os.utime(given.fileno(), (0, 0))
     reply = launcher.ask(
         {
             "words": [*command.words, *arguments],
@@ -132,8 +133,9 @@ def run(
         }
     )
     printed = _text(output, 0, most_output), _both_ends(errors), _size(output) > most_output
-    read_input = given.tell() > 0
-    if reply.pop("left_files"):
+    # Opening /dev/stdin gives a program its own position, so only the time of access shows that.
+    read_input = bool(text) and (given.tell() > 0 or os.fstat(given.fileno()).st_atime > 0)
+    if reply.pop("left_files"):  # The next run gets a new sandbox.
         launcher.close()
     return Run(*printed, read_input=read_input, **reply)
 
@@ -159,8 +161,8 @@ class _Launcher:
         script = Path(__file__).with_name("launcher.py").resolve()
         around = sandbox.around(script) if sandbox else []
         self.scratch = "/tmp" if sandbox else tempfile.mkdtemp(prefix="tempter-")
-        self.streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]  # noqa: SIM115
-        self._process = subprocess.Popen(
+        self.streams = [_new_stream() for _ in range(3)]
+        self.process = subprocess.Popen(
             [*around, sys.executable, "-I", "-S", script, self.scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -170,22 +172,18 @@ class _Launcher:
             start_new_session=True,
         )
         atexit.register(self.close)
-        assert self._process.stdout
-        if self._process.stdout.readline() != b"ready\n" and sandbox:
-            complaint = self._process.communicate()[1].decode(errors="replace").strip()
+        assert self.process.stdout
+        if self.process.stdout.readline() != b"ready\n" and sandbox:
+            complaint = self.process.communicate()[1].decode(errors="replace").strip()
             self.close()
             raise NoSandbox(f"bubblewrap cannot start ({complaint or 'it gave no reason'})")
 
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
     def ask(self, request: "LaunchRequest") -> dict[str, Any]:
-        assert self._process.stdin and self._process.stdout
+        assert self.process.stdin and self.process.stdout
         try:
-            self._process.stdin.write(json.dumps(request).encode() + b"\n")
-            self._process.stdin.flush()
-            if not (line := self._process.stdout.readline()):
+            self.process.stdin.write(json.dumps(request).encode() + b"\n")
+            self.process.stdin.flush()
+            if not (line := self.process.stdout.readline()):
                 raise RuntimeError("the process that launches programs was killed")
         except BaseException:  # Ctrl-C too: the program must not outlive the question.
             self.close()
@@ -195,8 +193,8 @@ class _Launcher:
 
     def close(self) -> None:
         atexit.unregister(self.close)
-        if self._process.returncode is None:
-            self._process.communicate()
+        if self.process.returncode is None:
+            self.process.communicate()
         for stream in self.streams:
             stream.close()
 
@@ -209,7 +207,7 @@ class _Launchers(threading.local):
 
     def get(self, sandbox: Sandbox | None) -> _Launcher:
         kept = self._by_sandbox
-        if sandbox not in kept or not kept[sandbox].is_alive:
+        if sandbox not in kept or kept[sandbox].process.poll() is not None:
             kept[sandbox] = _Launcher(sandbox)
             for old in [each for each in kept if each and each != sandbox][:-_SANDBOXES_KEPT]:
                 kept.pop(old).close()
@@ -217,6 +215,12 @@ class _Launchers(threading.local):
 
 
 _launchers = _Launchers()
+
+
+def _new_stream() -> IO[bytes]:
+    if sys.platform == "linux":  # In memory, since a disk may keep no times of access.
+        return os.fdopen(os.memfd_create("stream"), "w+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
 
 
 def _refill(stream: IO[bytes], text: str) -> None:

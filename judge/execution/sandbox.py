@@ -23,7 +23,7 @@ _MARKS_OF_AN_INSTALLATION = (
     "pyvenv.cfg", "conda-meta", "lib/python[23]*", "lib/pypy*", "lib/gcc", "lib/modules",
     "lib/rustlib", "lib/node_modules", "lib/ruby", "lib/perl5",
 )  # fmt: skip
-_SYSTEM_PREFIXES = Path("/"), Path("/usr"), Path("/usr/local")
+SYSTEM_PREFIXES = Path("/"), Path("/usr"), Path("/usr/local")
 # Not all of /usr, where people keep work in src, nor all of /etc, which holds secrets.
 _SYSTEM_PATTERNS = "usr/share", "etc/alternatives", "etc/ld.so.*", "etc/java*", "etc/localtime"
 _ISOLATION = "--unshare-all --cap-drop ALL --new-session --die-with-parent --as-pid-1"
@@ -89,16 +89,13 @@ def installation_of(tool: str) -> list[Path]:
         for prefix in prefixes - {Path.home()}
         if any(any(prefix.glob(mark)) for mark in _MARKS_OF_AN_INSTALLATION)
     )
-    return [file, *sorted(part for prefix in installed for part in _parts(prefix))]
-
-
-def is_of_system(folder: Path) -> bool:
-    """Return whether it is a prefix that every sandbox has the needed parts of."""
-    return folder in _SYSTEM_PREFIXES
+    # A version manager, such as pyenv, has stand-ins that choose among its installations.
+    managers = [file.parent.parent] if file.match(".*/shims/*") else []
+    return [file, *managers, *sorted(part for prefix in installed for part in _parts(prefix))]
 
 
 def _system() -> Iterator[Path]:
-    for prefix in _SYSTEM_PREFIXES:
+    for prefix in SYSTEM_PREFIXES:
         yield from _parts(prefix)
     for pattern in _SYSTEM_PATTERNS:
         yield from Path("/").glob(pattern)

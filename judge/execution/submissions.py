@@ -14,6 +14,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from tempter.judge.execution.languages import Language, language_of
@@ -40,10 +41,12 @@ def find_programs(paths: Sequence[Path], sandboxed: bool) -> tuple[list[Program]
 
     If they are to be `sandboxed`, none is given another's file.
     """
+    _scan.cache_clear()  # A file is read once in a call, however many programs lie around it.
+    _sources_in.cache_clear()
     sorter = _Sorter(sandboxed)
     found = [each for path in paths for each in sorter.in_path(path)]
     helpers = {file for each in found for file in sorter.needs(each)[1:]}
-    found = [each for each in found if each.real not in helpers or sorter.has_entry(each.entry)]
+    found = [each for each in found if each.real not in helpers or _scan(each.real).has_entry]
     owned = [{each.real, *map(Path.resolve, each.files)} for each in found]
     everyones = frozenset(file for files in owned for file in files if sandboxed)
     programs = [
@@ -74,67 +77,24 @@ def _is_test(file: Path) -> bool:
     return bool(_TEST.search(file.stem) or _TEST.search(file.parent.name))
 
 
-class _DependencyScanner:
-    """Finds the files that a program needs, and reads each once however many programs there are."""
+@cache
+def _scan(file: Path, language: Language | None = None) -> SourceInfo:
+    """Return what the file needs and has, read as `language` or as its suffix says."""
+    if not (language := language or language_of(file.suffix)):
+        return SourceInfo(False)
+    return language.scan(File("", PurePosixPath(), _content(file, _LARGEST_SOURCE)).text)
 
-    def __init__(self) -> None:
-        self._infos: dict[tuple[Path, str], SourceInfo] = {}
-        self._listings: dict[tuple[Path, str], dict[Path, SourceInfo]] = {}
 
-    def scan(self, file: Path, language: Language | None = None) -> SourceInfo:
-        """Return what the file needs and has, read as `language` or as its suffix says."""
-        language = language or language_of(file.suffix)
-        if language is None:
-            return SourceInfo(False)
-        if (file, language.name) not in self._infos:
-            text = File("", PurePosixPath(), _content(file, _LARGEST_SOURCE)).text
-            self._infos[file, language.name] = language.scan(text)
-        return self._infos[file, language.name]
-
-    def sources_in(self, folder: Path, language: Language) -> Mapping[Path, SourceInfo]:
-        """Return the sources there that are of use in this language, the shortest names first."""
-        if (folder, language.name) not in self._listings:
-            names = os.listdir(folder) if _is_readable(folder, os.path.isdir) else []  # noqa: PTH208
-            files = (folder / name for name in sorted(names, key=lambda name: (len(name), name)))
-            self._listings[folder, language.name] = {
-                file: self.scan(file, language)
-                for file in files
-                if language_of(file.suffix) and _belongs(file, language)
-                if not file.name.startswith(".") and _is_readable(file, os.path.isfile)
-            }
-        return self._listings[folder, language.name]
-
-    def root_of(self, entry: Path) -> Path:
-        """Return the folder that a lone file's imports are counted from."""
-        package = self.scan(entry).package
-        is_laid_out = package and entry.parent.parts[-len(package) :] == package
-        return entry.parents[len(package)] if is_laid_out else entry.parent
-
-    def needed_by(
-        self,
-        entry: Path,
-        root: Path,
-        own: Sequence[Path] = (),
-        withheld: AbstractSet[Path] = frozenset(),
-    ) -> list[Path]:
-        """Return the entry, and then what it needs from under `root`, except what is `withheld`.
-
-        Files that are its author's `own` are found in whichever folder they are.
-        """
-        language = language_of(entry.suffix)
-        if language is None:
-            return [entry]
-        resolver = _ImportResolver(self, language, root, withheld)
-        own_folders = sorted({file.parent for file in own})
-        folders = [entry.parent, root, *own_folders]
-        found: list[Path] = []
-        more = [entry]
-        while more:
-            found += more
-            imported = [each for file in more for each in resolver.imported(file, folders)]
-            more = [file for file in dict.fromkeys(imported) if file not in found]
-            more = more or resolver.next_wanted(found, own_folders)
-        return found
+@cache
+def _sources_in(folder: Path, language: Language) -> Mapping[Path, SourceInfo]:
+    """Return the sources there that are of use in this language, the shortest names first."""
+    files = folder.iterdir() if _is_readable(folder, os.path.isdir) else ()
+    return {
+        file: _scan(file, language)
+        for file in sorted(files, key=lambda file: (len(file.name), file.name))
+        if language_of(file.suffix) and _belongs(file, language)
+        if not file.name.startswith(".") and _is_readable(file, os.path.isfile)
+    }
 
 
 def _belongs(file: Path, language: Language) -> bool:
@@ -144,24 +104,36 @@ def _belongs(file: Path, language: Language) -> bool:
 
 
 @dataclass(frozen=True)
-class _ImportResolver:
+class _DependencyScanner:
     """Finds the files that one program's imports and names stand for."""
 
-    scanner: _DependencyScanner
     language: Language
     root: Path
     withheld: AbstractSet[Path]
 
-    def imported(self, file: Path, folders: Sequence[Path]) -> Iterator[Path]:
+    def needed_by(self, entry: Path, own: Sequence[Path]) -> list[Path]:
+        """Return the entry, and then what it needs. Its author's `own` may be in any folder."""
+        own_folders = sorted({file.parent for file in own})
+        folders = [entry.parent, self.root, *own_folders]
+        found: list[Path] = []
+        more = [entry]
+        while more:
+            found += more
+            imported = [each for file in more for each in self._imported(file, folders)]
+            more = [file for file in dict.fromkeys(imported) if file not in found]
+            more = more or self._next_wanted(found, own_folders)
+        return found
+
+    def _imported(self, file: Path, folders: Sequence[Path]) -> Iterator[Path]:
         """Yield the files that it imports, each from the first folder that has it."""
-        for path in self._scan(file).paths:
+        for path in _scan(file, self.language).paths:
             bases = dict.fromkeys([file.parent, *folders])
             meanings = (self._files_at(Path(os.path.normpath(base / path))) for base in bases)
             yield from next(filter(None, meanings), [])
 
-    def next_wanted(self, found: Sequence[Path], own_folders: Sequence[Path]) -> list[Path]:
+    def _next_wanted(self, found: Sequence[Path], own_folders: Sequence[Path]) -> list[Path]:
         """Return one more file that is wanted, if any. After `maze`, `maze copy` is a repeat."""
-        infos = [self._scan(file) for file in found]
+        infos = [_scan(file, self.language) for file in found]
         defined = {name for info in infos for name in info.offers}
         wanted = {name for info in infos for name in info.wants} - defined
         headers = {file.name for file in found}
@@ -174,7 +146,7 @@ class _ImportResolver:
             return bool(info.offers & wanted or (info.implements & headers and not is_spare))
 
         for folder in dict.fromkeys([*(file.parent for file in found), *own_folders]):
-            for file, info in self.scanner.sources_in(folder, self.language).items():
+            for file, info in _sources_in(folder, self.language).items():
                 if is_wanted(file, info) and file not in found and self._is_ours(file):
                     return [file]
         return []
@@ -187,7 +159,7 @@ class _ImportResolver:
         spellings = (Path(f"{stem}{end}") for stem in stems for end in self.language.suffixes)
         if file := next(filter(self._is_ours, [path, *spellings]), None):
             return [file]
-        return list(filter(self._is_ours, self.scanner.sources_in(path, self.language)))
+        return list(filter(self._is_ours, _sources_in(path, self.language)))
 
     def _is_ours(self, file: Path) -> bool:
         if not _is_readable(file, os.path.isfile):
@@ -195,9 +167,6 @@ class _ImportResolver:
         real = file.resolve()
         is_inside = file.is_relative_to(self.root) and real.is_relative_to(self.root)
         return is_inside and real not in self.withheld
-
-    def _scan(self, file: Path) -> SourceInfo:
-        return self.scanner.scan(file, self.language)
 
 
 def _is_readable(path: Path, is_of_kind: Callable[[Path], bool]) -> bool:
@@ -211,7 +180,6 @@ class _Sorter:
 
     sandboxed: bool
     seen: list[Path] = field(default_factory=list)
-    scanner: _DependencyScanner = field(default_factory=_DependencyScanner)
 
     def in_path(self, path: Path) -> list[_Submission]:
         if not path.is_dir():
@@ -230,12 +198,12 @@ class _Sorter:
                 return [whole, *self._as_many(path, others)]
         return list(self._as_many(path, files))
 
-    def has_entry(self, file: Path) -> bool:
-        return self.scanner.scan(file.resolve()).has_entry
-
     def needs(self, each: _Submission, withheld: frozenset[Path] = frozenset()) -> list[Path]:
         """Return the real paths of its entry and of what that needs."""
-        return self.scanner.needed_by(each.real, self._root(each), self._own(each), withheld)
+        if not (language := language_of(each.real.suffix)):
+            return [each.real]
+        scanner = _DependencyScanner(language, self._root(each), withheld)
+        return scanner.needed_by(each.real, self._own(each))
 
     def program(self, each: _Submission, withheld: frozenset[Path]) -> Program:
         """Read its files. It is named after its folder if it has several, or else its file."""
@@ -255,10 +223,13 @@ class _Sorter:
         return Program(str(name), str(home), files, tuple(map(read, spares)), self.sandboxed)
 
     def _root(self, each: _Submission) -> Path:
+        """Return the folder that its imports are counted from, and may not leave."""
         is_fenced = each.files or self.sandboxed
         if is_fenced and each.folder and each.real.is_relative_to(each.folder.resolve()):
             return each.folder.resolve()
-        return self.scanner.root_of(each.real)
+        package = _scan(each.real).package
+        is_laid_out = package and each.real.parent.parts[-len(package) :] == package
+        return each.real.parents[len(package) if is_laid_out else 0]
 
     def _own(self, each: _Submission) -> list[Path]:
         root = self._root(each)
@@ -280,7 +251,7 @@ class _Sorter:
     def _as_one(self, folder: Path, files: Sequence[Path]) -> _Submission | None:
         """Return the folder as one program, unless it has no sources or several entry points."""
         sources = [_Submission(file, folder, files) for file in _sources(files)]
-        starts = [each for each in sources if self.has_entry(each.entry)]
+        starts = [each for each in sources if _scan(each.real).has_entry]
         if not starts:
             return sources[0] if sources else None
         starts = [each for each in starts if not _is_test(each.entry.relative_to(folder))] or starts

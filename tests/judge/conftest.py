@@ -91,6 +91,7 @@ class Machine:
 def machine(monkeypatch):
     machine = Machine()
     monkeypatch.setattr("tempter.judge.checker.build", machine.build)
+    monkeypatch.setattr("tempter.judge.solver.build", machine.build)
     monkeypatch.setattr("tempter.judge.execution.running.run", machine.run)
     monkeypatch.setattr("tempter.judge.shrinking.clock", machine)
     monkeypatch.setattr("tempter.solvers.clock.now", machine.time)

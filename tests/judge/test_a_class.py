@@ -139,7 +139,6 @@ def test_with_no_sandbox_only_a_named_program_runs(machine, file, capsys, monkey
         raise NoSandbox("it is missing")
 
     monkeypatch.setattr("tempter.judge.execution.running.require_sandbox", refuse)
-    monkeypatch.setattr("tempter.judge.solver.build", machine.build)
     monkeypatch.chdir(file(SAMPLE.read_text()).parent)
     file(RIGHT_PY, "class/ann.py")
     file(RIGHT_PY, "bo.py")

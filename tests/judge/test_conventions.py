@@ -118,6 +118,15 @@ def test_an_output_that_cannot_be_read_is_called_that(command):
     assert "--input-template" not in report["message"] and "--feed" in report["message"]
 
 
+def test_an_answer_that_is_lost_when_the_input_ends_is_asked_for_again(check):
+    rest = (
+        "grids = []\nwhile n := int(sys.stdin.readline() or sys.exit(-6)):"
+        " grids.append(tiled(n, *numbers(input())))\nfor grid in grids: show(grid)"
+    )
+    report = check(rest, max_side=8, budget=0.5)
+    assert report.verdict == "accepted" and report.statement.template.endswith(r"\n0")
+
+
 def test_one_input_that_is_left_unread_does_not_mean_that_none_is_read(check):
     rest = "if sys.stdin.getvalue()[:1].isdigit(): input(); 1 / 0"
     assert check(rest).message.startswith("no convention that we know fits it")

@@ -49,7 +49,7 @@ PLANTED = {
     "more than T steps from the door": ("if left == 0:", TOO_FAR),
     "door test comes before the bounds test": ("if 0 <= r", STALE_DOOR),
     "bounds test is missing": ("0 <= r < height and 0 <= c < width and ", ""),
-    "each offset is added onto": ("r, c = row + down, col + across", SUMMED),
+    "adds each offset onto": ("r, c = row + down, col + across", SUMMED),
     "never moves up or left: if its table is right": (
         "(1, 0), (-1, 0), (0, 1), (0, -1)",
         "(1, 0), (0, 1)",

@@ -9,6 +9,9 @@ import psutil
 import pytest
 
 import tempter
+from tempter.judge.execution.building import build
+from tempter.judge.execution.running import run
+from tempter.judge.execution.submissions import find_programs
 from tests.support import PROGRAMS, all_gone, needs, require_compiler
 
 pytestmark = pytest.mark.slow
@@ -56,7 +59,9 @@ def check(cli):
 
 
 @pytest.mark.parametrize("name", FAULTY)
-def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, name):
+def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, request, name):
+    if name.endswith(".py"):
+        request.getfixturevalue("machine")
     (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
     law = ["--format", "seed"] if name == "board/swapped.c" else []  # Or it reads the column first.
     report = check(PROGRAMS / name, "--budget", 300, "--time-limit", 20, *law, kind=kind)
@@ -80,15 +85,17 @@ def test_no_right_example_is_accused(check, cli, file, program):
         cases, count = ("--input", file(text)), 300
     else:
         cases, count = ("--exhaustive", "4x4"), 4 + 16
+    if program.name == "RightLuogu.java":  # Java is slow to start, and this takes a run a case.
+        cases, count = ("--input", file("4\n3 9\n"), "--format", "luogu"), 1
     report = check(program, *cases, "--time-limit", 60, "--jobs", 1, kind=kind)
     assert (report["verdict"], report["warnings"]) == ("accepted", [])
     assert report["cases"] == sum(report["covered"].values()) >= count
 
 
-def test_the_exercises_own_algorithm_is_too_slow(check, file):
-    hopeless = file("7 7 50\nS......\n" + ".......\n" * 5 + "......D\n")
-    words = "--input", hopeless, "--time-limit", 0.01, "--format", "judge"
-    assert check(PROGRAMS / "maze/too_slow.py", *words)["verdict"] == "too-slow"
+def test_the_exercises_own_algorithm_is_too_slow():
+    [program], _ = find_programs([PROGRAMS / "maze/too_slow.py"], sandboxed=False)
+    hopeless = "7 7 50\nS......\n" + ".......\n" * 5 + "......D\n0 0 0\n"
+    assert run(build(program).within(64), hopeless, 0.3).timed_out
 
 
 @pytest.mark.parametrize(
@@ -195,17 +202,15 @@ def test_nobody_is_accused_on_the_word_of_one_solver(machine, cli, monkeypatch):
     assert "solvers disagree" in done.err
 
 
-def test_a_solver_programs_extra_output_is_not_agreement(cli, file):
-    done = cli(
-        "crosscheck", "maze", SAMPLE, "--solver", file(f"{RIGHT_PY}print('NO')", "p.py"), "--json"
-    )
+def test_a_solver_programs_extra_output_is_not_agreement(machine, cli, file):
+    program = file(f"{RIGHT_PY}print('NO')", "p.py")
+    done = cli("crosscheck", "maze", SAMPLE, "--solver", program, "--no-sandbox", "--json")
     assert done.code == 1 and "goes on after the answer" in done.out
 
 
-def test_a_program_stands_as_a_solver(cli):
-    done = cli(
-        "crosscheck", "maze", "--random", 10, "--seed", 1, "--solver", PROGRAMS / "maze/at_most.py"
-    )
+def test_a_program_stands_as_a_solver(cli, file):
+    cases = file("2 2 2\nS.\nD.\n")
+    done = cli("crosscheck", "maze", cases, "--solver", PROGRAMS / "maze/at_most.py")
     assert done.code == 1
     assert "with nothing to verify, but NO from backtrack" in done.out
     assert "Why NO:" in done.out

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tempter.judge.execution.crashes import CrashKind, SourceLine, crash_site, overflowed_stack
+from tempter.judge.execution.crashes import CrashKind, CrashLine, crash_site, overflowed_stack
 from tempter.judge.execution.running import run
 
 pytestmark = pytest.mark.slow
@@ -79,7 +79,7 @@ def test_a_crash_is_named_and_placed(built, name):
     done = run(build.within(16), "", 30)
     site = crash_site(build, done.errors)
     (marked,) = (
-        SourceLine(f"work/{file}", number, line.strip())
+        CrashLine(f"work/{file}", number, line.strip())
         for file, text in files.items()
         for number, line in enumerate(text.splitlines(), 1)
         if "HERE" in line

@@ -62,7 +62,7 @@ def test_a_glance_sees_the_work_of_a_child():
 def test_a_system_that_refuses_a_larger_stack_still_runs_the_program(monkeypatch):
     refuses = Mock(side_effect=ValueError("current limit exceeds maximum limit"))
     monkeypatch.setattr(launcher.resource, "setrlimit", refuses)
-    launcher._set_stack(1 << 25)
+    launcher._limit(launcher.resource.RLIMIT_STACK, 1 << 25)
     assert refuses.called
 
 
@@ -72,6 +72,8 @@ def test_a_program_that_sleeps_or_spins_is_stopped(line):
     assert done.timed_out and done.cpu_seconds < 1
 
 
-@pytest.mark.parametrize(("tool", "reads"), [("cat", True), ("true", False)])
+@pytest.mark.parametrize(
+    ("tool", "reads"), [("cat", True), ("cat /dev/stdin", True), ("true", False)]
+)
 def test_a_run_says_whether_its_input_was_read(tool, reads):
-    assert run(Command([tool]), "4 1 2\n", 20).read_input is reads
+    assert run(Command(tool.split()), "4 1 2\n", 20).read_input is reads
