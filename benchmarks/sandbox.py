@@ -1,4 +1,4 @@
-"""`tempter check --sandbox` beside the same check without it, building included."""
+"""`tempter check` beside the same check with `--no-sandbox`, building included."""
 
 import json
 import shutil
@@ -21,7 +21,7 @@ def run() -> None:
         raise PeerMissing("it needs bubblewrap, gcc and g++")
     tempter.decide([])  # Our oracle's one compilation is not part of any run.
     for what, words in WORK.items():
-        pairs = [(_rate(words), _rate([*words, "--sandbox"])) for _ in range(REPEATS)]
+        pairs = [(_rate([*words, "--no-sandbox"]), _rate(words)) for _ in range(REPEATS)]
         plain, sandboxed = map(max, zip(*pairs, strict=True))
         report(f"{what}: cases a second", plain, "")
         report(f"{what}: time a case, sandboxed / plain", plain / sandboxed, "x", most=1.2)

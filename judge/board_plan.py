@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from random import Random
 
@@ -36,6 +37,7 @@ _ORIGINS = _TEXTBOOK, _SEED, _BAEKJOON, replace(_BAEKJOON, origin=0)
 
 _PROBES = (4, 1, 2), (8, 2, 5), (4, 3, 1), (4, 2, 2)
 """A side, and the two numbers of a hole. Counted from 0 or from 1, they are on the board."""
+_probe = lru_cache(Boards.square)  # Hundreds of formats share a few.
 _CELLS_IN_A_BATCH = 100_000
 _LARGEST_OWN_SIDE = 16
 _MOST_HOLES_TO_GUESS = 64
@@ -90,12 +92,11 @@ class BoardPlan(TestPlan[Board]):
             return self.samples(format)
         most, fixed = self.side(format), format.fixed_side
         numbers = [(fixed or side, first, second) for side, first, second in _PROBES]
-        holes = [
-            (side, _hole(format, side, *two)) for side, *two in numbers if max(two) < side <= most
-        ]
+        fitting = [(side, two) for side, *two in numbers if max(two) < side <= most]
+        holes = [(side, _hole(format, side, *two)) for side, two in fitting]
         smallest = [(0, 1)] if holes else [(0, 0), (1, 0), (0, 1)]
         holes += [(fixed or 2, hole) for hole in smallest if fixed <= most]
-        return [self.kind.square(side, hole) for side, hole in holes]
+        return [_probe(self.kind, side, hole) for side, hole in holes]
 
     def endings(self, format: AnyFormat) -> list[AnyFormat]:
         if not isinstance(format, Square):

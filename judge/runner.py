@@ -123,9 +123,8 @@ class ResourceLimits:
         cases = len(judged.batch)
         run = "one case" if cases == 1 else f"a run of {cases} cases, each quick when alone,"
         if judged.megabytes > self.megabytes:
-            used = (
-                "all it can get" if math.isinf(judged.megabytes) else f"{judged.megabytes:.0f} MB"
-            )
+            size = judged.megabytes
+            used = "all it can get" if math.isinf(size) else f"{size:.0f} MB"
             message = f"{run} takes {used}, and the limit is {self.megabytes:g} MB"
             return Mistake(Verdict.TOO_MUCH_MEMORY, message)
         if judged.timed_out or judged.seconds > self.seconds:

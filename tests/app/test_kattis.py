@@ -12,8 +12,6 @@ import pytest
 
 from tests.support import needs
 
-pytestmark = pytest.mark.slow
-
 every_problem = pytest.mark.parametrize(
     "problem",
     ["maze", *(f"board --format {name}" for name in ("seed", "luogu", "baekjoon", "textbook"))],
@@ -23,10 +21,12 @@ PROMPTS = "Enter k: ", "Enter k\n", "Case 1:\n", "size 4\n", "hole at 1 2 3 4\n"
 
 
 @pytest.fixture
-def tests(cli, tmp_path, problem):
-    """The inputs of a small package, which is in `pack`."""
-    options = "--seed", 1, "--max-side", 4, "--pack", "pack", "--layout", "kattis"
-    assert cli("generate", *problem.split(), *options).code == 0
+def tests(cli, tmp_path, tmp_path_factory, problem):
+    """The inputs of a small package, which is in `pack`. Each is generated once."""
+    if not (made := tmp_path_factory.getbasetemp() / f"package of {problem}").exists():
+        options = "--seed", 1, "--max-side", 4, "--pack", made, "--layout", "kattis"
+        assert cli("generate", *problem.split(), *options).code == 0
+    shutil.copytree(made, tmp_path / "pack")
     return sorted(tmp_path.glob("pack/data/*/*.in"))[:3]
 
 
@@ -76,6 +76,7 @@ def variants(right, rng):
         yield "".join(" ".join(each) + "\n" for each in lines).encode()
 
 
+@pytest.mark.slow
 @every_problem
 def test_the_output_validator_agrees_with_verify(cli, file, problem, tests, validate):
     codes = set()
@@ -107,6 +108,7 @@ def test_the_input_validator_takes_only_what_the_statement_allows(tests, validat
             assert validate("input", text) == 43, text
 
 
+@pytest.mark.slow
 @needs("g++")
 @every_problem
 def test_a_judge_can_run_the_package(tmp_path, tests):

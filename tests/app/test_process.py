@@ -49,7 +49,7 @@ def test_stopping_a_solve_leaves_no_traceback_and_no_process(solver, blow):
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
 def test_stopping_a_check_ends_the_program(file, tmp_path, blow):
     sleeper = file(f"open({str(tmp_path / 'began')!r}, 'w'); import time; time.sleep(999)", "p.py")
-    words = "--time-limit", 600, "--jobs", 2, "--no-sandbox"
+    words = "--time-limit", 600, "--jobs", 2, "--no-sandbox", "--format", "judge"
     with start("check", "maze", sleeper, *words, cwd=tmp_path) as run:
         wait_for((tmp_path / "began").exists)
         children = descendants(run)

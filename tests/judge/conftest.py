@@ -87,6 +87,13 @@ class Machine:
         return Run(output[:most_output], errors, len(output) > most_output, *ending)
 
 
+@pytest.fixture(autouse=True)
+def _few_reruns(request, monkeypatch):
+    """Flakiness is tested on the machine, so a real program is spared most of its reruns."""
+    if "machine" not in request.fixturenames:
+        monkeypatch.setattr("tempter.judge.shrinking._MOST_RERUNS", 1)
+
+
 @pytest.fixture
 def machine(monkeypatch):
     machine = Machine()

@@ -33,7 +33,7 @@ def test_a_recursion_that_fills_the_stack_is_a_crash_and_not_waste(cli, file):
 
 def test_a_library_that_is_missing_here_accuses_nobody(cli, file):
     program = file(f"import a_library_of_the_course\n{RIGHT_PY}", "p.py")
-    done = cli("check", "maze", program, "--input", SAMPLE)
+    done = cli("check", "maze", program, "--input", SAMPLE, "--feed", "stdin")
     assert done.code == 4 and "a_library_of_the_course" in done.out
 
 

@@ -78,7 +78,7 @@ def command(machine, cli, file):
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_convention_is_found_and_can_be_stated(command, style):
     rest, said = RIGHT[style]
-    check = partial(command, rest, "--max-side", 8)
+    check = partial(command, rest, "--max-side", 8, "--budget", 0.6)
     report = check()
     assert (report["verdict"], report["message"]) == ("accepted", "")
     assert said in report["format"] and report["distinct"] >= 20
