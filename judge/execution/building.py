@@ -188,6 +188,7 @@ class _BuildDir:
         if done.timed_out:
             raise CannotRun(Obstacle.ENDLESS_COMPILE, str(_COMPILE_SECONDS))
         said = built.in_given_names(done.errors + done.output).strip().translate(_PLAIN_QUOTES)
+        said = re.sub(r"cc1: .*-fpermissive.*\n?", "", said)  # An older GCC remarks on it.
         if done.code != 0:
             return said or done.ending
         return replace(built, warnings=tuple(self._warnings(said)))

@@ -70,10 +70,6 @@ def _including(headers: str) -> str:
 
 _C_HEADERS = "stdio.h stdlib.h string.h limits.h stdbool.h"
 _CPP_HEADERS = f"{_C_HEADERS} math.h algorithm iostream queue string vector"
-# GCC's default standard changes with its version, and from 14 on it refuses what it warned of.
-_OLD_C = (
-    "-Wno-implicit-int -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-return-mismatch"
-)
 _GCC = "-O2 -Wreturn-type -DONLINE_JUDGE {includes} -o {build}/program {sources} -lm"
 
 _CPP = Language(
@@ -115,7 +111,8 @@ _C = replace(
     _CPP,
     name="C",
     suffixes=[".c"],
-    compile=f"gcc -std=gnu17 {_OLD_C} -Werror=implicit-function-declaration {_GCC}",
+    # GCC's default standard varies, and from 14 on it refuses what it only warned of.
+    compile=f"gcc -std=gnu17 -fpermissive -Werror=implicit-function-declaration {_GCC}",
     companions=[".h"],
     attempts={
         "": "",

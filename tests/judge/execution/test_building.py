@@ -115,7 +115,7 @@ def test_only_a_compile_error_is_the_programs_fault(built, name, source, obstacl
     [
         "typedef enum { false, true } bool;\nint f();\nint f(int n) { return n; }\n"
         'int main(void) { bool yes = true; printf("%d", f(6) + yes); }',
-        'main() { int n = 7; char *p = &n; printf("%d", *p); }',
+        'int f() { return; }\nmain() { int n = 7; char *p = &n; printf("%d", *p); }',
     ],
 )
 def test_c_is_built_alike_by_old_and_new_compilers(built, printed, source):
@@ -127,6 +127,11 @@ def test_c_is_built_alike_by_old_and_new_compilers(built, printed, source):
 def test_a_source_builds_however_it_was_saved(built, printed, encoding):
     source = '#include <stdio.h>\r\nint main() { puts("7"); } // caf\u00e9'
     assert printed(built({"p.c": source.encode(encoding)})) == "7"
+
+
+def test_a_complaint_is_of_the_program_and_not_of_our_options(built):
+    with pytest.raises(CannotRun, match=r"^work/p\.c: In function"):
+        built({"p.c": "int main() { return x; }"})
 
 
 def test_the_complaint_is_of_the_attempt_that_came_furthest_and_names_the_given_file(built):
