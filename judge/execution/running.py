@@ -218,7 +218,7 @@ _launchers = _Launchers()
 
 
 def _new_stream() -> IO[bytes]:
-    if sys.platform == "linux":  # In memory, since a disk may keep no times of access.
+    if hasattr(os, "memfd_create"):  # In memory, since a disk may keep no times of access.
         return os.fdopen(os.memfd_create("stream"), "w+b", buffering=0)
     return tempfile.TemporaryFile(buffering=0)
 
