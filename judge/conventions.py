@@ -81,7 +81,7 @@ class ConventionFinder(Generic[P]):
     """Probes a program. It is run once for each different input, whichever candidates ask."""
 
     def __init__(self, session: ProgramSession[P], report: Report) -> None:
-        """The session has the likeliest convention, and the report is of the program so far."""
+        """Start from a session in the likeliest convention, and the report so far."""
         self._session, self._plan, self._report = session, session.plan, report
         self._runs: dict[ProgramInput, Run] = {}
         self._legible: set[Run] = set()

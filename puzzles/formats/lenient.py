@@ -34,6 +34,7 @@ _UP_TO_A_COLON = re.compile(r".*[:?>=\uff1a\uff1f]")
 _UP_TO_THE_NUMBERS = re.compile(r".*[^\W\d]\W*?(?=-?\d)")
 _PAIR = re.compile(r"[(\[{]\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*[)\]}]")
 _COORDINATE = re.compile(r"-?[0-9]{1,9}")
+_FULL_WIDTH = str.maketrans("\uff08\uff09\uff3b\uff3d\uff0c", "()[],")
 _GAP = " "
 """Stands for a hole that was left blank."""
 _LONGEST_SYMBOL = 4
@@ -49,7 +50,7 @@ class LenientLabels(Labels):
 
     def output_lines(self, text: str) -> Output:
         """Return the lines, less rules and colours. Each list gets one, however it was wrapped."""
-        plain = _COLOUR.sub("", text)
+        plain = _COLOUR.sub("", text).translate(_FULL_WIDTH)
         if "[" in plain:
             plain = _LIST.sub(_on_its_own_line, plain)
         return Output(line for line in output_of(plain) if not _RULE.fullmatch(line))

@@ -76,6 +76,7 @@ LISTINGS = {
     "pairs": lambda tiles: "".join(" ".join(map(str, tile)) + "\n" for tile in tiles),
     "named": lambda tiles: "Hole (1, 2)\n" + "".join(map("Tile {}: {}\n".format, range(9), tiles)),
     "one list": lambda tiles: f"{tuple(map(tuple, tiles))}\n",
+    "full width": lambda tiles: str(tiles).replace("(", "\uff08").replace(")", "\uff09") + "\n",
     "json": lambda tiles: json.dumps(tiles) + "\n",
     "from one": lambda tiles: "".join(
         " ".join(f"{r + 1} {c + 1}" for r, c in tile) + "\n" for tile in tiles
