@@ -57,6 +57,7 @@ def _settled(name: str, mazes: list[Maze]) -> list[Longest]:
     proved = [result.seconds for result in results if result.status is Status.FEASIBLE]
     report(f"{name}: proved longest in {SECONDS} s, of {len(mazes)}", len(proved), "", least=36)
     report(f"{name}: the median of their times", sorted(proved)[len(proved) // 2], "s")
+    report(f"{name}: the sum of their times", sum(proved), "s")
     return results
 
 

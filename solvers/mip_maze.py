@@ -8,6 +8,7 @@ then merged into it, so only the few that are left need cuts.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, pairwise
 from random import Random
 from typing import Annotated, cast
@@ -18,10 +19,10 @@ from tempter.models.facts import Move, path_from_moves
 from tempter.models.maze import mip
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
+from tempter.solvers import clock
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.branch_and_cut import BranchAndCut, Usage
-from tempter.solvers.direct.polish import Polish, join_loops
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
 from tempter.solvers.engines.mip import Backend, Mip
@@ -29,8 +30,8 @@ from tempter.solvers.interface import Deadline, Limits, Result, Undecided
 from tempter.solvers.lineage import Lineage
 from tempter.solvers.model_solver import ModelSolver
 
-_FIRST_ROUNDING = 3
-"""The engine is asked for a path after so many rounds of cuts, and each time that they triple."""
+_FIRST_ROUNDING = 4
+"""The engine is asked for a path after so many rounds of cuts, and after each power of that."""
 _NEARLY_WHOLE = 0.999
 
 
@@ -39,7 +40,15 @@ class MazeMip(BaseSolver[Maze, Path]):
 
     name = "mip"
     abilities = Ability.LIST | Ability.LONGEST
-    lineage = frozenset({Lineage.MAZE_MODELS, Lineage.CUTS}) | Polish.lineage
+    lineage = frozenset(
+        {
+            Lineage.MAZE_MODELS,
+            Lineage.CUTS,
+            Lineage.REDUCTION,
+            Lineage.STRETCHING,
+            Lineage.SEPARATORS,
+        }
+    )
 
     def __init__(
         self,
@@ -83,10 +92,14 @@ class _MipSearch:
     def __init__(self, grid: ReducedGrid, engine: Mip, deadline: Deadline) -> None:
         self._grid, self._engine, self._deadline = grid, engine, deadline
         self._prover = BranchAndCut(grid, deadline)
-        self._programme = mip.Programme(grid.maze)
-        self._programme.model.maximize(self._programme.steps)
         self._rounds, self._next_rounding = 0, _FIRST_ROUNDING
         self.statistics = dict[str, int]()
+
+    @cached_property
+    def _programme(self) -> mip.Programme:
+        programme = mip.Programme(self._grid.maze)
+        programme.model.maximize(programme.steps)
+        return programme
 
     def refute(self, steps: int, least: int, most: int) -> Iterator[Bounds]:
         """Yield paths, and last a bound below `steps` or a path that long.
@@ -99,7 +112,7 @@ class _MipSearch:
                 return
             self._rounds += 1
             if self._rounds == self._next_rounding:
-                self._next_rounding *= 3
+                self._next_rounding *= _FIRST_ROUNDING
                 if path := self._find_path(least, most, self._visits(found)):
                     least = max(least, len(path))
                     yield Bounds(path)
@@ -115,7 +128,6 @@ class _MipSearch:
             if found.steps >= steps:
                 break
         path: Path | None = found.path
-        self._programme.model.objective.clear()
         while path:
             numbers = self._grid.shorten(self._grid.numbers(path), steps)
             if len(numbers) == steps + 1:
@@ -141,6 +153,8 @@ class _MipSearch:
         encoding = Encoding(programme.model, programme.used, path_from_moves)
         if (found := self._engine.first(encoding, self._deadline, self.statistics)) is None:
             return None
+        with clock.stopped():  # It loads compiled code, which a bound does not need.
+            from tempter.solvers.direct.polish import join_loops
         cover = PathCover(grid, map(grid.numbers, cast(list[Move], found)), Random(0))
         path = join_loops(grid, cover, self._deadline)
         for cut in programme.cuts(self._moves(cover.loops())):
