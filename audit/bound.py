@@ -142,11 +142,11 @@ class _Graph:
             self._exits[other].add(corridor)
 
     def length_row(self, least: int) -> _Row:
-        """The corridors that are used have at least so many steps."""
+        """Say that the corridors which are used have at least so many steps."""
         return _Row({n: steps for n, (_, _, steps) in enumerate(self._corridors)}, least)
 
     def degree_rows(self) -> Iterator[_Row]:
-        """A path uses one corridor at each end, and two at each other junction that it visits."""
+        """Say that a path uses one corridor at each end, and two at each other junction on it."""
         for junction, exits in self._exits.items():
             if junction in _ENDS:
                 yield _Row(dict.fromkeys(exits, 1), 1, is_equation=True)
@@ -154,15 +154,15 @@ class _Graph:
                 yield _Row(self._less_twice(exits, junction), 0, is_equation=True)
 
     def loop_row(self, inside: set[int], visited: int) -> _Row:
-        """To visit a junction of a set that holds neither end, a path goes in and comes out."""
+        """Say that a path enters and leaves a set without an end, if it visits a junction there."""
         require(visited in inside, "the junction of a loop row is outside its set")
         require(inside.isdisjoint(_ENDS), "the set of a loop row holds an end")
         return _Row(self._less_twice(self._border(inside), visited), 0)
 
     def parity_row(self, inside: set[int], some: set[int]) -> _Row:
-        """A path's crossings of a border differ from `some`, since those have the wrong parity.
+        """Say that a path does not cross a border by just `some`, which has the wrong parity.
 
-        It crosses an odd number of times just if one end is inside.
+        It crosses an odd number of times if, and only if, one end is inside.
         """
         border = self._border(inside)
         require(some <= border, "a corridor of a parity row does not leave its set")

@@ -49,7 +49,7 @@ def encode(puzzle: AnyPuzzle, variables: Variables) -> Clauses:
 
 
 def board_clauses(board: Board, laid: Variables) -> Clauses:
-    """`laid[tile]` says that a tile lies there, and one lies on each cell, or with gaps none."""
+    """Yield that one tile lies on each cell, or with gaps at most one. `laid` has the tiles."""
     if board.area * sum(map(len, board.tiles.shapes)) > MAX_TILE_CELLS:
         raise TooLarge("the tiles are too many or too large for a proof on this board")
     for cell in board.cells():
@@ -59,7 +59,7 @@ def board_clauses(board: Board, laid: Variables) -> Clauses:
 
 
 def copy_clauses(board: Board, laid: Variables) -> Clauses:
-    """No piece is laid more often than it has copies, nor less often if all must be used."""
+    """Yield that no piece is laid more often than it has copies, nor less if all are used."""
     area, use_all = board.area, board.tiles.use_all
     for piece in board.tiles.pieces:
         if piece.copies is not None and (use_all or piece.copies * piece.size < area):
@@ -70,7 +70,7 @@ def copy_clauses(board: Board, laid: Variables) -> Clauses:
 
 
 def maze_clauses(maze: Maze, variables: Variables) -> Clauses:
-    """`variables[cell, step]` says that the path is there then, and `variables[cell]` ever."""
+    """Yield the rules of a path, on `variables[cell, step]` (there then) and `variables[cell]`."""
     if maze.steps >= maze.area:
         yield []
         return
@@ -95,7 +95,7 @@ def maze_clauses(maze: Maze, variables: Variables) -> Clauses:
 
 
 def _windows(maze: Maze) -> Windows:
-    """There must be time to get to a cell and on to the door, and steps alternate in colour."""
+    """Return the steps at which the distances and the colours let a path be at each cell."""
     from_start, to_door = _distances(maze, maze.start), _distances(maze, maze.door)
     cells = sorted(from_start.keys() & to_door.keys())
     windows = {cell: range(from_start[cell], maze.steps - to_door[cell] + 1, 2) for cell in cells}
@@ -107,7 +107,7 @@ def _distances(maze: Maze, source: Cell) -> dict[Cell, int]:
 
 
 def _pass_through_inner_cells(maze: Maze, windows: Windows, visited: Variables) -> Clauses:
-    """Two neighbours are visited: whichever one is left out, there is another."""
+    """Yield that a visited cell has two visited neighbours: leave out any, and one remains."""
     for cell in sorted(windows.keys() - {maze.start, maze.door}):
         neighbours = [visited[near] for near in sorted(maze.neighbours(cell)) if near in windows]
         for left_out in neighbours:
@@ -127,7 +127,7 @@ def _exactly_one(literals: Clause, variables: Variables) -> Clauses:
 
 
 def at_most(bound: int, literals: Clause, variables: Variables) -> Clauses:
-    """A sequential counter: `after[n]` says that more than n of the literals so far are true."""
+    """Yield a sequential counter: `after[n]` says that more than n literals so far are true."""
     if bound < 0:
         yield []
         return
@@ -142,7 +142,7 @@ def at_most(bound: int, literals: Clause, variables: Variables) -> Clauses:
 
 
 def _at_least(bound: int, literals: Clause, variables: Variables) -> Clauses:
-    """The same counter the other way round: `after[n]` can hold only if more than n are true."""
+    """Yield the converse counter: `after[n]` can hold only if more than n so far are true."""
     before: list[int] = []
     for literal in literals:
         after = [variables.fresh() for _ in range(min(len(before) + 1, bound))]

@@ -1,4 +1,4 @@
-"""Reading files from a stranger: in bounded memory, however an editor or git has re-saved them.
+"""Reading somebody else's files: in bounded memory, however an editor or git has re-saved them.
 
 Each value of a JSON file has exactly the type that is expected, or is refused.
 """

@@ -59,7 +59,7 @@ class ProofChecker:
         return clause
 
     def _require_implied(self, clause: Clause, hints: list[int]) -> None:
-        """Suppose the clause false. Each hint must then force a literal, until one cannot hold."""
+        """Check a step: with the clause false, each hint forces a literal, until one fails."""
         false = set(clause)
         for hint in hints:
             if hint not in self._clauses:

@@ -35,7 +35,7 @@ def _layouts() -> Iterator[Maze]:
 
 
 def _small() -> None:
-    """A solve by `mip` is slow, so it gets only the right parity, where every cell has a use."""
+    """Compare with brute force. `mip` is slow, so it gets only mazes without side rooms."""
     separator, mip = (registry.find("maze", name) for name in ("separator", "mip"))
     cases = {separator: 0, mip: 0}
     for layout in _layouts():

@@ -51,7 +51,7 @@ class Explanation:
 
 
 def explain(puzzle: AnyPuzzle, limits: Limits) -> Explanation:
-    """What can be found within the limit about a puzzle that is believed to have no solution."""
+    """Explain, as far as the limit allows, why a puzzle is believed to have no solution."""
     from tempter.proofs.finding import any_reason  # Loads OR-Tools.
 
     limit, told = SharedLimit(limits), Explanation("No simple reason was found.")

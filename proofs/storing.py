@@ -152,8 +152,8 @@ def _cases(folder: Path) -> list[Path]:
 def _require_only_certificates(folder: Path) -> None:
     entries = [entry for entry in folder.iterdir() if entry.name != _DRAFT]
     try:
-        for stranger in _strangers(each for each in entries if each.name != layout.INDEX_FILE):
-            raise Refused(f"it holds {stranger.relative_to(folder)}")
+        for other in _other_files(each for each in entries if each.name != layout.INDEX_FILE):
+            raise Refused(f"it holds {other.relative_to(folder)}")
         if entries:
             read_index(folder)
     except Refused as cause:
@@ -162,7 +162,7 @@ def _require_only_certificates(folder: Path) -> None:
         ) from None
 
 
-def _strangers(cases: Iterable[Path]) -> Iterator[Path]:
+def _other_files(cases: Iterable[Path]) -> Iterator[Path]:
     for case in cases:
         if _CASE_NAME.fullmatch(case.name) and case.is_dir() and not case.is_symlink():
             yield from (file for file in case.iterdir() if file.name not in _CASE_FILES)

@@ -9,6 +9,7 @@ from threading import Event
 from typing import TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import registry, run
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, out_of_time
@@ -28,6 +29,8 @@ BRIEFLY = 0.5
 TURNS = (5.0, 60.0, TO_THE_END)
 _MOST_CELLS_FOR_SEARCH = 49
 WIDEST_FOR_SWEEP = 30
+_OPEN_SHARE = 0.95
+_MANY_CELLS = 20_000
 
 
 class Auto(BaseSolver[P, S]):
@@ -107,10 +110,39 @@ def is_small(puzzle: AnyPuzzle) -> bool:
 
 
 def exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
-    """Either may be far the faster on a narrow grid, so there they take turns."""
+    """Yield the sweep and a model in turns on a narrow grid, where either may be far faster."""
     if min(puzzle.height, puzzle.width) <= WIDEST_FOR_SWEEP:
         for patience in TURNS:
             yield "frontier", patience
             yield model, patience
     else:
         yield model, TO_THE_END
+
+
+class AutoMaze(Auto[Maze, Path]):
+    """Search or a heuristic first, and then the exact solvers.
+
+    Two kinds of maze are hard near their longest length. One that a few cuts take apart falls to
+    `separator`, which soon sees if a maze is not of its kind. On an open floor `polish` is good at
+    paths and `mip` at bounds, so they run side by side.
+    """
+
+    abilities = Auto.abilities | Ability.LONGEST
+
+    def plan(self, puzzle: Maze) -> Iterator[Attempt]:
+        """Yield the attempts at a path of T steps."""
+        yield ("bitboard", BRIEFLY) if is_small(puzzle) else ("stretch", TO_THE_END)
+        yield "separator", TURNS[0]
+        yield ("polish", "mip:trust=false"), 3 * TURNS[0]
+        yield "separator", TURNS[1]
+        yield from exact(puzzle, model="cpsat-circuit")
+        yield "bitboard", TO_THE_END  # If the others lack memory: this needs next to none.
+
+    def plan_for_longest(self, maze: Maze) -> Iterator[Attempt]:
+        """Yield attempts that each start from the best path and the best bound so far."""
+        if maze.area > min(_OPEN_SHARE * maze.height * maze.width, _MANY_CELLS):
+            yield "stretch", TO_THE_END  # It may well meet the bound, with no search.
+        for patience in TURNS:
+            yield "separator", patience
+            yield "stretch", TO_THE_END  # A long path in hand spares `mip` the shorter ones.
+            yield ("polish", "mip"), 3 * patience

@@ -23,7 +23,6 @@ class Lineage(Enum):
         "direct.decomposition",
         "direct.merging",
         "direct.pairings",
-        "direct.crossings",
         "direct.polish",
     )
     SWEEP = (

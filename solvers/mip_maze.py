@@ -59,7 +59,7 @@ class MazeMip(BaseSolver[Maze, Path]):
         self._mip, self._trust = Mip(engine=engine), trust
 
     def declines(self, puzzle: Maze) -> str | None:
-        """The programme has to fit in memory."""
+        """Decline a maze whose programme would not fit in memory."""
         return ModelSolver(self.name, mip.encode, {}).declines(puzzle)
 
     def solutions(self, puzzle: Maze, limits: Limits) -> Iterator[Path]:
@@ -72,7 +72,7 @@ class MazeMip(BaseSolver[Maze, Path]):
         deadline, grid = limits.start(), ReducedGrid(puzzle)
         if not grid.shortest:
             return Result.of(puzzle, None)
-        search = _MipSearch(grid, self._mip, deadline)
+        search = _PathsAndBounds(grid, self._mip, deadline)
         built = deadline.elapsed
         result = Result.of(puzzle, search.exactly(puzzle.steps, self._trust), **search.statistics)
         return replace(result, build_seconds=built, solve_seconds=deadline.elapsed - built)
@@ -81,14 +81,14 @@ class MazeMip(BaseSolver[Maze, Path]):
         """Refute the bound, and then the new one, until a path meets it."""
         deadline, grid = limits.start(), ReducedGrid(maze)
         yield (first := grid.bounds(grid.shortest))
-        search = _MipSearch(grid, self._mip, deadline)
+        search = _PathsAndBounds(grid, self._mip, deadline)
         known &= first
         while not known.is_closed:
             for found in search.refute(known.bound, known.steps + 1, known.bound):
                 yield (known := known & found)
 
 
-class _MipSearch:
+class _PathsAndBounds:
     def __init__(self, grid: ReducedGrid, engine: Mip, deadline: Deadline) -> None:
         self._grid, self._engine, self._deadline = grid, engine, deadline
         self._prover = BranchAndCut(grid, deadline)

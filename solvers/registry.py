@@ -62,7 +62,7 @@ _SAT = "tempter.solvers.engines.sat:Sat"
 _DLX = "tempter.solvers.engines.dlx:Dlx"
 
 ENTRIES = (
-    Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto_maze:AutoMaze"),
+    Entry("maze", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoMaze"),
     Entry("maze", "backtrack", "The exercise's backtracking", "reference.backtracking:MazeBacktrack"),
     Entry("maze", "bitboard", "Search that prunes hard, on bits", "direct.bitboard:Bitboard"),
     Entry("maze", "frontier", "A sweep that also counts", "direct.frontier_maze:MazeFrontier"),

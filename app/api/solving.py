@@ -79,7 +79,7 @@ def longest(maze: Maze, solver: SolverLike = "auto", *, time_limit: float | None
 
 
 def explain(puzzle: AnyPuzzle, *, time_limit: float | None = None) -> "Explanation":
-    """Why the puzzle has no solution, with a drawing. If it has one, that is shown instead.
+    """Explain why the puzzle has no solution, with a drawing. If it has one, show that.
 
     >>> explain(Maze("S./.D", steps=3)).confirmed
     True

@@ -55,7 +55,7 @@ def two_edges_or_none(cnf: Cnf, visited: int, edges: list[int]) -> None:
 def cut_loops(
     maze: Maze, graph: nx.Graph, used: Edges, visited: Visits, chosen: Iterable[Move]
 ) -> list[list[int]]:
-    """If a cell of a loop is visited, the path must cross the border of the loop's cells."""
+    """Return clauses by which a path that visits a cell of a loop crosses its border."""
     clauses = []
     for loop in nx.connected_components(nx.Graph(list(chosen))):
         if maze.start not in loop:

@@ -51,7 +51,7 @@ def rank_along_moves(model: CpModel, taken: Moves, rank: Ranks) -> None:
 
 
 def pin_free_ranks(model: CpModel, rank: Ranks, visited: Visits, maze: Maze) -> None:
-    """Left free, these would have the engine list every path many times over."""
+    """Fix the ranks of skipped cells, or the engine would list every path many times over."""
     model.add(rank[maze.start] == 0)
     for cell in rank:
         model.add(rank[cell] == 0).only_enforce_if(~visited[cell])

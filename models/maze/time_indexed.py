@@ -78,7 +78,7 @@ def step_to_a_neighbour(
 
 
 def count_colours(model: CpModel, visited: Visits, maze: Maze) -> None:
-    """Colours alternate along a path, so T fixes how many cells of each it visits."""
+    """Fix how many cells of each colour are visited, since colours alternate along a path."""
     for cells, quota in floor.colour_quotas(maze, visited):
         model.add(sum(visited[cell] for cell in cells) == quota)
 

@@ -14,7 +14,7 @@ Visits = dict[Cell, int]
 
 
 def count_variables(maze: Maze, amo: str = "", colours: bool = True, **options: bool) -> float:
-    """Quadratic encodings are counted too, at twenty clauses to a variable's worth of memory."""
+    """Estimate the size in variables, with twenty clauses of a quadratic encoding as one."""
     positions = floor.count_positions(maze, **options)
     pairs = positions * (maze.area + maze.steps) / 2 if amo == "pairwise" else 0
     return positions + (pairs + colours * maze.area**2 / 2) / 20
@@ -82,13 +82,13 @@ def step_to_a_neighbour(
 
 
 def count_colours(cnf: Cnf, visited: Visits, maze: Maze) -> None:
-    """Colours alternate along a path, so T fixes how many cells of each it visits."""
+    """Fix how many cells of each colour are visited, since colours alternate along a path."""
     for cells, quota in floor.colour_quotas(maze, visited):
         cnf.exactly((visited[cell] for cell in cells), quota)
 
 
 def pass_through_inner_cells(cnf: Cnf, visited: Visits, maze: Maze, graph: nx.Graph) -> None:
-    """Two neighbours are visited exactly when, whichever is set aside, another one is."""
+    """Require two visited neighbours of a visited cell: leave out any, and one remains."""
     ends = {maze.start, maze.door}
     for cell in (cell for cell in graph if cell not in ends):
         for aside in graph[cell] or [None]:

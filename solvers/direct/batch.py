@@ -89,10 +89,7 @@ def _chunks(mazes: Iterable[Maze]) -> Iterator[list[Maze]]:
 
 
 def _runs(mazes: list[Maze]) -> tuple[list[Rows], Words, Words]:
-    """Bulk work asks about one layout for many T in a row, and one search answers them all.
-
-    Gives the layout of each such run, the place where each begins, and the T of every maze.
-    """
+    """Group the mazes that follow each other with one layout, which one search answers."""
     layouts, firsts, steps, last = [], [], list[int](), None
     try:
         for maze in mazes:
@@ -107,7 +104,7 @@ def _runs(mazes: list[Maze]) -> tuple[list[Rows], Words, Words]:
 
 
 def _words(numbers: list[int]) -> Words:
-    """Three times as quick as `np.array`."""
+    """Make an array of words, three times as quickly as `np.array`."""
     return np.frombuffer(struct.pack(f"{len(numbers)}q", *numbers), np.int64)
 
 
@@ -117,7 +114,7 @@ def _listed(lengths: Lengths) -> tuple[int, ...]:
 
 
 def _has_path(maze: Maze) -> bool:
-    """For a maze that is too large, or too hard, for the compiled search."""
+    """Answer a maze that is too large, or too hard, for the compiled search."""
     from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
 
     if _is_narrow(maze):
@@ -197,7 +194,7 @@ def _beside(cell: int, stride: int) -> int:
 
 @helper
 def _hemmed_in(cells: int, free: int, stride: int) -> int:
-    """Those with one way on at most. A path that takes them first wastes the fewest cells."""
+    """Return those with one way on at most. A path that takes them first wastes fewest cells."""
     left, right, up, down = free << 1, free >> 1, free << stride, free >> stride
     return cells & ~(left & right | up & down | (left | right) & (up | down))
 

@@ -28,7 +28,7 @@ class Bitboard(BaseSolver[Maze, Path]):
     lineage = frozenset({Lineage.BITBOARD})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
-        search = _Search(puzzle, limits.start())
+        search = _BitSearch(puzzle, limits.start())
         return Result.of(puzzle, search.path(), nodes=search.nodes)
 
 
@@ -66,7 +66,7 @@ class _Fork:
     moves: Iterator[int]
 
 
-class _Search:
+class _BitSearch:
     def __init__(self, maze: Maze, deadline: Deadline) -> None:
         text = WALL.join(maze.rows)
         self.nodes = 0

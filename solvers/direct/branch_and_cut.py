@@ -34,7 +34,6 @@ _SCALES = 1, 2, 4, 12, 60, 720, 2**14, 2**24
 _IDLE_ROUNDS_AT_THE_ROOT, _IDLE_ROUNDS = 100, 2
 """At the root the bound may stay flat for dozens of rounds, and then drop."""
 _LEAST_GAIN = 0.1
-_THOROUGH_EVERY = 4
 _SLACK_ROUNDS = 4
 _CANDIDATES = 10
 
@@ -47,15 +46,13 @@ class BranchAndCut:
         self._steps = [len(cells) - 1 for cells in self._finder.corridors]
         self._degrees = list(self._finder.degrees())
         self._lp = _Relaxation([*self._steps, *[0] * len(self._degrees)], self._degrees, deadline)
-        self._lp.add(list(self._finder.first_cuts()))
         self._fractions = np.zeros(len(self._lp.costs))
         """How far each variable has lately been from a whole number."""
-        self._rounds = 0
 
     def refute(self, steps: int) -> Iterator[Usage | LengthBound]:
-        """Yield each round's solution, and last a checked bound that rules out `steps` or fewer.
+        """Yield each round's solution, and last a checked bound below `steps`.
 
-        If a path has so many steps, it ends with that solution instead.
+        If a path has so many steps or more, the last solution is such a path, and no bound follows.
         """
         steps += (steps + len(self._grid.shortest) + 1) % 2
         tree: list[int | Leaf] = []
@@ -85,12 +82,11 @@ class BranchAndCut:
             yield [(cells, x) for cells, x in shares if x > TOLERANCE]
             fractions = 0.5 - abs(np.array(z) - 0.5)
             self._fractions += (fractions - self._fractions) / 5
-            self._rounds += 1
             optima.append(optimum)
             is_idle = len(optima) > patience and optima[-1 - patience] - optimum < _LEAST_GAIN
             if is_idle and fractions.max() > TOLERANCE:
                 return
-            if not (cuts := self._finder.find(z, thorough=self._rounds % _THOROUGH_EVERY == 0)):
+            if not (cuts := self._finder.find(z)):
                 return
             self._lp.drop_slack_cuts()
             self._lp.add(cuts)

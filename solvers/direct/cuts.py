@@ -12,10 +12,10 @@ the heaviest corridors, or come from a pool of all the sets that have few exits.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -32,10 +32,8 @@ Region = tuple[Collection[int], Collection[int]]
 TOLERANCE = 1e-6
 _CLEARLY = 0.025
 _ENDS = {0, 1}
-_THRESHOLDS = 0.99, 0.7, 0.51, 0.49, 0.3, 0.15, TOLERANCE
 _MOST_EXITS = 8
 _POOL_PER_JUNCTION = 20
-_ENOUGH_FROM_THE_POOL = 20
 _LOOP_TERMS = 600
 """A set gets a loop cut for this many junctions, divided by the square of its exits."""
 
@@ -77,22 +75,14 @@ class CutFinder:
             visit = {} if junction in _ENDS else {len(self.corridors) + junction: -2}
             yield Inequality(dict.fromkeys(exits, 1) | visit, int(junction in _ENDS))
 
-    def first_cuts(self) -> Iterator[Inequality]:
-        """Yield, for each long corridor, that a path which comes by it leaves by another."""
-        for junction, exits in enumerate(self.exits):
-            for corridor in exits if junction not in _ENDS else ():
-                if len(self.corridors[corridor]) > 2:
-                    yield _parity_cut([junction], exits, {corridor})
-
-    def find(self, z: Values, thorough: bool) -> list[Inequality]:
+    def find(self, z: Values) -> list[Inequality]:
         """Return cuts that this solution breaks. If it is whole and has a loop, there is one."""
         x, y = z[: len(self.corridors)], z[len(self.corridors) :]
         cuts = list(self._from_pool(x, y))
-        if thorough or len(cuts) < _ENOUGH_FROM_THE_POOL:
-            for region in chain(self._grown(x, 2), self._out_of_reach(x)):
-                cuts += self._loop_cuts(region, x, y)
-            for region in self._grown([min(share, 1 - share) for share in x], 1):
-                cuts += _parity_cuts(region, x)
+        for region in self._grown(x, 2):
+            cuts += self._loop_cuts(region, x, y)
+        for region in self._grown([min(share, 1 - share) for share in x], 1):
+            cuts += _parity_cuts(region, x)
         return list({frozenset(cut.terms.items()): cut for cut in cuts}.values())
 
     def _loop_cuts(self, region: Region, x: Values, y: Values) -> Iterator[Inequality]:
@@ -103,9 +93,8 @@ class CutFinder:
         visited = [junction for junction in inside if crossing < 2 * y[junction] - _CLEARLY]
         visited.sort(key=lambda junction: self._random.random() / 1000 - y[junction])
         for junction in visited[: max(_LOOP_TERMS // len(border) ** 2, 1)]:
-            yield Inequality(
-                dict.fromkeys(border, 1) | {len(x) + junction: -2}, 0, inside, junction
-            )
+            terms = dict.fromkeys(border, 1) | {len(x) + junction: -2}
+            yield Inequality(terms, 0, inside, junction)
 
     def _grown(self, weights: Values, limit: float) -> Iterator[Region]:
         """Join junctions along the heaviest corridors first. Yield each set with a light border."""
@@ -128,28 +117,6 @@ class CutFinder:
                     owner[junction] = a
                 if borders[a] and totals[a] < limit - _CLEARLY:
                     yield members[a].copy(), borders[a].copy()
-
-    def _out_of_reach(self, x: Values) -> Iterator[Region]:
-        """Yield the connected sets that the ends do not reach by corridors with a large x."""
-        reached, sizes = set(_ENDS), set()
-        for threshold in _THRESHOLDS:
-            self._flood(list(reached), reached, [share > threshold for share in x])
-            seen, every = set(reached), [True] * len(x)
-            for first in range(len(self.exits)) if len(reached) not in sizes else ():
-                if first not in seen and len(inside := self._flood([first], seen, every)) > 2:
-                    leading = (self.exits[junction].items() for junction in inside)
-                    yield inside, [c for exits in leading for c, to in exits if to in reached]
-            sizes.add(len(reached))
-
-    def _flood(self, found: list[int], seen: set[int], is_open: Sequence[bool]) -> list[int]:
-        """Extend a list of junctions by those that open corridors lead to, and mark them seen."""
-        seen.update(found)
-        for junction in found:
-            for corridor, near in self.exits[junction].items():
-                if is_open[corridor] and near not in seen:
-                    seen.add(near)
-                    found.append(near)
-        return found
 
     def _from_pool(self, x: Values, y: Values) -> Iterator[Inequality]:
         """Yield cuts from the pool's sets, but from no two whose borders meet."""
@@ -184,11 +151,15 @@ class CutFinder:
 
         A junction is beyond a border just if it is beyond an odd number of its corridors.
         """
-        order = self._flood([0], set(), [True] * len(self.corridors))
-        place = {junction: place for place, junction in enumerate(order)}
+        order, entrances = [0], {0: (-1, 0)}
+        for junction in order:
+            for corridor, near in self.exits[junction].items():
+                if near not in entrances:
+                    entrances[near] = corridor, junction
+                    order.append(near)
         beyond, below = [0] * (len(self.corridors) + 1), [1 << j for j in range(len(order))]
         for junction in order[:0:-1]:
-            corridor, parent = min(self.exits[junction].items(), key=lambda way: place[way[1]])
+            corridor, parent = entrances[junction]
             beyond[corridor] = below[junction]
             below[parent] |= below[junction]
         return beyond
@@ -252,9 +223,5 @@ def _parity_cuts(region: Region, x: Values) -> Iterator[Inequality]:
     if (len(some) + (0 in inside) + (1 in inside)) % 2 == 0:
         some ^= {min(border, key=lambda corridor: abs(x[corridor] - 0.5))}
     if sum(1 - x[c] if c in some else x[c] for c in border) < 1 - _CLEARLY:
-        yield _parity_cut(inside, border, some)
-
-
-def _parity_cut(inside: Collection[int], border: Iterable[int], some: set[int]) -> Inequality:
-    terms = {corridor: -1 if corridor in some else 1 for corridor in border}
-    return Inequality(terms, 1 - len(some), inside, some=tuple(sorted(some)))
+        terms = {corridor: -1 if corridor in some else 1 for corridor in border}
+        yield Inequality(terms, 1 - len(some), inside, some=tuple(sorted(some)))

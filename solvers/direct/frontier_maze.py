@@ -90,7 +90,7 @@ class _Layout:
         return sweep.Sweep(self._steps(), plugs.FINISHED, costs, budget)
 
     def plan_for(self, steps: int) -> sweep.Sweep:
-        """Its paths of exactly `steps` spend the whole budget. The smaller budget prunes more."""
+        """Plan a sweep in which the paths of `steps` spend the whole budget, the smaller of two."""
         visited, skipped = steps + 1, len(self._cells) - steps - 1
         if visited < skipped:
             return self.plan(_PAY_TO_VISIT, visited)

@@ -49,7 +49,7 @@ class PairingTable(NamedTuple):
 
 
 def of_junction(exits: Mapping[int, int], every_length: bool) -> PairingTable:
-    """A path misses a junction, or uses two of its corridors.
+    """Make the table of a junction, which a path misses or crosses by two corridors.
 
     Without `every_length` each run begins at 0. Then all the runs of a pairing overlap, and
     become one row, of which only the most is a true length.

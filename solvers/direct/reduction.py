@@ -19,7 +19,7 @@ WAY_IN, WAY_OUT = 0, 1
 
 
 class ReducedGrid:
-    """A path crosses the same biconnected blocks as the shortest does, and can enter no other."""
+    """The cells that a path can use: the biconnected blocks that the shortest path crosses."""
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
@@ -87,7 +87,7 @@ class ReducedGrid:
         return kept
 
     def colour(self, cell: int) -> int:
-        """0 or 1, as on a chessboard."""
+        """Return a cell's colour on a chessboard: 0 or 1."""
         return (cell // self.stride + cell % self.stride) % 2
 
     def _shortest(self, is_open: bytearray, start: int, door: int) -> list[int]:
@@ -116,7 +116,7 @@ class ReducedGrid:
         return chain
 
     def _blocks(self, is_open: bytearray) -> Iterable[list[int]]:
-        """Hopcroft and Tarjan's search, with the recursion unrolled."""
+        """Yield the blocks by Hopcroft and Tarjan's search, with the recursion unrolled."""
         start = self.shortest[0]
         depth, lowest, tried = [0] * len(is_open), [0] * len(is_open), bytearray(len(is_open))
         depth[start] = lowest[start] = 1
@@ -141,7 +141,7 @@ class ReducedGrid:
                 yield [parent, *_popped_down_to(cell, pending)]
 
     def _most_steps_across(self, entrance: int, exit_: int, block: list[int]) -> int:
-        """A path's cells alternate in colour, so the scarcer colour limits it."""
+        """Return the most steps across a block, as its scarcer colour limits them."""
         colour = self.colour(entrance)
         like = sum(self.colour(cell) == colour for cell in block)
         unlike = len(block) - like

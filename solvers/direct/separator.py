@@ -7,7 +7,7 @@ Mazes with many walls, and rooms joined by doors, are of this kind. The work is 
 3. `decomposition` finds an order in which to merge the junctions so that no part has many exits.
 4. `merging` tabulates the ways through each part, from the junctions up to the whole maze.
 
-If exact tables would be slow, it first tries the relaxed ones of `crossings`. They give a bound,
+If exact tables would be slow, it first tries the relaxed ones. They give a bound,
 and a path with loops that meets it. Most often the loops can be spliced in, which settles the maze.
 """
 
@@ -45,11 +45,11 @@ class Separator(BaseSolver[Maze, Path]):
     lineage = frozenset({Lineage.SEPARATORS, Lineage.REDUCTION, Lineage.STRETCHING})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
-        """No merge takes long in a narrow maze."""
+        """Say whether the maze is so narrow that no merge takes long."""
         return min(puzzle.height, puzzle.width) <= _WIDEST_WITH_QUICK_STEPS
 
     def declines(self, puzzle: Maze) -> str | None:
-        """Its network has to fit in memory."""
+        """Decline a maze whose network would not fit in memory."""
         return memory.shortage("its network", puzzle.area * _BYTES_PER_CELL)
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
@@ -58,7 +58,7 @@ class Separator(BaseSolver[Maze, Path]):
         grid = ReducedGrid(puzzle)
         if grid.rules_out(steps):
             return Result.of(puzzle, None)
-        parts = _Parts(grid, steps, deadline)
+        parts = _OrderedNetwork(grid, steps, deadline)
         for path, bound in parts.relaxed_answers():
             if bound < steps:
                 return Result.of(puzzle, None)
@@ -70,11 +70,11 @@ class Separator(BaseSolver[Maze, Path]):
         return Result.of(puzzle, grid.cells(parts.network.path(merger.corridors(steps))))
 
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
-        """What the relaxed tables say, if they are tried, and then what the exact ones say."""
+        """Yield what the relaxed tables say, if they are tried, and then the exact answer."""
         deadline = limits.start()
         grid = ReducedGrid(maze)
         yield grid.bounds(grid.shortest)
-        parts = _Parts(grid, grid.most_steps, deadline)
+        parts = _OrderedNetwork(grid, grid.most_steps, deadline)
         for path, bound in parts.relaxed_answers():
             yield Bounds(grid.cells(path), bound)
         merger = parts.merged(Aim.LONGEST)
@@ -87,10 +87,10 @@ def every_length(maze: Maze, deadline: Deadline) -> list[int]:
     grid = ReducedGrid(maze)
     if not grid.shortest:
         return []
-    return _Parts(grid, grid.most_steps, deadline).merged(Aim.EVERY_LENGTH).lengths()
+    return _OrderedNetwork(grid, grid.most_steps, deadline).merged(Aim.EVERY_LENGTH).lengths()
 
 
-class _Parts:
+class _OrderedNetwork:
     """The network of the cells that a path of at most `steps` steps can reach, and its order."""
 
     def __init__(self, grid: ReducedGrid, steps: int, deadline: Deadline) -> None:
@@ -105,7 +105,7 @@ class _Parts:
         return Merger(self.network, self._order, aim, self._deadline)
 
     def relaxed_answers(self) -> Iterator[tuple[list[int], int]]:
-        """Paths and bounds. Each order overlooks other loops, so another may do better."""
+        """Yield paths and bounds from several orders, since each overlooks other loops."""
         if self._order.work() <= _QUICK_WORK:
             return
         best, bound, work = list[int](), self._grid.most_steps, 0.0

@@ -37,7 +37,7 @@ class Stretch(BaseSolver[Maze, Path]):
         raise stuck_at(path)
 
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
-        """Longer and longer paths. Only one that meets the colours' bound settles the maze."""
+        """Yield longer and longer paths. One that meets the colours' bound settles the maze."""
         deadline = limits.start()
         grid = ReducedGrid(maze)
         yield grid.bounds(grid.shortest)
@@ -49,7 +49,7 @@ class Stretch(BaseSolver[Maze, Path]):
 def stretch(
     grid: ReducedGrid, steps: int, deadline: Deadline, idle_rounds: int = _IDLE_ROUNDS
 ) -> Iterator[list[int]]:
-    """Longer and longer paths of at most `steps` steps, for as long as they are easy to find."""
+    """Yield longer and longer paths of at most `steps` steps, while they are easy to find."""
     stretcher = _Stretcher(grid, steps + 1, deadline)
     path = stretcher.pushed(grid.shortest)
     longest = idle = 0

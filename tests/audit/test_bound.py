@@ -41,13 +41,6 @@ def random_mazes(count, seed):
     return with_longest(random_maze(random, 4, 6, walls=0.2) for _ in range(count))
 
 
-@pytest.fixture
-def branching(monkeypatch):
-    """Small mazes need a tree only if the prover stops cutting at once."""
-    monkeypatch.setattr(branch_and_cut, "_IDLE_ROUNDS_AT_THE_ROOT", 0)
-    monkeypatch.setattr(branch_and_cut, "_IDLE_ROUNDS", 0)
-
-
 def test_one_bound_covers_every_greater_length_and_the_other_parity():
     assert EXAMPLE.check(MAZE).startswith("No path has 9 steps or more")
     assert passes(EXAMPLE, Maze(MAZE.rows, 10**18))
@@ -131,13 +124,16 @@ def changed(random, value):
 
 
 @pytest.mark.slow
-def test_no_replayed_or_changed_bound_passes_for_a_length_that_has_a_path(branching):
-    random, mazes = Random(1), random_mazes(400, seed=1)
-    proofs = {maze: refute(maze, maze.steps + 2) for maze in mazes}
-    proofs = {maze: p for maze, p in proofs.items() if p.loops or p.parities or len(p.tree) > 1}
+def test_no_replayed_or_changed_bound_passes_for_a_length_that_has_a_path(monkeypatch):
+    random, mazes = Random(1), random_mazes(300, seed=1)
+    proofs = [(maze, refute(maze, maze.steps + 2)) for maze in mazes]
+    # Small mazes need a tree only if the prover stops cutting at once.
+    monkeypatch.setattr(branch_and_cut, "_IDLE_ROUNDS_AT_THE_ROOT", 0)
+    proofs += [(maze, refute(maze, maze.steps + 2)) for maze in mazes]
+    proofs = [(maze, p) for maze, p in proofs if p.loops or p.parities or len(p.tree) > 1]
     for needed in (lambda p: p.loops), (lambda p: p.parities), (lambda p: len(p.tree) > 1):
-        assert sum(map(bool, map(needed, proofs.values()))) >= 5
-    for maze, proof in proofs.items():
+        assert sum(bool(needed(proof)) for _, proof in proofs) >= 5
+    for maze, proof in proofs:
         assert refute(maze, maze.steps) is None
         for other in maze, *random.sample(mazes, 5):
             assert not passes(replace(proof, steps=other.steps), other)

@@ -10,7 +10,7 @@ import tempter
 from tempter import Board, InputError, Limits, Maze, Status, Undecided
 from tempter.checking.problems.lookup import find_problem
 from tempter.solvers import memory, registry
-from tempter.solvers.auto_maze import AutoMaze
+from tempter.solvers.auto import AutoMaze
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct import merging, separator
