@@ -28,6 +28,8 @@ Numbers = tuple[int, ...]
 
 MAX_CELLS = 512 * 512
 MAX_ROWS = 100_000
+MAX_JUNCTIONS = 1_000_000
+"""Over the sets of all the rows."""
 MAX_NODES = 10_000
 MAX_TERMS = 20_000_000
 """Over all the leaves: a short file could cite a long row very often."""
@@ -57,7 +59,9 @@ class LengthBound:
     def check(self, maze: Maze) -> str:
         """Raise Refused unless every leaf's sum is a contradiction, and T is `steps` or more."""
         _require_at_most(MAX_CELLS, maze.area, "open cells")
-        _require_at_most(MAX_ROWS, len(self.loops) + len(self.parities), "loop and parity rows")
+        sizes = [len(inside) for inside, _ in (*self.loops, *self.parities)]
+        _require_at_most(MAX_ROWS, len(sizes), "loop and parity rows")
+        _require_at_most(MAX_JUNCTIONS, sum(sizes), "junctions in its sets")
         _require_at_most(MAX_NODES, len(self.tree), "nodes")
         require(maze.steps >= self.steps, f"it says nothing of fewer than {self.steps} steps")
         require_unusable(maze, set(self.set_aside))

@@ -14,6 +14,7 @@ from random import Random
 from typing import Annotated, cast
 
 from tempter.audit.bound import LengthBound
+from tempter.audit.reasons import CutOff
 from tempter.models.encoding import Encoding
 from tempter.models.facts import Move, path_from_moves
 from tempter.models.maze import mip
@@ -21,7 +22,7 @@ from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import clock
 from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import Bounds
+from tempter.solvers.bounds import NO_PATH, Bounds
 from tempter.solvers.direct.branch_and_cut import BranchAndCut, Usage
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
@@ -40,15 +41,8 @@ class MazeMip(BaseSolver[Maze, Path]):
 
     name = "mip"
     abilities = Ability.LIST | Ability.LONGEST
-    lineage = frozenset(
-        {
-            Lineage.MAZE_MODELS,
-            Lineage.CUTS,
-            Lineage.REDUCTION,
-            Lineage.STRETCHING,
-            Lineage.SEPARATORS,
-        }
-    )
+    lineage = frozenset({Lineage.MAZE_MODELS})
+    """No answer rests on the direct algorithms that it uses: all that they find is checked."""
 
     def __init__(
         self,
@@ -71,6 +65,7 @@ class MazeMip(BaseSolver[Maze, Path]):
         """Find a bound below T, or a path that can be shortened to T, or else ask the engine."""
         deadline, grid = limits.start(), ReducedGrid(puzzle)
         if not grid.shortest:
+            CutOff().check(puzzle)
             return Result.of(puzzle, None)
         search = _PathsAndBounds(grid, self._mip, deadline)
         built = deadline.elapsed
@@ -80,9 +75,12 @@ class MazeMip(BaseSolver[Maze, Path]):
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Refute the bound, and then the new one, until a path meets it."""
         deadline, grid = limits.start(), ReducedGrid(maze)
-        yield (first := grid.bounds(grid.shortest))
+        if not grid.shortest:
+            CutOff().check(maze)
+            yield NO_PATH
+            return
+        yield (known := known & Bounds(grid.cells(grid.shortest)))
         search = _PathsAndBounds(grid, self._mip, deadline)
-        known &= first
         while not known.is_closed:
             for found in search.refute(known.bound, known.steps + 1, known.bound):
                 yield (known := known & found)

@@ -92,6 +92,7 @@ def test_each_limit_is_enforced_before_the_work_is_done():
         (corner_to_corner(513, 512, 9), {}, "open cells"),
         (MAZE, {"loops": EXAMPLE.loops * (bound.MAX_ROWS + 1)}, "rows"),
         (MAZE, {"parities": (((2, 5), (0,)),) * bound.MAX_ROWS}, "rows"),
+        (MAZE, {"loops": (((5,) * (bound.MAX_JUNCTIONS + 1), 5),)}, "junctions"),
         (MAZE, {"tree": (0,) * (bound.MAX_NODES + 1)}, "nodes"),
         (floor, {"tree": ((0, 1) * 100_000,)}, "terms"),
     ]:

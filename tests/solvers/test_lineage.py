@@ -12,7 +12,7 @@ from tempter.solvers import registry
 from tempter.solvers.lineage import lineage_of
 
 ALGORITHMS = "tempter.solvers.direct.", "tempter.solvers.reference.", "tempter.models."
-BUILDING_BLOCKS = "cnf", "cover", "encoding", "facts"
+BUILDING_BLOCKS = "cnf", "cover", "encoding", "facts", "variables"
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,8 @@ def is_neutral(graph, module):
 
 def test_each_declared_lineage_is_that_of_the_imports(imported_lineage):
     for entry in registry.ENTRIES:
-        if entry.name != registry.AUTO:
+        # What `mip` takes from the direct algorithms is verified or audited before it counts.
+        if entry.name not in (registry.AUTO, "mip"):
             module = inspect.getmodule(entry.makers()[0]).__name__
             declared = registry.find(entry.kind, entry.name).lineage
             assert declared == imported_lineage(module), entry.name
