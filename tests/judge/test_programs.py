@@ -63,7 +63,8 @@ def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, request, 
     if name.endswith(".py"):
         request.getfixturevalue("machine")
     (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
-    law = ["--format", "seed"] if name == "board/swapped.c" else []  # Or it reads the column first.
+    # With no format, one reads the column first, and the other takes twice as long to judge.
+    law = ["--format", "seed"] if name in ("board/swapped.c", "board/small_array.c") else []
     report = check(PROGRAMS / name, "--budget", 300, "--time-limit", 20, *law, kind=kind)
     example, layout = report["counterexample"], report["format"] and report["format"].split()[0]
     cases = tempter.read(kind, example["file"], format=layout)
