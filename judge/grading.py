@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic
 
-from tempter.checking.campaigns.coordinator import Campaign, Crash
+from tempter.checking.campaigns.coordinator import Campaign, Crash, Interrupted
 from tempter.checking.problems.grid import P, Record
 from tempter.checking.search.sources import Exhaustive, Shard
 from tempter.judge.checker import Cases, Checker
@@ -37,9 +37,12 @@ class Grader(Generic[P]):
     def each(self, programs: Sequence[Program], cases: Cases[P] | None = None) -> Iterator[Report]:
         """Yield a report on each program, in order: from a search, or on just `cases`."""
         shards = (partial(_check, self.checker, p, cases, "the given input") for p in programs)
-        with self.campaign.run(shards, self.identity) as records:
-            for program, record in zip(programs, records, strict=True):
-                yield self._report(program, record)
+        try:
+            with self.campaign.run(shards, self.identity) as records:
+                yield from map(self._report, programs, records)
+        except Interrupted as stop:
+            yield from (self._report(programs[n], stop.finished[n]) for n in sorted(stop.finished))
+            raise
 
     def exhaust(self, program: Program, number: int, size: str, progress: Progress) -> Report:
         """Run every case up to a size on the `number`th program, up to its first wrong output."""

@@ -36,11 +36,9 @@ def likely_cause(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str
 def _in_printing(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str | None:
     output, cases = failure.output, failure.cases
     words = output.split()[: -1 if failure.judged.run.flooded else None]  # A flood is cut anywhere.
-    if words and all(re.fullmatch("(YES|NO)+", word) for word in words):
+    if all(re.fullmatch("(YES|NO)+", word) for word in words):
         if re.search("(YES|NO) *(YES|NO)", output) and _count(output) == len(cases):
             return "a line break is missing after an answer"
-        return _in_how_many(session, failure)
-    if not words:
         return _in_how_many(session, failure)
     if all(word.upper() in ("YES", "NO") for word in words):
         return "YES and NO must be in capitals"

@@ -189,23 +189,23 @@ class CheckRequest:
         grader = Grader(checker, campaign, self._identity(programs, seed), crashed)
         kind, usual_format = checker.plan.kind, checker.plan.formats(None, None)[0].name
         kind.solvable(kind.samples())  # Compiles the oracle once, not in each worker.
-        for program, report in self._run(grader, programs):
+        by_name = {program.name: program for program in programs}
+        for report in self._run(grader, programs):
+            program = by_name[report.program]
             missed = suites.warnings(checker, program, report, self.tests) if self.tests else []
             yield self._advise(program, report.warned(*missed), usual_format)
 
-    def _run(
-        self, grader: Grader[AnyPuzzle], programs: Sequence[Program]
-    ) -> Iterator[tuple[Program, Report]]:
+    def _run(self, grader: Grader[AnyPuzzle], programs: Sequence[Program]) -> Iterator[Report]:
         if self.exhaustive:
             for number, program in enumerate(programs):
                 announce = partial(_announce, program)
-                yield program, grader.exhaust(program, number, self.exhaustive, announce)
+                yield grader.exhaust(program, number, self.exhaustive, announce)
             return
         reports = grader.each(programs, suites.reader(self.file) if self.file else None)
         with progress("Checking", len(programs), "programs") as advance:
-            for done, pair in enumerate(zip(programs, reports, strict=True), 1):
+            for done, report in enumerate(reports, 1):
                 advance(done)
-                yield pair
+                yield report
 
     def _identity(self, programs: Sequence[Program], seed: int) -> identity.Identity:
         return identity.of_check(

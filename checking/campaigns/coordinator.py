@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tempter.checking.campaigns.fingerprints import UsersCode
 from tempter.checking.campaigns.journal import Journal
@@ -19,6 +19,14 @@ R = TypeVar("R")
 
 _ATTEMPTS = 3
 _SECONDS_BETWEEN_CHECKS = 1
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the records that were finished and only waited for their turn, by shard."""
+
+    def __init__(self, finished: Mapping[int, Any]) -> None:
+        super().__init__()
+        self.finished = finished
 
 
 @dataclass(frozen=True)
@@ -92,7 +100,10 @@ class _Coordinator(Generic[R]):
             if not window:
                 return
             while window[0] not in self._finished:
-                done, _ = wait(self._running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+                try:
+                    done, _ = wait(self._running, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+                except KeyboardInterrupt:
+                    raise Interrupted(self._finished) from None
                 for future in done:
                     self._collect(future)
                 if not done:

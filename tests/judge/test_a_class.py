@@ -5,10 +5,13 @@ import io
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from concurrent.futures import Future
+from contextlib import closing, nullcontext
 
 import pytest
 
+from tempter.checking.campaigns import coordinator
+from tempter.checking.campaigns.pools import Pool
 from tempter.cli.main import run
 from tempter.judge.execution.sandbox import NoSandbox
 from tests.support import PROGRAMS, ROOT, needs
@@ -82,6 +85,27 @@ def test_ctrl_c_keeps_the_finished_rows(machine, cli, file, capsys, tmp_path, ou
     page = (tmp_path / "page.html").read_text()
     assert re.search(r"ann\.py\W+accepted", out) and "ann.py" in page
     assert "1 more not checked" in out + err and "1 more not checked" in page
+
+
+def test_ctrl_c_keeps_a_row_that_waited_for_an_earlier_one(machine, cli, file, capsys, monkeypatch):
+    class FirstNeverEnds(Pool):
+        backlog, pending = 2, iter([Future()])
+
+        def submit(self, job):
+            return next(self.pending, None) or super().submit(job)
+
+    def wait(running, *_):
+        if done := [future for future in running if future.done()]:
+            return done, []
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(coordinator, "local_pool", lambda *_: nullcontext(FirstNeverEnds()))
+    monkeypatch.setattr(coordinator, "wait", wait)
+    programs = file(RIGHT_PY, "ann.py"), file(RIGHT_PY, "bo.py")
+    with pytest.raises(KeyboardInterrupt):
+        cli("check", "maze", *programs, "--input", SAMPLE, "--no-sandbox")
+    out = capsys.readouterr().out
+    assert re.search(r"bo\.py\W+accepted", out) and "ann.py" not in out
 
 
 @needs("bwrap")
