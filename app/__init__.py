@@ -20,26 +20,27 @@ if TYPE_CHECKING:
         solve,
     )
     from tempter.api.testing import check, compare, crosscheck
-    from tempter.checking.crosscheck.report import Crosscheck
+    from tempter.checking.problem import Problem
+    from tempter.checking.search.report import Crosscheck
     from tempter.proofs.explanation import Explanation
     from tempter.puzzles.board import Board, Tiling
     from tempter.puzzles.errors import InputError, InvalidSolution
     from tempter.puzzles.maze import Maze
     from tempter.puzzles.tiles import TileSet
     from tempter.reports.comparison import Comparison
-    from tempter.solvers.interface import Limits, Result, Solver, Status, Undecided
+    from tempter.solvers.interface import Declined, Limits, Result, Solver, Status, Undecided
     from tempter.solvers.longest import Longest
 
 __all__ = [
-    "Board", "Comparison", "Crosscheck", "Explanation", "InputError", "InvalidSolution", "Limits",
-    "Longest", "Maze", "Result", "Solver", "Status", "TileSet", "Tiling", "Undecided", "check",
-    "compare", "count", "crosscheck", "decide", "explain", "export", "feasible_lengths", "generate",
-    "longest", "read", "solutions", "solve",
+    "Board", "Comparison", "Crosscheck", "Declined", "Explanation", "InputError", "InvalidSolution",
+    "Limits", "Longest", "Maze", "Problem", "Result", "Solver", "Status", "TileSet", "Tiling",
+    "Undecided", "check", "compare", "count", "crosscheck", "decide", "explain", "export",
+    "feasible_lengths", "generate", "longest", "read", "solutions", "solve",
 ]  # fmt: skip
 
 _HOMES = (
     "puzzles.errors", "puzzles.maze", "puzzles.board", "solvers.interface", "api.solving",
-    "api.exporting", "api.cases", "proofs.explanation", "api.testing",
+    "api.exporting", "api.cases", "proofs.explanation", "checking.problem", "api.testing",
 )  # fmt: skip
 """Where to look for a name, the quickest to load first."""
 

@@ -8,8 +8,10 @@ from functools import partial
 from typing import Generic
 
 from tempter.checking.campaigns.coordinator import Campaign, Crash, Interrupted
-from tempter.checking.problems.grid import P, Record
-from tempter.checking.search.sources import Exhaustive, Shard
+from tempter.checking.problem import Record
+from tempter.checking.problems.enumerating import Exhaustive
+from tempter.checking.problems.grid import P
+from tempter.checking.search.sources import Shard
 from tempter.judge.checker import Cases, Checker
 from tempter.judge.execution.program import Program
 from tempter.judge.report import Report

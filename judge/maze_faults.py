@@ -8,8 +8,13 @@ from random import Random
 from typing import NamedTuple
 
 from tempter.checking.problems.layouts import distance, random_shape
-from tempter.checking.problems.maze_cases import gaps, random_layout, telling_steps
-from tempter.checking.problems.maze_oracle import Lengths, feasible_lengths
+from tempter.checking.problems.maze_cases import (
+    Lengths,
+    feasible_lengths,
+    gaps,
+    random_layout,
+    telling_steps,
+)
 from tempter.judge.plan import ProgramSession
 from tempter.puzzles.grid import FLOOR, Cell
 from tempter.puzzles.maze import DOOR, START, Maze

@@ -8,11 +8,11 @@ from tempter.checking.problems.layouts import random_shape
 from tempter.checking.problems.maze_cases import (
     JUDGE_STEPS,
     corner_to_corner,
+    feasible_lengths,
     most_steps,
     random_layout,
     telling_steps,
 )
-from tempter.checking.problems.maze_oracle import feasible_lengths
 from tempter.judge import maze_causes, maze_faults
 from tempter.judge.plan import TestPlan
 from tempter.judge.runner import Batch

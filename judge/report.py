@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
-from tempter.checking.problems.grid import AnyGridProblem, Record
+from tempter.checking.problem import Record
+from tempter.checking.problems.grid import AnyGridProblem
 from tempter.judge.execution.crashes import CrashKind, CrashLine, CrashSite
 from tempter.judge.execution.program import CannotRun, Obstacle
 from tempter.puzzles.grid import AnyPuzzle, Cell, Solution

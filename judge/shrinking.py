@@ -78,11 +78,14 @@ class _Reruns(Generic[P]):
             )
 
     def _shrink(self, deadline: Deadline) -> None:
-        cases, size = self._best.cases, self._session.plan.kind.size
-        shrink_sequence(cases, self._propose, size, self._fails, deadline, self._passed_in_one_run)
+        def is_over() -> bool:
+            return deadline.remaining <= 0
+
+        cases, passing = self._best.cases, self._passed_in_one_run
+        shrink_sequence(cases, self._propose, self._fails, is_over, passing, key=lambda case: case)
 
     def _propose(self, case: P) -> Iterator[P]:
-        return filter(self._session.format.asks, self._session.plan.kind.smaller(case))
+        return filter(self._session.format.asks, self._session.plan.kind.shrink(case))
 
     def _passed_in_one_run(self, candidates: Sequence[P]) -> int:
         """Return how many of the candidates, from the first, one launch rules out."""

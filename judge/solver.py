@@ -29,6 +29,7 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
     def __init__(self, program: Program, convention: Convention) -> None:
         self.name, self.program, self.convention = program.name, program, convention
         self.format = convention.format
+        self.files = list(program.helpers)
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         """Decline what its format cannot say."""

@@ -13,28 +13,19 @@ from inspect import getmodule
 from operator import or_
 from typing import Any
 
-from tempter.puzzles.grid import AnyPuzzle, Solution
+from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
 from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Solver
+from tempter.solvers.returned import requiring_rules_read
 
 Maker = Callable[..., Any]
 """A solver's class, an engine's class or an encoder. Its keyword-only parameters are options."""
 Theirs = Maker | Solver[Any, Any]
 """What a user may give as a solver, other than a name."""
 
-_METHODS = {
-    "solutions": Ability.LIST,
-    "count": Ability.COUNT,
-    "count_any_length": Ability.COUNT_ANY_LENGTH,
-    "count_by_length": Ability.COUNT_BY_LENGTH,
-    "export": Ability.EXPORT,
-}
-_SWITCHES = {
-    "delegates": Ability.DELEGATE,
-    "heuristic": Ability.GIVE_UP,
-    "claims_only": Ability.CLAIM,
-    "limits_copies": Ability.LIMIT_COPIES,
-}
+_METHODS = {"solutions": Ability.LIST, "count": Ability.COUNT}
+
+_INHERITED = Ability.LIST | Ability.COUNT | Ability.GIVE_UP | Ability.LIMIT_COPIES
 
 
 def is_usable(theirs: object) -> bool:
@@ -77,8 +68,8 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
     def __init__(self, name: str, theirs: Any) -> None:
         self.name, self._theirs = name, theirs
         found = [ability for method, ability in _METHODS.items() if _defines(theirs, method)]
-        found += [ability for switch, ability in _SWITCHES.items() if getattr(theirs, switch, None)]
-        inherited = theirs.abilities if isinstance(theirs, BaseSolver) else Ability(0)
+        found += [Ability.LIMIT_COPIES] if getattr(theirs, "limits_copies", False) else []
+        inherited = theirs.abilities & _INHERITED if isinstance(theirs, BaseSolver) else Ability(0)
         self.abilities = reduce(or_, found, inherited)
         # The verifier catches a solution that lays too many copies. Nothing would catch a count.
         if Ability.COUNT not in self.abilities:
@@ -87,7 +78,7 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         with redirect_stdout(sys.stderr):
             reason: str | None = self._theirs.declines(puzzle)
-        return reason or super().declines(puzzle)
+        return reason or (super().declines(puzzle) if isinstance(puzzle, Puzzle) else None)
 
     def polls_deadline(self, puzzle: AnyPuzzle) -> bool:
         polls = getattr(self._theirs, "polls_deadline", False)  # A flag, or a test of the puzzle.
@@ -95,28 +86,19 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
             return bool(polls(puzzle) if callable(polls) else polls)
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), requiring_rules_read(puzzle):
             result = self._theirs.solve(puzzle, limits)
         if not isinstance(result, Result):
             raise TypeError(f"solve() must return a Result, not {type(result).__name__}")
         return result
 
     def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
-        yield from self._theirs.solutions(puzzle, limits)
+        with requiring_rules_read(puzzle):
+            yield from self._theirs.solutions(puzzle, limits)
 
     def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
-        return int(self._theirs.count(puzzle, limits, progress))
-
-    def count_any_length(self, maze: AnyPuzzle, limits: Limits, progress: Progress) -> int:
-        return int(self._theirs.count_any_length(maze, limits, progress))
-
-    def count_by_length(
-        self, maze: AnyPuzzle, limits: Limits, progress: Progress
-    ) -> dict[int, int]:
-        return dict(self._theirs.count_by_length(maze, limits, progress))
-
-    def export(self, puzzle: AnyPuzzle) -> str:
-        return str(self._theirs.export(puzzle))
+        with requiring_rules_read(puzzle):
+            return int(self._theirs.count(puzzle, limits, progress))
 
 
 def _defines(theirs: object, method: str) -> bool:

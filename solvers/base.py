@@ -4,7 +4,7 @@ A user's solver need not subclass this: `adapting.py` wraps it in one that does.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from enum import Flag, auto
 from typing import Any, Generic, TypeVar
 
@@ -47,6 +47,10 @@ class BaseSolver(ABC, Generic[P, S]):
     lineage: Lineages = frozenset()
     home = ""
     """For a user's solver, the top-level module that defines it. Ours have none."""
+    words: Set[str] = frozenset()
+    """For a model that is text, the names in it. They tell which rules it reads."""
+    files: Sequence[str] = ()
+    """For a program, its files other than the one that names it."""
 
     @abstractmethod
     def solve(self, puzzle: P, limits: Limits) -> Result[S]:

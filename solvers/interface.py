@@ -1,7 +1,6 @@
 """The one interface that every solver meets, and what it returns."""
 
 import math
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,15 +9,13 @@ from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 from tempter.puzzles.errors import InvalidSolution, check_seconds, plain
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.solvers import clock
+from tempter.solvers.lineage import is_users
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 S = TypeVar("S")
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done."""
-
-_LIBRARIES = {"tempter", "ortools", "pysat", "networkx", "numpy", "cpmpy", "z3", "clingo"}
-_LIBRARIES |= sys.stdlib_module_names - {"__main__"}
 
 
 class Status(StrEnum):
@@ -82,8 +79,7 @@ def _place(error: BaseException) -> str:
     from traceback import walk_tb
 
     frames = list(walk_tb(error.__traceback__))
-    packages = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames)
-    own = [at for at, package in zip(frames, packages, strict=True) if package not in _LIBRARIES]
+    own = [(frame, line) for frame, line in frames if is_users(frame)]
     if not frames:
         return ""
     frame, line = (own or frames)[-1]
@@ -132,7 +128,11 @@ class Deadline:
         if self._polls > self.effort:
             raise Undecided("the limit on its effort was reached")
         if clock.now() - self._started > self._seconds:
-            raise out_of_time(self._seconds)
+            raise self.expiry()
+
+    def expiry(self) -> OutOfTime:
+        """Return what to raise once the time is up."""
+        return out_of_time(self._seconds)
 
 
 def out_of_time(seconds: float | None) -> OutOfTime:

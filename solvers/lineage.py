@@ -3,8 +3,14 @@
 The puzzle types, the engines and the public building blocks of `tempter.models` give no lineage.
 """
 
+import os
+import sys
 from enum import Enum
 from functools import cache
+from types import FrameType
+
+STANDARD_FOLDER = os.path.dirname(os.__file__)  # noqa: PTH120
+_STANDARD_LIBRARY = sys.stdlib_module_names - {"__main__"}
 
 
 class Lineage(Enum):
@@ -51,3 +57,24 @@ def lineage_of(module: str) -> Lineages:
         return frozenset()
     dotted = f"{module}."
     return frozenset(each for each in Lineage if any(f".{part}." in dotted for part in each.value))
+
+
+def is_library_file(file: str) -> bool:
+    """Return whether a file is Python's own, or belongs to an installed package."""
+    return file.startswith(("<frozen", STANDARD_FOLDER)) or "-packages/" in file
+
+
+def is_users_code(module: str, file: str, home: str = "") -> bool:
+    """Return whether code is neither tempter's nor a library's.
+
+    `home` is the package of the user's solver, which is theirs even if it is installed.
+    """
+    package = module.partition(".")[0]
+    if package == "tempter" or package in _STANDARD_LIBRARY:
+        return False
+    return package == home or not is_library_file(file)
+
+
+def is_users(frame: FrameType, home: str = "") -> bool:
+    """Return whether a frame is running the user's code."""
+    return is_users_code(str(frame.f_globals.get("__name__")), frame.f_code.co_filename, home)

@@ -1,6 +1,7 @@
 """One encoder plus one engine is one solver. So is a function that answers by itself."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +29,7 @@ from tempter.solvers.interface import (
     Undecided,
 )
 from tempter.solvers.missing import noticing_absence
-from tempter.solvers.returned import as_result
+from tempter.solvers.returned import as_result, requiring_rules_read
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
 _BYTES_PER_VARIABLE = 7000
@@ -81,7 +82,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def call(self, case: object) -> object:
         """Run the function, and return an Encoding if it made a model, or else its answer."""
-        with noticing_absence():
+        with noticing_absence(), requiring_rules_read(case) if self.home else nullcontext():
             returned = self.encoder(case, **self.options)
         if not (isinstance(returned, tuple) and len(returned) == 2):
             return returned

@@ -2,11 +2,14 @@
 
 import hashlib
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from importlib import metadata
 from inspect import getmodule
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import cloudpickle
 
@@ -15,6 +18,8 @@ from tempter.solvers.adapting import Theirs, is_usable
 from tempter.solvers.missing import NotInstalled, noticing_absence
 
 ENTRY_POINTS = "tempter.solvers"
+MODULE_PREFIX = "tempter_plugin_"
+_loaded = ContextVar[dict[Path, ModuleType]]("loaded")
 
 
 def installed(kind: str) -> dict[str, metadata.EntryPoint]:
@@ -25,6 +30,11 @@ def installed(kind: str) -> dict[str, metadata.EntryPoint]:
         if prefix in ("", kind):
             found[name] = point
     return found
+
+
+def installed_packages() -> set[str]:
+    """Return the top-level packages that hold the entry points."""
+    return {point.module.partition(".")[0] for point in metadata.entry_points(group=ENTRY_POINTS)}
 
 
 def from_package(kind: str, name: str) -> Theirs:
@@ -40,18 +50,36 @@ def from_package(kind: str, name: str) -> Theirs:
 
 
 def from_file(file: str, name: str) -> Theirs:
-    """Run a user's file, and take what it calls `name`."""
-    module = _run_file(Path(file))
+    """Run a user's file, and return the solver that it calls `name`."""
+    return _usable(find_in_file(file, name), name)
+
+
+def find_in_file(file: str, name: str) -> Any:
+    """Run a user's file, and return whatever it calls `name`."""
+    loaded = _loaded.get({})
+    if (path := Path(file).resolve()) not in loaded:
+        loaded[path] = _run_file(Path(file))
+    module = loaded[path]
     if name not in vars(module):
         defined = [key for key, value in vars(module).items() if getmodule(value) is module]
         raise unknown_name(f"name in {file}:", name, defined)
-    return _usable(vars(module)[name], name)
+    return vars(module)[name]
+
+
+@contextmanager
+def each_file_once() -> Iterator[None]:
+    """Let the names that are taken from one file share its classes and its variables."""
+    token = _loaded.set(_loaded.get({}))
+    try:
+        yield
+    finally:
+        _loaded.reset(token)
 
 
 def _usable(found: Theirs, name: str) -> Theirs:
     if not is_usable(found):
         raise InputError(
-            f"{name} is neither a function that returns an Encoding, "
+            f"{name} is neither a function that returns a model or an answer, "
             "nor a solver with declines() and solve()"
         )
     return found
@@ -60,7 +88,7 @@ def _usable(found: Theirs, name: str) -> Theirs:
 def _run_file(path: Path) -> ModuleType:
     with trying_to("read", path):
         source = path.read_bytes()
-    name = f"tempter_plugin_{hashlib.sha256(source).hexdigest()[:16]}"
+    name = f"{MODULE_PREFIX}{hashlib.sha256(source).hexdigest()[:16]}"
     module = ModuleType(name)
     module.__file__ = str(path.resolve())
     sys.modules[name] = module

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tempter.puzzles.errors import InputError, unknown_name, wrong_argument
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
-from tempter.solvers.base import AnySolver
+from tempter.solvers.base import AnySolver, BaseSolver
 from tempter.solvers.bridges import bridge_for
 from tempter.solvers.lineage import lineage_of
 from tempter.solvers.missing import Absent, NotInstalled, noticing_absence
@@ -103,6 +103,8 @@ def names(kind: str) -> list[str]:
 def find(kind: str, given: SolverLike) -> AnySolver:
     """The solver for `name:option=value,...`, `file.py:name`, `file.mzn`, or a user's object."""
     if not isinstance(given, str):
+        if isinstance(given, BaseSolver) and type(given).__module__.startswith("tempter."):
+            return given
         if not is_usable(given):
             raise wrong_argument("a solver", "a name, a function or a Solver", given)
         return adapted(name_of(given), given, {})

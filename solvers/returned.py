@@ -1,7 +1,10 @@
-"""What a plain function may return in answer to a puzzle, and what that means."""
+"""What a user's function may return in answer to a puzzle, and when that answer counts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from contextlib import contextmanager
 from reprlib import repr as briefly
+from types import FrameType
 from typing import Any
 
 from tempter.puzzles.board import Board, Tiling
@@ -9,7 +12,7 @@ from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.formats.labels import Labels
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.puzzles.maze import Maze, Path
-from tempter.solvers.interface import AnyResult, Result, Status, Undecided
+from tempter.solvers.interface import AnyResult, Declined, Result, Status, Undecided
 
 _WORDS = {"YES": True, "NO": False}
 
@@ -41,6 +44,43 @@ def as_result(puzzle: AnyPuzzle, returned: object) -> AnyResult:
         f"it returned {briefly(returned)}, and not an Encoding, True or False, a solution or None",
         Status.ERROR,
     )
+
+
+@contextmanager
+def requiring_rules_read(case: object) -> Iterator[None]:
+    """Raise Declined if the code that runs inside never mentions a rule that binds on the case.
+
+    Such code has answered another question, and no verifier could tell that from its NO.
+    """
+    wanted = _attributes_to_read(case) if isinstance(case, Board) else set()
+    if not wanted:
+        yield
+        return
+    read: set[str] = set()
+
+    def note(frame: FrameType, event: str, _: object) -> None:
+        module = str(frame.f_globals.get("__name__"))
+        if event == "call" and not module.startswith("tempter.puzzles"):
+            # A solver of ours that it calls honours the rules, or declines in turn.
+            read.update(wanted if module == "tempter.solvers.run" else frame.f_code.co_names)
+
+    earlier = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        yield
+    finally:
+        sys.setprofile(earlier)
+    if unread := wanted - read:
+        raise Declined(f"it does not read the board's `{min(unread)}`, so it cannot honour that")
+
+
+def _attributes_to_read(board: Board) -> set[str]:
+    """A board with room for just all the copies needs them all, with or without the rules."""
+    tiles = board.tiles
+    wanted = {"tiles"} if tiles.no_flips or tiles.no_turns else set()
+    if tiles.use_all and board.area != tiles.most_area:
+        wanted.add("gaps" if tiles.gaps else "use_all")
+    return wanted
 
 
 def _path(maze: Maze, cells: Iterable[Any]) -> Path | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
@@ -52,7 +52,7 @@ def unverified(
     """
     try:
         _require_accepted(solver, puzzle)
-        if not stop and _runs_here(solver, puzzle, limits):
+        if not stop and runs_here(solver, puzzle, limits):
             return _timed(solver, puzzle, limits)
 
         from tempter.solvers import worker  # Slow to load, and often not needed.
@@ -77,7 +77,7 @@ def narrow(
     try:
         _require_accepted(solver, maze, Ability.LONGEST)
         task = partial(_emit_brackets, solver, maze, limits, known)
-        if not stop and _runs_here(solver, maze, limits):
+        if not stop and runs_here(solver, maze, limits):
             return task(listen)
 
         from tempter.solvers import worker
@@ -154,7 +154,8 @@ def _require_accepted(solver: AnySolver, puzzle: AnyPuzzle, task: Ability | None
         raise Undecided(reason, Status.UNSUPPORTED)
 
 
-def _runs_here(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> bool:
+def runs_here(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> bool:
+    """Return whether the solver will stop by itself, and so needs no process to be killed."""
     if Ability.DELEGATE in solver.abilities:
         return True
     small = puzzle.height * puzzle.width <= _MOST_CELLS_FOR_POLLING
@@ -167,12 +168,20 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
         result = solver.solve(puzzle, limits)
     except Undecided as failure:
         result = failure.as_result(puzzle)
-    seconds = result.solve_seconds if result.seconds else clock.elapsed
-    status, reason = Status(result.status), result.reason
+    return complete(result, solver, puzzle, limits, clock.elapsed)
+
+
+def complete(
+    result: AnyResult, solver: AnySolver, puzzle: Any, limits: Limits, elapsed: float
+) -> AnyResult:
+    """Return what a solver gave with its name and its time, or as unknown if it came late."""
+    seconds = result.solve_seconds if result.seconds else elapsed
+    status, reason, cause = Status(result.status), result.reason, result.cause
     # A late NO may be a search that was cut off, so no late answer is believed.
     late = limits.seconds is not None and result.build_seconds + seconds > limits.seconds
     if late and status in (Status.FEASIBLE, Status.INFEASIBLE):
-        status, reason = Status.UNKNOWN, str(out_of_time(limits.seconds))
+        cause = out_of_time(limits.seconds)
+        status, reason = Status.UNKNOWN, str(cause)
     return replace(
         result,
         puzzle=puzzle,
@@ -180,6 +189,7 @@ def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = Non
         solution=result.solution if status is Status.FEASIBLE else None,
         solver=result.solver or solver.name,
         reason=reason,
+        cause=cause,
         solve_seconds=seconds,
     )
 
@@ -234,13 +244,21 @@ def _in_time(
     return done
 
 
-def _verified(puzzle: Puzzle[S], offered: S | Solution | None) -> S:
+def as_solution(puzzle: Puzzle[S], offered: object) -> S:
+    """Return what a solver gave, in the type of the puzzle's solutions. Raises InvalidSolution."""
+    if offered is None:
+        raise InvalidSolution("it said YES and gave none")
+    if not isinstance(offered, Iterable):
+        raise InvalidSolution(f"a solution is a list, not {type(offered).__name__}")
     try:
-        if offered is None:
-            raise InvalidSolution("it said YES and gave none")
-        if not isinstance(offered, Iterable):
-            raise InvalidSolution(f"a solution is a list, not {type(offered).__name__}")
-        puzzle.verify(solution := puzzle.as_solution(offered))
+        return puzzle.as_solution(offered)
     except (OverflowError, TypeError, ValueError) as fault:
+        raise InvalidSolution(str(fault)) from None
+
+
+def _verified(puzzle: Puzzle[S], offered: object) -> S:
+    try:
+        puzzle.verify(solution := as_solution(puzzle, offered))
+    except InvalidSolution as fault:
         raise GaveInvalid.because(fault) from None
     return solution

@@ -19,13 +19,13 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
 from types import CodeType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
 from tempter.puzzles.errors import InputError
 from tempter.solvers import clock
-from tempter.solvers.interface import Status, Undecided, as_undecided, out_of_time
+from tempter.solvers.interface import OutOfTime, Status, Undecided, as_undecided, out_of_time
 from tempter.solvers.sessions import Session
 
 T = TypeVar("T")
@@ -44,6 +44,29 @@ _alive: set["_Worker"] = set()
 _stopping = threading.Lock()
 
 
+class Alarm(NamedTuple):
+    """A task emits this to set its own time limit anew, from now. None is no limit."""
+
+    seconds: float | None
+    step: int | None = None
+    """What it is about to do, for the caller to read if it is killed."""
+
+
+class Lost(Undecided):
+    """The worker died, or was killed at the time limit."""
+
+
+class _Killed(Lost, OutOfTime):
+    pass
+
+
+def dumps(value: object) -> bytes:
+    """Pickle a value. Functions and classes that a worker could not import travel as code."""
+    buffer = io.BytesIO()
+    _Pickler(buffer).dump(value)
+    return buffer.getvalue()
+
+
 def stream(
     task: Callable[[Emit], T], seconds: float | None = None, stop: threading.Event | None = None
 ) -> Generator[Any, None, T]:
@@ -52,12 +75,11 @@ def stream(
     The clock starts once the task is loaded, so imports and compilation are free.
     Raises Undecided if the time runs out, the task raises, the worker dies, or `stop` is set.
     """
-    request = io.BytesIO()
-    _Pickler(request).dump(task)
-    worker = _hire()
+    request = dumps(task)
+    worker = _acquire()
     rested = False
     try:
-        worker.send((sys.path, _folder(), request.getvalue()))
+        worker.send((sys.path, _folder(), request))
         end, left = math.inf, (seconds or math.inf) + GRACE_SECONDS
         while (message := worker.receive(end, stop)) is not None:
             event, value = message
@@ -66,6 +88,10 @@ def stream(
             elif event == "paused":
                 end, left = math.inf, end - time.monotonic()
             elif event == "emitted":
+                if isinstance(value, Alarm):
+                    seconds = value.seconds
+                    left = (seconds or math.inf) + GRACE_SECONDS
+                    end = time.monotonic() + left
                 yield value
             else:
                 rested = True
@@ -73,12 +99,12 @@ def stream(
                     raise value
                 returned: T = value
                 return returned
-        raise out_of_time(seconds)
+        raise _Killed(str(out_of_time(seconds)))
     finally:
         if rested:
             _idle.append(worker)
         else:
-            worker.dismiss()
+            worker.close()
 
 
 def call(
@@ -119,7 +145,13 @@ class _Worker:
             stdin=subprocess.DEVNULL,
             stdout=2,  # Whatever a solver prints must not mix with the answers.
             pass_fds=[theirs.fileno()],
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "TMPDIR": scratch},
+            # With a fixed hash seed, a model that loops over a set is the same in every worker.
+            env={
+                "OPENBLAS_NUM_THREADS": "1",
+                "PYTHONHASHSEED": "0",
+                **os.environ,
+                "TMPDIR": scratch,
+            },
             start_new_session=True,
         )
         self._session = Session(self._process.pid, scratch)
@@ -146,25 +178,25 @@ class _Worker:
         except (EOFError, OSError):
             code = self._process.wait()
             how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
-            raise Undecided(f"its process died ({how})", Status.ERROR) from None
+            raise Lost(f"its process died ({how})", Status.ERROR) from None
         return None
 
     def kill(self) -> None:
         self._session.end()
         self._process.wait()
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         self.kill()
         _alive.discard(self)
         self._connection.close()
 
 
-def _hire() -> _Worker:
+def _acquire() -> _Worker:
     if _stopping.locked():
         raise Undecided("the run was stopped")
     with suppress(IndexError):
         while not (worker := _idle.pop()).running:
-            worker.dismiss()
+            worker.close()
         return worker
     worker = _Worker()
     if _stopping.locked():  # It began just too late to be killed with the others.

@@ -9,16 +9,15 @@ from random import Random
 from typing import Any, Literal, overload
 from warnings import warn
 
-from tempter.checking.cases.families import DEFAULT_SIDES, family_cases
+from tempter.checking.problems.enumerating import DEFAULT_SIDES, Exhaustive, family_cases
 from tempter.checking.problems.grid import AnyGridProblem
 from tempter.checking.problems.lookup import find_problem
-from tempter.checking.search.sources import Exhaustive
 from tempter.files import open_lines
 from tempter.judge.checker import plan_for
 from tempter.puzzles import formats
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, whole_number, wrong_argument
-from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.puzzles.grid import MAX_SIDE
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet, as_tile_set
 
@@ -64,12 +63,7 @@ def generate(
     >>> len(list(generate("board", exhaustive=(2, 2))))
     16
     """
-    if sum(source is not None for source in (random, family, exhaustive)) > 1:
-        raise InputError("give only one of random, family and exhaustive")
-    if sizes is not None and family is None:
-        raise InputError("sizes only mean something with a family")
-    if max_side is not None and (family or exhaustive):
-        raise InputError("a largest side only means something for random cases")
+    check_sources(random, family, exhaustive, sizes, max_side)
     seed = whole_number("seed", seed)
     tile_set = None if tiles is None else as_tile_set(tiles)
     maker = find_problem(kind, tile_set)
@@ -80,7 +74,11 @@ def generate(
         cases = family_cases(maker, family, DEFAULT_SIDES if sizes is None else sizes, seed)
         return filter(judge.asks, cases) if judge else cases
     if exhaustive is not None:
-        return _every_case(maker, exhaustive)
+        return (
+            case
+            for shard in exhaustive_source(maker, exhaustive).shards()
+            for case in shard.cases()
+        )
     count = whole_number("random", DEFAULT_CASES if random is None else random, 1, sys.maxsize)
     return islice(maker.random(Random(seed), _checked_side(maker, max_side)), count)
 
@@ -94,9 +92,23 @@ def _checked_side(kind: AnyGridProblem, max_side: int | None) -> int:
     return side
 
 
-def _every_case(kind: AnyGridProblem, size: tuple[int, int]) -> Iterator[AnyPuzzle]:
+def exhaustive_source(
+    kind: AnyGridProblem, size: tuple[int, int], skip_symmetric: bool = False
+) -> Exhaustive:
+    """Return the source of every case up to `(rows, columns)`."""
     if not isinstance(size, tuple | list) or len(size) != 2:
         raise wrong_argument("exhaustive", "(rows, columns)", size)
     height, width = (whole_number("a side", side, 2, MAX_SIDE) for side in size)
-    source = Exhaustive.up_to(kind, height, width)
-    return (case for shard in source.shards() for case in shard.cases())
+    return Exhaustive.up_to(kind, height, width, skip_symmetric)
+
+
+def check_sources(
+    random: object, family: object, exhaustive: object, sizes: object, max_side: object
+) -> None:
+    """Refuse arguments for generated cases that do not go together."""
+    if sum(source is not None for source in (random, family, exhaustive)) > 1:
+        raise InputError("give only one of random, family and exhaustive")
+    if sizes is not None and family is None:
+        raise InputError("sizes only mean something with a family")
+    if max_side is not None and (family or exhaustive):
+        raise InputError("a largest side only means something for random cases")

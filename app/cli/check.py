@@ -15,8 +15,8 @@ import click
 from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
+from tempter.checking.problems.enumerating import Exhaustive
 from tempter.checking.problems.lookup import find_problem
-from tempter.checking.search.sources import Exhaustive
 from tempter.cli import campaigns, findings, options, outputs, suites
 from tempter.cli.console import Exit, note, progress, say, wants_colour, write, write_json
 from tempter.files import write_file
@@ -185,7 +185,7 @@ class CheckRequest:
         if not (self.file or self.exhaustive):
             campaigns.announce(seed)
         jobs = self.jobs or min(os.cpu_count() or 1, 1024 if self.exhaustive else len(programs))
-        campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs))
+        campaign = Campaign(jobs, self.cluster, self.journal, self._code(programs), note)
         grader = Grader(checker, campaign, self._identity(programs, seed), crashed)
         kind, usual_format = checker.plan.kind, checker.plan.formats(None, None)[0].name
         kind.solvable(kind.samples())  # Compiles the oracle once, not in each worker.
@@ -221,7 +221,7 @@ class CheckRequest:
 
     def _code(self, programs: Sequence[Program]) -> UsersCode:
         named = [*(program.name for program in programs), str(self.file or "")]
-        return UsersCode(self.kind, named, [name for each in programs for name in each.helpers])
+        return UsersCode(named, [name for each in programs for name in each.helpers])
 
     def replay(self, program: str, file: Path) -> str:
         """Return the command that runs this program on this saved input again."""

@@ -5,15 +5,18 @@ from typing import Any
 
 import click
 
-from tempter.cli import campaigns, contest, disagreements, outputs
+from tempter.api import testing
+from tempter.checking.search.report import LOSS
+from tempter.cli import campaigns, disagreements, outputs
 from tempter.cli.console import Exit, note, say, write, write_json
+from tempter.cli.crosscheck import CommandLine, arguments
 from tempter.files import write_file
 from tempter.reports import comparison
 from tempter.reports.table import Table
 
 
 @click.command("compare", cls=outputs.Writing)
-@contest.arguments
+@arguments
 @campaigns.csv
 @campaigns.html
 @click.option("--svg", type=outputs.PAGE, help="Write the cactus plot.")
@@ -27,11 +30,10 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
       tempter compare maze --family tight --sizes 4-6 --solver cpsat --solver sat
       tempter compare board --family mutilated --sizes 4,6,8 --html compare.html
     """
-    match = contest.Contest(**given)
-    campaigns.require_one_output(match.as_json, as_csv)
-    report, _ = match.run(measure=True)
-    measured = comparison.Comparison(report, match.limits.seconds or 0)
-    if match.as_json:
+    line = CommandLine(**given)
+    campaigns.require_one_output(line.as_json, as_csv)
+    measured = line.run(testing.compare)
+    if line.as_json:
         for row in measured.rows:
             write_json(row)
     elif as_csv:
@@ -45,12 +47,15 @@ def command(as_csv: bool, html: Path | None, svg: Path | None, **given: Any) -> 
         print_table(
             table.only("solver", "solved", "timed out", "YES", "YES time", "NO", "NO time", "PAR-2")
         )
-        say(f"\n{report.summary}\n{comparison.LEGEND}")
-    for found in report.disagreements:
-        disagreements.present(match, found, quiet=match.as_json or as_csv)
+        say(f"\n{measured.report.summary}\n{comparison.LEGEND}")
+    presenter = line.presenter(line.as_json or as_csv)
+    for found in measured.report.disagreements:
+        presenter.present(found)
+    for found in measured.report.lost:
+        presenter.present(found, LOSS)
     if html:
         write_file(html, measured.page())
         note(f"wrote {html}")
     if svg:
         write_file(svg, measured.plots()["cactus"].as_svg())
-    return disagreements.exit_code(report)
+    return disagreements.exit_code(measured.report)

@@ -1,111 +1,240 @@
-"""Showing what a contest between solvers found."""
+"""Saving and showing the counterexamples of a cross-check."""
 
-from dataclasses import asdict
+import base64
+import io
+import json
+import pickle
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
-from tempter.checking.crosscheck.engines import formula_behind
-from tempter.checking.crosscheck.findings import Disagreement
-from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.formulas.asking import Outcome
-from tempter.cli import findings, formulas, options
+from tempter.checking.problem import Candidate, Problem, Record
+from tempter.checking.problems.grid import GridProblem
+from tempter.checking.search.counterexample import Counterexample, Fault
+from tempter.checking.search.report import Crosscheck
+from tempter.cli import findings, options
 from tempter.cli.campaigns import command_line
-from tempter.cli.console import Exit, draw, note, say
-from tempter.cli.contest import DEFAULT_LIMITS, Contest
+from tempter.cli.console import Exit, draw, note, say, wants_colour, write
+from tempter.files import read_text
 from tempter.puzzles.board import Board
-from tempter.puzzles.drawing import Picture, as_text
-from tempter.puzzles.formats import as_input
+from tempter.puzzles.errors import InputError, plain
 from tempter.puzzles.tiles import L_TROMINO
 from tempter.reports.verdicts import quoted
+from tempter.solvers import registry
+from tempter.solvers.plugins import MODULE_PREFIX
 
-
-def present(
-    match: Contest, found: Disagreement, quiet: bool, heading: str = ""
-) -> dict[str, object]:
-    """Save a disagreement, show it unless the output is for a machine, and describe it."""
-    text = as_input(found.puzzle)
-    file = findings.keep(match.out, match.kind, text)
-    replay = _replay(match, found, file or "FILE")
-    if quiet:
-        note(f"{found.message}. Repeat with: {replay}")
-    else:
-        heading = heading or ("Crash:" if found.crash else "Disagreement:")
-        say(f"\n{heading} {found.message}")
-        say(quoted("Input", text))
-        _illustrate(found)
-        if found.blame:
-            say(f"{found.accusation()}\n")
-        if file:
-            say(f"Saved as: {file}")
-        say(f"Repeat with: {replay}")
-        suspect = found.suspects[0]
-        if file and suspect.startswith("sat:"):
-            export = command_line("export", match.kind, file, solver=suspect, **_tiles(found))
-            say(f"Its formula: {export}")
-    saved = {"input": text, "file": file and str(file), "replay": replay}
-    failure = formula_behind(found, match.limits)
-    evidence = {**_evidence(found), "formula": failure and formulas.present(match, failure, quiet)}
-    return {"suspects": found.suspects, "message": found.message, **saved, **evidence}
-
-
-def _evidence(found: Disagreement) -> dict[str, object]:
-    blame = [{**asdict(each), "source": each.source} for each in found.blame]
-    evidence: dict[str, object] = {"blame": blame, "solution": None, "assignment": None}
-    if found.solution is not None:
-        parts = {found.puzzle.solution_name: list(found.solution)}
-        evidence["solution"] = {"solver": found.witness, **parts}
-    if wrong := found.assignment:
-        drawing = wrong.picture and as_text(wrong.picture)
-        told = {"solver": wrong.solver, "rule": wrong.rule, "facts": wrong.facts}
-        evidence["assignment"] = {**told, "drawing": drawing}
-    return evidence
+_MOST_CLAUSES_SHOWN = 30
 
 
 def exit_code(report: Crosscheck) -> Exit:
-    """The worst of what it found, once any shard that crashed has been mentioned."""
+    """Return the worst of what it found, once any shard that crashed has been mentioned."""
     for crash in report.crashes:
         note(crash)
-    codes = [Exit.FAULT if found.crash else Exit.WRONG for found in report.disagreements]
-    outcomes = [each.reply.outcome for each in report.formulas]
-    codes += [Exit.FAULT if each is Outcome.CRASH else Exit.WRONG for each in outcomes]
-    if report.crashes:
-        codes.append(Exit.FAULT)
-    if report.unknown:
-        codes.append(Exit.INCONCLUSIVE)
-    return Exit.worst(codes)
-
-
-def _illustrate(found: Disagreement) -> None:
-    drawings: list[tuple[str, Picture | None]] = list(found.drawings())
-    answers = {result.answer for result in found.results if result.solver not in found.suspects}
-    if answers == {"NO"} and not found.crash:
-        why, drawn = findings.why_no(found.puzzle)
-        drawings.append((f"Why NO: {why}", drawn))
-    for caption, drawing in drawings:
-        say(f"\n{caption}")
-        if drawing:
-            draw(drawing)
-
-
-def _replay(match: Contest, found: Disagreement, file: Path | str) -> str:
-    names = [result.solver for result in found.results] or found.suspects
-    return command_line(
-        "crosscheck",
-        match.kind,
-        file,
-        solver=[name for name in names if name not in match.commands],
-        cmd=[name for name in names if name in match.commands],
-        sandbox=bool(match.sandbox),
-        no_sandbox=match.sandbox is False,
-        format=match.format_name,
-        input_template=match.template,
-        **_tiles(found),
-        time_limit=None if match.limits == DEFAULT_LIMITS else match.limits.seconds,
-        solutions=found.question == "solutions",
-        counts=found.question == "counts",
-        up_to_symmetry=found.up_to_symmetry,
+    codes = [
+        Exit.FAULT if each.is_crash else Exit.WRONG
+        for each in (*report.disagreements, *report.formulas)
+    ]
+    return Exit.worst(
+        [*codes, *[Exit.FAULT] * bool(report.crashes), *[Exit.INCONCLUSIVE] * report.is_doubtful]
     )
 
 
-def _tiles(found: Disagreement) -> dict[str, str | int | None]:
-    tiles = found.puzzle.tiles if isinstance(found.puzzle, Board) else L_TROMINO
-    return options.tile_options(None if tiles == L_TROMINO else tiles)
+@dataclass(frozen=True)
+class Presenter:
+    """Saves each finding, shows it unless the output is for a machine, and describes it as JSON."""
+
+    kind: str
+    out: Path
+    commands: Sequence[str]
+    repeat: Callable[..., str]
+    quiet: bool
+    search: str | None
+    """The command that repeats the whole search, if it was one."""
+
+    def present(self, found: Counterexample, heading: str = "") -> Record:
+        """Return the finding's JSON."""
+        problem, text = found.problem, found.describe_cases()
+        is_grid, is_formula = (
+            isinstance(problem, GridProblem),
+            problem.is_built_in and not isinstance(problem, GridProblem),
+        )
+        if problem.is_built_in:
+            file = findings.keep(
+                self.out, *((self.kind, text) if is_grid else ("formula", text, ".cnf"))
+            )
+        else:
+            file = findings.keep(self.out, type(problem).__name__, _as_saved(found), ".json")
+        replay = self._replay(found, file or "FILE")
+        record = {
+            "suspects": found.suspects,
+            "message": found.message,
+            "input": text,
+            "file": file and str(file),
+            "replay": replay,
+        }
+        record |= self._describe_formula(found, file) if is_formula else _describe_evidence(found)
+        if self.quiet:
+            note(f"{found.message}. Repeat with: {replay}")
+        else:
+            say(
+                f"\n{heading or ('Crash:' if found.is_crash else 'Wrong answer:' if is_formula else 'Disagreement:')} {found.message}"
+            )
+            (_show_formula if is_formula else _show_case)(found, record)
+            say(f"Repeat with: {replay}")
+            if file and is_grid and found.suspects[0].startswith("sat:"):
+                say(
+                    f"Its formula: {command_line('export', self.kind, file, solver=found.suspects[0], **_tiles(found))}"
+                )
+        return (
+            record
+            if is_formula
+            else record | {"formula": found.formula and self.present(found.formula)}
+        )
+
+    def _replay(self, found: Counterexample, file: Path | str) -> str:
+        if self.search and not found.repeats_alone:
+            return self.search
+        names = found.solvers if isinstance(found.problem, GridProblem) else found.suspects
+        return self.repeat(
+            self.kind,
+            file,
+            solver=[name for name in names if name not in self.commands],
+            cmd=[name for name in names if name in self.commands],
+            **_tiles(found),
+            solutions=found.question == "solutions",
+            counts=found.question == "counts",
+            up_to_symmetry=found.up_to_symmetry,
+        )
+
+    def _describe_formula(self, found: Counterexample, file: Path | None) -> Record:
+        model = found.case.assignment if found.fault is Fault.WRONG_NO else None
+        text = model and " ".join(map(str, ["v", *model, 0]))
+        model_file = text and file and findings.save(file.with_suffix(".model"), f"{text}\n")
+        program = registry.find(self.kind, found.suspects[0]).engine.find_program()  # type: ignore[attr-defined]
+        command = shlex.join([*program.command, str(file or "FILE.cnf")])
+        return {
+            "command": command,
+            "clauses": len(found.case.clauses),
+            "model": model,
+            "model_file": model_file and str(model_file),
+        }
+
+
+def _describe_evidence(found: Counterexample) -> Record:
+    blame = [{**asdict(each), "source": each.source} for each in found.blame]
+    evidence: Record = {"blame": blame, "solution": None, "assignment": None}
+    if found.solution is not None:
+        is_grid = isinstance(found.problem, GridProblem)
+        parts = (
+            {found.case.solution_name: list(found.solution)}
+            if is_grid
+            else {"values": _as_json(found.solution)}
+        )
+        evidence["solution"] = {"solver": found.reference, **parts}
+    if wrong := found.assignment:
+        drawing = wrong.figure and wrong.figure.as_text()
+        evidence["assignment"] = {
+            "solver": wrong.solver,
+            "rule": wrong.rule,
+            "facts": wrong.facts,
+            "drawing": drawing,
+        }
+    return evidence
+
+
+def _as_json(solution: Any) -> Any:
+    """Return a solution with text in place of whatever JSON cannot hold."""
+    if isinstance(solution, dict):
+        return {str(key): _as_json(each) for key, each in solution.items()}
+    if isinstance(solution, list | tuple):
+        return list(map(_as_json, solution))
+    return solution if isinstance(solution, int | float | str | None) else repr(solution)
+
+
+def _show_case(found: Counterexample, record: Record) -> None:
+    say(quoted("Input", record["input"]))
+    for caption, figure in found.figures():
+        say(f"\n{caption}")
+        write(
+            (
+                figure.as_text(wants_colour(sys.stdout))
+                if found.problem.is_built_in
+                else plain(figure.as_text())
+            )
+            + "\n\n"
+        )
+    if found.is_unsolvable and not found.is_crash and isinstance(found.problem, GridProblem):
+        why, drawn = findings.why_no(found.case)
+        say(f"\nWhy NO: {why}")
+        if drawn:
+            draw(drawn)
+    if found.blame:
+        say(f"{found.describe_blame()}\n")
+    if record["file"]:
+        say(f"Saved as: {record['file']}")
+
+
+def _show_formula(found: Counterexample, record: Record) -> None:
+    say(
+        f"Clauses: {len(found.first_found.clauses):,} at first, and {record['clauses']:,} once reduced."
+    )
+    if record["clauses"] <= _MOST_CLAUSES_SHOWN:
+        say(quoted("Formula", record["input"]))
+    for _, figure in found.figures():
+        say(f"A model, checked against every clause: {figure.as_text()}")
+    if record["file"]:
+        say(
+            f"Saved as: {record['file']}"
+            + (f", and the model as {record['model_file']}" if record["model_file"] else "")
+        )
+    say(f"Run it with: {record['command']}")
+
+
+def _tiles(found: Counterexample) -> dict[str, Any]:
+    is_board = found.problem.is_built_in and isinstance(found.case, Board)
+    return options.tile_options(
+        found.case.tiles if is_board and found.case.tiles != L_TROMINO else None
+    )
+
+
+def _as_saved(found: Counterexample) -> str:
+    """Return the cases of a user's problem, to read and to load.
+
+    A class from the user's file goes by its name alone, so that it still loads once that is mended.
+    """
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, part: object) -> str | None:
+            is_theirs = callable(part) and str(getattr(part, "__module__", "")).startswith(
+                MODULE_PREFIX
+            )
+            return getattr(part, "__qualname__", None) if is_theirs else None
+
+    buffer = io.BytesIO()
+    Pickler(buffer).dump([(each.case, each.hint) for each in (*found.earlier, found.candidate)])
+    saved = {
+        "cases": found.describe_cases().splitlines(),
+        "pickle": base64.b64encode(buffer.getvalue()).decode(),
+    }
+    return json.dumps(saved, indent=1) + "\n"
+
+
+def read_saved(file: str, problem: Problem) -> list[Candidate]:
+    """Return the cases that a finding was saved with."""
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, name: str) -> object:
+            return attrgetter(name)(sys.modules[type(problem).__module__])
+
+    text = read_text(file)
+    try:
+        pairs = Unpickler(io.BytesIO(base64.b64decode(json.loads(text)["pickle"]))).load()
+        return [Candidate(case, hint) for case, hint in pairs]
+    except Exception as error:
+        raise InputError(
+            f"{file} is no saved finding of this problem: {type(error).__name__}: {error}"
+        ) from None

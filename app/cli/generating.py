@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import click
 
 from tempter.api.cases import generate
-from tempter.checking.search.sources import parse_shape
+from tempter.checking.problems.enumerating import parse_shape
 from tempter.cli import campaigns, options
 from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle

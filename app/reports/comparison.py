@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from tempter.checking.crosscheck.report import Crosscheck
-from tempter.checking.problems.grid import Record
+from tempter.checking.problem import Record
+from tempter.checking.search.report import Crosscheck
 from tempter.reports.table import Row, Table
 
 if TYPE_CHECKING:

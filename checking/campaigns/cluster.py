@@ -7,6 +7,8 @@ ours on the worker's machine, which first shows that it would run the same code 
 
 import logging
 import pickle
+import sys
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -14,12 +16,10 @@ from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
-import cloudpickle
-
-from tempter.checking.campaigns.fingerprints import digest, own_version
-from tempter.checking.campaigns.imports import locate
+from tempter.checking.campaigns.fingerprints import digest, locate, own_version
 from tempter.checking.campaigns.pools import Halted, Job, Pool, in_worker
 from tempter.puzzles.errors import InputError
+from tempter.solvers import worker
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -37,7 +37,7 @@ _SECONDS_TO_ANSWER = 30
 
 @contextmanager
 def cluster_pool(address: str, modules: Modules) -> Iterator[Pool]:
-    """The workers of the scheduler at this address. Each must have these modules."""
+    """Give the workers of the scheduler at this address. Each must have these modules."""
     try:
         from distributed import Client
     except ImportError:
@@ -45,7 +45,10 @@ def cluster_pool(address: str, modules: Modules) -> Iterator[Pool]:
             "a cluster needs Dask, which is the extra `cluster`: "
             "run pip install '.[cluster]' in tempter's folder"
         ) from None
-    with _without_logging():
+    with (
+        _without_logging(),
+        warnings.catch_warnings(action="ignore"),
+    ):  # Of versions, which we check.
         try:
             client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -53,10 +56,22 @@ def cluster_pool(address: str, modules: Modules) -> Iterator[Pool]:
         try:
             if not client.nthreads():
                 raise InputError(f"the Dask scheduler at {address} has no workers: start some")
+            _require_same_python(client)
             yield _Cluster(client, address, modules)
         finally:
             with suppress(OSError):  # A scheduler that is gone cannot be told.
                 client.close(timeout=2)
+
+
+def _require_same_python(client: "Client") -> None:
+    """Refuse a worker on another Python, which would die of the first function that we sent it."""
+    for address, versions in client.get_versions()["workers"].items():
+        theirs = versions["host"]["python"].split(".")[:2]
+        if tuple(map(int, theirs)) != sys.version_info[:2]:
+            ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+            raise Halted(
+                f"the worker at {address} has Python {'.'.join(theirs)}, and we have {ours}. Install the same on every machine"
+            )
 
 
 class _Cluster(Pool):
@@ -69,8 +84,8 @@ class _Cluster(Pool):
 
     def submit(self, job: Job[R]) -> Future[R]:
         self._require_scheduler()
-        parcel = own_version(), dict(self._modules), cloudpickle.dumps(job)
-        future: Future[R] = self._executor.submit(_courier(), *parcel)
+        parcel = own_version(), dict(self._modules), worker.dumps(job)
+        future: Future[R] = self._executor.submit(_remote_call(), *parcel)
         return future
 
     def check(self, failure: Exception | None = None) -> None:
@@ -98,7 +113,7 @@ class _Cluster(Pool):
         return Halted(f"the Dask scheduler at {self._address} {how}")
 
 
-def _courier() -> Callable[[str, Modules, bytes], object]:
+def _remote_call() -> Callable[[str, Modules, bytes], object]:
     """A local function travels as code, so it runs even where tempter is missing or older."""
 
     def deliver(version: str, modules: Modules, job: bytes) -> object:

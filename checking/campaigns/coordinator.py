@@ -1,7 +1,7 @@
 """Running shards anywhere, and handing back their records in order, each exactly once."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -49,19 +49,31 @@ class Campaign:
     journal: Path | None = None
     code: UsersCode | None = None
     """It must be the same when a journal resumes, and on each worker of a cluster."""
+    notify: Callable[[str], None] = lambda remark: None
+    isolates: bool = True
+    """Whether a job needs a process of its own to run beside others. Some start theirs."""
+    lookahead: int | None = None
+    """The most jobs that may be under way at once."""
 
     @contextmanager
     def run(
         self, shards: Iterable[Job[R]], identity: Mapping[str, object], first: int = 0
     ) -> Iterator[Iterator[R | Crash]]:
-        """Each shard's JSON record or its Crash, in an order that no worker can change."""
+        """Give each shard's JSON record or its Crash, in an order that no worker can change."""
         with ExitStack() as stack:
             journal = None
             if self.journal:
                 journal = stack.enter_context(closing(Journal(self.journal, identity, self.code)))
             try:
                 pool = stack.enter_context(self._pool())
-                yield _Coordinator[R](pool, journal).records(enumerate(shards, first))
+                coordinator = _Coordinator[R](pool, journal)
+                yield coordinator.records(
+                    enumerate(shards, first), min(pool.backlog, self.lookahead or pool.backlog)
+                )
+                if journal and not coordinator.has_worked:
+                    self.notify(
+                        f"nothing was run anew: these results come from the journal {self.journal}"
+                    )
             except Halted as cause:
                 if not journal:
                     raise
@@ -70,7 +82,7 @@ class Campaign:
 
     def _pool(self) -> AbstractContextManager[Pool]:
         if not self.cluster:
-            return local_pool(self.jobs)
+            return local_pool(self.jobs, self.isolates)
 
         from tempter.checking.campaigns.cluster import cluster_pool
 
@@ -78,7 +90,7 @@ class Campaign:
 
 
 @dataclass(frozen=True)
-class _Attempt(Generic[R]):
+class _Try(Generic[R]):
     shard: int
     job: Job[R]
     number: int = 1
@@ -86,15 +98,15 @@ class _Attempt(Generic[R]):
 
 class _Coordinator(Generic[R]):
     def __init__(self, pool: Pool, journal: Journal | None) -> None:
-        self._pool, self._journal = pool, journal
-        self._running: dict[Future[R], _Attempt[R]] = {}
+        self._pool, self._journal, self.has_worked = pool, journal, False
+        self._running: dict[Future[R], _Try[R]] = {}
         self._finished: dict[int, R | Crash] = {}
 
-    def records(self, waiting: Iterator[tuple[int, Job[R]]]) -> Iterator[R | Crash]:
-        """Only a window of shards is in hand at once, so memory does not grow with the work."""
+    def records(self, waiting: Iterator[tuple[int, Job[R]]], backlog: int) -> Iterator[R | Crash]:
+        """Yield them in order. Only `backlog` are in hand, so memory does not grow with the work."""
         window = deque[int]()
         while True:
-            for shard, job in islice(waiting, self._pool.backlog - len(window)):
+            for shard, job in islice(waiting, backlog - len(window)):
                 window.append(shard)
                 self._begin(shard, job)
             if not window:
@@ -114,9 +126,10 @@ class _Coordinator(Generic[R]):
         if self._journal and (record := self._journal.get(shard)) is not None:
             self._finished[shard] = record
         else:
-            self._submit(_Attempt(shard, job))
+            self._submit(_Try(shard, job))
 
-    def _submit(self, attempt: _Attempt[R]) -> None:
+    def _submit(self, attempt: _Try[R]) -> None:
+        self.has_worked = True
         self._running[self._pool.submit(attempt.job)] = attempt
 
     def _collect(self, future: Future[R]) -> None:

@@ -1,72 +1,152 @@
-"""Digests of the code that a campaign runs, to notice that it has changed, or differs elsewhere."""
+"""Digests of what a campaign runs and reads, to notice that it has changed, or differs elsewhere."""
 
 import hashlib
+import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec, source_from_cache
 from pathlib import Path
+from traceback import walk_stack
 
-from tempter.checking.campaigns.imports import Module, imported_by_file, imported_with
-from tempter.solvers import bridges, plugins, registry
+from tempter.solvers.lineage import STANDARD_FOLDER, is_library_file, is_users
 
 _DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking", "judge"
-_INCLUDE = re.compile(r'\binclude\s*"([^"\n]+)"')
+_SYSTEM_FOLDERS = "/dev/", "/proc/", "/sys/"
+_listeners: list[tuple[Collection[str], set[str], set[str]]] = []
 
 
 @dataclass(frozen=True)
 class UsersCode:
     """What the user brought to a campaign."""
 
-    kind: str
     specs: Sequence[str]
-    """Solvers, programs and commands, as they were given. None given means every solver."""
-    helpers: Sequence[str] = ()
-    """The other files of programs that have several."""
+    """Problems, solvers, programs and commands, as they were given."""
+    opened: Collection[str] = ()
+    """The other files that they are known to use before the campaign begins."""
+    modules: Mapping[str, str | None] = field(default_factory=dict)
+    """What they import: each module with its file, or with None if any build of it will do."""
 
-    def files(self) -> dict[str, str]:
-        """The digest of each file that is named."""
+    def files(self) -> dict[str, str | None]:
+        """Return the digest of each file that is named."""
         return {word: digest(file) for word, file in named_files(self.specs).items()}
 
-    def imports(self) -> dict[str, str]:
-        """The digest of each plug-in, and of all that they and the named files bring in."""
-        found = {name: digest(module.path) for name, module in self._of_plug_ins().items()}
-        found |= {name: digest(Path(name)) for name in self.helpers}
-        for word, file in named_files(self.specs).items():
-            modules = imported_by_file(file) if file.suffix == ".py" else {}
-            paths = {name: module.path for name, module in modules.items()}
-            paths.update(included_by(file, set()))
-            found |= {f"{name}, which {word} uses": digest(path) for name, path in paths.items()}
-        return found
-
     def needed_by_workers(self) -> dict[str, str | None]:
-        """The modules that solvers import, with their digests. Any build of a library will do."""
-        modules = self._of_plug_ins()
-        for name in self._solver_names():
-            file, _, attribute = name.rpartition(":")
-            if attribute and file.endswith(".py"):
-                modules |= imported_by_file(Path(file))
-        return {
-            name: None if module.is_library else digest(module.path)
-            for name, module in modules.items()
-        }
+        """Return the digest of each module that a worker must have."""
+        return {name: file and digest(Path(file)) for name, file in self.modules.items()}
 
-    def _solver_names(self) -> list[str]:
-        return [registry.split(spec)[0] for spec in self.specs]
 
-    def _of_plug_ins(self) -> dict[str, Module]:
-        modules: dict[str, Module] = {}
-        for name, point in plugins.installed(self.kind).items():
-            if not self.specs or name in self._solver_names():
-                modules |= imported_with(point.module)
-        return modules
+@contextmanager
+def noting_files(homes: Collection[str]) -> Iterator[set[str]]:
+    """Collect the files that are read or imported inside, or are looked for in vain.
+
+    A library's count only if the user's code, whose packages are `homes`, led to them.
+    """
+    read, written = set[str](), set[str]()
+    if homes:
+        _listen()
+    _listeners.append((homes, read, written))
+    try:
+        yield read
+    finally:
+        _listeners.pop()
+        read -= written
+
+
+@cache
+def _listen() -> None:
+    _own_folders()  # It opens files itself, so the hook must find it ready.
+    sys.addaudithook(_note_file)  # It can never be removed, so there is only one.
+
+
+def _note_file(event: str, arguments: tuple[object, ...]) -> None:
+    if (
+        event not in ("open", "sqlite3.connect")
+        or not _listeners
+        or not isinstance(arguments[0], str | os.PathLike)
+    ):
+        return
+    (homes, read, written), file = _listeners[-1], os.path.abspath(arguments[0])  # noqa: PTH100
+    with suppress(ValueError):
+        file = source_from_cache(file)
+    is_standard = file.startswith(STANDARD_FOLDER) and "-packages/" not in file
+    if is_standard or file.startswith((*_SYSTEM_FOLDERS, *_own_folders())) or "__pycache__" in file:
+        return
+    if is_library_file(file) and not any(
+        is_users(frame, home) or f"/{home}/" in file
+        for frame, _ in walk_stack(sys._getframe())
+        for home in homes
+    ):
+        return
+    writes = isinstance(arguments[-1], int) and arguments[-1] & (os.O_WRONLY | os.O_RDWR)
+    (written if writes else read).add(file)
+
+
+@cache
+def _own_folders() -> tuple[str, ...]:
+    """Return where tempter is, where numba keeps its work, and where a worker has its scratch."""
+    packages = (
+        import_module(name).__path__[0]
+        for name in ("tempter", *(f"tempter.{each}" for each in _DECIDING_LAYERS))
+    )
+    scratch = [folder] if Path(folder := tempfile.gettempdir()).name.startswith("tempter-") else []
+    return tuple(
+        f"{each}/" for each in (*packages, *scratch, os.environ.get("NUMBA_CACHE_DIR", "/dev"))
+    )
+
+
+def fingerprint(files: Iterable[str]) -> dict[str, str | None]:
+    """Return the digest of each file. One below the working folder goes by its name from there."""
+    paths = (Path(each).absolute() for each in files)
+    names = (
+        path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in paths
+    )
+    return {str(name): digest(name) for name in names if not name.is_dir()}
+
+
+def find_recorded(key: str) -> Path:
+    """Return the file that a key of a journal's `imports` stands for.
+
+    A key is a path, or a module's name, or `NAME, which FILE uses` for one that may be beside FILE.
+    """
+    name, _, user = key.removesuffix(" uses").partition(", which ")
+    beside = Path(user).parent
+    if is_file(beside / name) or not re.fullmatch(r"[\w.]+", name):
+        return beside / name
+    found = locate(name, beside if user else None) or beside / name
+    is_library = user and is_library_file(str(found)) and found.name == "__init__.py"
+    return found.parent if is_library else found
+
+
+def locate(name: str, beside: Path | None = None) -> Path | None:
+    """Return a module's file, without running it or the packages that it is in."""
+    top, *rest = name.split(".")
+    roots = [beside / top] if beside else []
+    with suppress(ValueError):
+        if spec := find_spec(top):
+            roots += map(
+                Path, spec.submodule_search_locations or [str(spec.origin).removesuffix(".py")]
+            )
+    stems = (root.joinpath(*rest) for root in roots)
+    return next(
+        (
+            path
+            for stem in stems
+            for path in (stem / "__init__.py", Path(f"{stem}.py"), stem)
+            if path.is_file() or (path.is_dir() and not beside)
+        ),
+        None,
+    )
 
 
 def named_files(specs: Iterable[str]) -> dict[str, Path]:
-    """Each word of these solvers or commands that names a file or an installed program."""
+    """Return each word of these solvers or commands that names a file or an installed program."""
     found = {}
     for spec in specs:
         for word in (spec, *re.split(r"[:=,]", spec), *re.split(r"[\s:=,'\"]", spec)):
@@ -76,42 +156,27 @@ def named_files(specs: Iterable[str]) -> dict[str, Path]:
 
 
 def is_file(word: str | Path) -> bool:
-    """Whether it names a file. A word that is too long to be a name does not."""
-    try:
-        return Path(word).is_file()
-    except OSError:
-        return False
+    """Return whether it names a file. A word that is too long to be a name does not."""
+    return os.path.isfile(word)  # noqa: PTH113
 
 
-def digest(path: Path) -> str:
-    """Of a file's bytes, or of the Python in a folder."""
-    if path.is_dir():
-        return _digest_of_folder(path)
+def digest(path: Path) -> str | None:
+    """Return the digest of a file's bytes, or of the Python in a folder, or None if it is absent."""
+    if os.path.isdir(path):  # noqa: PTH112
+        return _combine(digest(file) for file in sorted(path.rglob("*.py")) if file.is_file())
+    if not (is_file(path) and os.access(path, os.R_OK)):
+        return None
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
 
 
 @cache
 def own_version() -> str:
-    """Python's version, and a digest of all of tempter that bears on a verdict."""
-    layers = (import_module(f"tempter.{layer}").__path__[0] for layer in _DECIDING_LAYERS)
-    code = _combined(_digest_of_folder(Path(layer)) for layer in layers)
-    return f"{code} on Python {sys.version_info.major}.{sys.version_info.minor}"
+    """Return a digest of all of tempter that bears on a verdict."""
+    return _combine(
+        digest(Path(import_module(f"tempter.{each}").__path__[0])) for each in _DECIDING_LAYERS
+    )
 
 
-def _digest_of_folder(folder: Path) -> str:
-    return _combined(digest(file) for file in sorted(folder.rglob("*.py")) if file.is_file())
-
-
-def _combined(digests: Iterable[str]) -> str:
-    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
-
-
-def included_by(file: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
-    """What a MiniZinc or ASP file brings in with `include "name"`, if it is not yet `seen`."""
-    if bridges.bridge_for(file.name) and file.resolve() not in seen:
-        seen.add(file.resolve())
-        for name in _INCLUDE.findall(file.read_text(errors="replace")):
-            if is_file(neighbour := file.parent / name):
-                yield name, neighbour
-                yield from included_by(neighbour, seen)
+def _combine(digests: Iterable[str | None]) -> str:
+    return hashlib.sha256("".join(map(str, digests)).encode()).hexdigest()[:16]

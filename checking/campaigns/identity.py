@@ -13,7 +13,7 @@ Layout = tuple[str | None, str | None]
 """The format's name and the input's template, where the user gave them."""
 
 
-def of_contest(
+def of_crosscheck(
     command: Sequence[str],
     solvers: Sequence[str],
     layout: Layout,
@@ -22,7 +22,7 @@ def of_contest(
     seconds: float | None,
     cases: Mapping[str, object],
 ) -> Identity:
-    """Of solvers against each other. They are as given, since a release may add to the default."""
+    """Return that of solvers. They are as given, since a release may add to the default."""
     return {
         "command": " ".join(command),
         "solvers": solvers,
@@ -44,7 +44,7 @@ def of_check(
     exhaustive: str | None,
     search: tuple[int, float, int | None, bool],
 ) -> Identity:
-    """Of checking programs. `search` is the seed, the budget, the side and whether to sanitize."""
+    """Return that of programs. `search` is the seed, budget, side and whether to sanitize."""
     return {
         "command": f"check {kind}",
         "programs": programs,

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tempter.checking.campaigns.fingerprints import UsersCode
-from tempter.checking.problems.grid import Record
+from tempter.checking.campaigns.fingerprints import UsersCode, digest, find_recorded, fingerprint
+from tempter.checking.problem import Record
 from tempter.puzzles.errors import InputError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"TMPT")
-_CHANGED = {"files": "a program", "imports": "a module"}
 
 
 class Journal:
@@ -23,9 +22,9 @@ class Journal:
         self, file: Path, identity: Mapping[str, object], code: UsersCode | None = None
     ) -> None:
         """Begin a journal, or resume one that has this identity and the same code."""
-        self._file = file
+        self._file, self._opened = file, set[str]()
         if code:
-            identity = {**identity, "files": code.files(), "imports": code.imports()}
+            identity = {**identity, "files": code.files(), "imports": fingerprint(code.opened)}
         with self._explained():
             self._db = sqlite3.connect(file, timeout=0.5, isolation_level=None)
             try:
@@ -35,14 +34,21 @@ class Journal:
                 raise
 
     def get(self, shard: int) -> Any:
-        """The shard's record, or None if it has not finished."""
+        """Return the shard's record, or None if it has not finished."""
         with self._explained():
             row = self._db.execute("SELECT record FROM shards WHERE id = ?", (shard,)).fetchone()
             return row and json.loads(row[0])
 
     def put(self, shard: int, record: object) -> None:
-        """Keep a finished shard's record, on the disk, before this returns."""
+        """Keep a finished shard's record, on the disk, before this returns.
+
+        The files that the shard has `opened` join those that must not change.
+        """
+        opened = record.pop("opened", ()) if isinstance(record, dict) else ()
         with self._explained():
+            if fresh := fingerprint(set(opened) - self._opened):
+                self._opened.update(opened)
+                self._store_imports(fresh)
             self._db.execute("INSERT INTO shards VALUES (?, ?)", (shard, json.dumps(record)))
 
     def close(self) -> None:
@@ -69,17 +75,25 @@ class Journal:
         if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
             raise self._refusal(f"its format, {version}, is newer than ours: upgrade tempter")
         stored = json.loads(self._one("SELECT identity FROM campaign"))
-        if "imports" in identity and "imports" not in stored:
-            # The first release did not record them. From now on a change is noticed.
-            stored["imports"] = identity["imports"]
-            self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(stored),))
         if _is_regrouped(stored, identity):
             stored = self._regroup(stored, identity)
-        if key := _first_difference(stored, identity):
+        imports = stored.pop("imports", {})
+        if key := _first_difference(stored, {k: v for k, v in identity.items() if k != "imports"}):
             then, now = stored.get(key), identity.get(key)
-            if key in _CHANGED and then is not None and now is not None:
-                raise self._refusal(f"{_CHANGED[key]} has changed ({_first_difference(then, now)})")
+            if key == "files" and then is not None and now is not None:
+                raise self._refusal(f"a program has changed ({_first_difference(then, now)})")
             raise self._refusal(f"it is of another campaign ({key}: {then} there, {now} here)")
+        for name, recorded in imports.items():
+            if digest(find_recorded(name)) != recorded:
+                raise self._refusal(f"a file that the run uses has changed ({name})")
+        self._store_imports(identity.get("imports", {}))
+
+    def _store_imports(self, fresh: Mapping[str, str | None]) -> None:
+        """Add these digests to the identity. A file keeps the one that it had when first seen."""
+        stored = json.loads(self._one("SELECT identity FROM campaign"))
+        if fresh.keys() - stored.get("imports", {}):
+            stored["imports"] = {**fresh, **stored.get("imports", {})}
+            self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(stored),))
 
     def _regroup(self, stored: Record, identity: Record) -> Record:
         """Keep the shards of the programs that are as they were, and return the new identity.
@@ -95,11 +109,11 @@ class Journal:
         for shard, record in shards:
             if Path(name := then[shard // stride]).parent not in changed:
                 self.put(now.index(name) * stride + shard % stride, json.loads(record))
-        updated = stored | {"programs": now}
-        for key in _CHANGED:  # What both know keeps its old digest, so that a change is refused.
-            updated[key] = {name: stored[key].get(name, new) for name, new in identity[key].items()}
+        # A file that both know keeps its old digest, so that a change is refused.
+        files = {name: stored["files"].get(name, new) for name, new in identity["files"].items()}
+        updated = stored | {"programs": now, "files": files}
         self._db.execute("UPDATE campaign SET identity = ?", (json.dumps(updated),))
-        return updated
+        return dict(updated)
 
     def _one(self, query: str) -> Any:
         return self._db.execute(query).fetchone()[0]
@@ -129,12 +143,13 @@ class Journal:
 def _is_regrouped(stored: Record, identity: Record) -> bool:
     """Return whether `check` now sorts into other programs the files that a journal took singly."""
     then, now = set(stored.get("programs", ())), set(identity.get("programs", ()))
-    folders, helpers = now - then, identity.get("imports", {})
+    folders, helpers = now - then, {Path(each).absolute() for each in identity.get("imports", {})}
     return (
         then != now
         and all(any(Path(folder) in Path(old).parents for old in then) for folder in folders)
         and all(
-            old in helpers or not set(map(Path, folders)).isdisjoint(Path(old).parents)
+            Path(old).absolute() in helpers
+            or not set(map(Path, folders)).isdisjoint(Path(old).parents)
             for old in then - now
         )
     )

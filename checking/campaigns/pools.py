@@ -1,10 +1,10 @@
 """Where shards run on this machine: in this process, or in local workers."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tempter.puzzles.errors import InputError
 from tempter.solvers import worker
@@ -13,6 +13,8 @@ R = TypeVar("R")
 
 Job = Callable[[], R]
 """One shard's work. It can be pickled, and returns a record that JSON can hold."""
+
+_SECONDS_TO_FINISH = 1
 
 
 class Halted(InputError):
@@ -34,26 +36,34 @@ class Pool:
 
 
 class _LocalWorkers(Pool):
-    def __init__(self, threads: ThreadPoolExecutor, count: int) -> None:
-        self._threads, self.backlog = threads, 16 * count
+    def __init__(self, count: int, isolates: bool) -> None:
+        self.threads, self.backlog = ThreadPoolExecutor(count), 16 * count
+        self.running: set[Future[Any]] = set()
+        self._isolates = isolates
 
     def submit(self, job: Job[R]) -> Future[R]:
-        return self._threads.submit(in_worker, job)
+        future = self.threads.submit(partial(in_worker, job) if self._isolates else job)
+        self.running.add(future)
+        future.add_done_callback(self.running.discard)
+        return future
 
 
 @contextmanager
-def local_pool(count: int) -> Iterator[Pool]:
-    """A pool that runs this many jobs at a time. Leaving it ends those that still run."""
+def local_pool(count: int, isolates: bool) -> Iterator[Pool]:
+    """Give a pool that runs this many jobs at a time. Leaving it ends those that still run."""
     if count == 1:
         yield Pool()
         return
-    threads = ThreadPoolExecutor(count)
+    pool = _LocalWorkers(count, isolates)
     try:
-        yield _LocalWorkers(threads, count)
+        yield pool
+        pool.threads.shutdown(wait=False, cancel_futures=True)
+        wait(pool.running.copy(), _SECONDS_TO_FINISH)  # A worker that is spared stays warm.
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        with worker.all_stopped():  # Each thread only waits for a worker, so this ends them.
-            threads.shutdown()
+        pool.threads.shutdown(wait=False, cancel_futures=True)
+        # Each thread only waits for a worker, so this ends them.
+        with worker.all_stopped() if pool.running else nullcontext():
+            pool.threads.shutdown()
 
 
 def in_worker(job: Job[R]) -> R:

@@ -1,21 +1,35 @@
-"""The board's record. Its cases are built from tiles, or are near misses whose area divides."""
+"""The board, as a problem. Its cases are built from tiles, or are near misses whose area divides."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, replace
 from math import gcd
 from random import Random
-from typing import ClassVar
+from typing import Any
 
-from tempter.checking.board.assignments import BoardTranslator
-from tempter.checking.board.breeding import BoardBreeder, SquareBreeder
-from tempter.checking.breeding import Breeder
-from tempter.checking.problems.grid import Family, GridProblem, Record, Size
+from tempter.checking.pinning import Translation, try_decoding
+from tempter.checking.problem import Candidate, Record
+from tempter.checking.problems import board_generator
+from tempter.checking.problems.grid import Family, GridProblem, Size, as_candidate
 from tempter.checking.problems.layouts import crops, folded, random_shape, walls_from_bits
+from tempter.models.encoding import AnyEncoding, Facts
+from tempter.models.facts import Place, tiling_from_places
 from tempter.puzzles.board import Board, Tiling
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
+from tempter.puzzles.picture import picture
 from tempter.puzzles.symmetry import own_symmetries
-from tempter.puzzles.tiles import L_TROMINO, Piece, TileSet, laid_from, shapes_of_piece
+from tempter.puzzles.tiles import (
+    L_TROMINO,
+    TILE_NAMES,
+    Piece,
+    Rule,
+    TileSet,
+    laid_from,
+    named_tiles,
+    shapes_of_piece,
+)
 from tempter.solvers import registry
 from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineages
@@ -25,15 +39,20 @@ _MOST_CELLS_TO_EDIT = 256
 
 @dataclass(frozen=True)
 class Boards(GridProblem[Board]):
-    """Each method of `GridProblem` is described there."""
+    """Each method is described in `GridProblem` or in `Problem`."""
 
     tiles: TileSet = L_TROMINO
-    name = Board.kind
+    _: KW_ONLY
+    varies_tiles: bool = False
+    """Whether a search may try other tiles and rules, if the solvers heed them."""
+    suits_functions: bool = False
+    """Whether a plain function is asked only what the exercise's judge may ask."""
+    other_tiles: Sequence[TileSet] = ()
+    other_rules: Sequence[Rule] = ()
+    name = solver_kind = Board.kind
     default_side = 8
-    witnesses: ClassVar = {"recursive": 60, "dlx": 5, "cpsat": 60, "backtrack": 5, "frontier": 60}
-    partners = "backtrack", "sat", "dlx"
-    referees: ClassVar[Sequence[str]] = "dlx", "backtrack", "frontier"
-    search_side = 10
+    usual_sizes = range(2, 11)
+    references = "recursive", "backtrack", "sat", "dlx", "cpsat", "frontier"
 
     def samples(self) -> list[Board]:
         return [self.square(4, (0, 1)), self.square(8, (2, 5))]
@@ -100,7 +119,7 @@ class Boards(GridProblem[Board]):
     def size(self, puzzle: Board) -> Size:
         return puzzle.height * puzzle.width, puzzle.area, puzzle.height, puzzle.holes
 
-    def smaller(self, puzzle: Board) -> Iterator[Board]:
+    def nearby(self, puzzle: Board) -> Iterator[Board]:
         yield from self._smaller_squares(puzzle)
         if puzzle.height * puzzle.width <= _MOST_CELLS_TO_EDIT:
             yield from map(puzzle.with_rows, crops(puzzle.rows, min_side=1))
@@ -163,21 +182,103 @@ class Boards(GridProblem[Board]):
             return frozenset()
         return registry.find(self.name, self.solved(puzzle).solver).lineage
 
-    def breeder(
-        self, results: Callable[[Board], Sequence[AnyResult]] | None = None
-    ) -> Breeder[Board, Tiling]:
-        return BoardBreeder.heeding(results) if results else BoardBreeder((self.tiles,))
+    def excerpts(self, puzzle: Board, solution: Tiling) -> Iterator[Candidate]:
+        return board_generator.board_excerpts(puzzle, solution)
 
-    def translator(self) -> BoardTranslator:
-        return BoardTranslator()
+    def translate_facts(
+        self, puzzle: Board, solution: Tiling, model: AnyEncoding
+    ) -> Translation | None:
+        places = _places(puzzle, model.meanings, model)
+        if not places and model.decode is not tiling_from_places:
+            return None
+        return Translation.of(places, {Place(tuple(sorted(tile))) for tile in solution})
+
+    def draw_facts(
+        self, puzzle: Board, solution: Any, facts: Facts, model: AnyEncoding | None
+    ) -> Picture | None:
+        """A cell shows the number of every tile that lies on it."""
+        places = _places(puzzle, facts, model) if model else {}
+        if not (tiling := Tiling(sorted(tile for (tile,) in places.values())) or solution):
+            return None
+        numbers: dict[Cell, list[str]] = defaultdict(list)
+        for number, tile in enumerate(tiling, 1):
+            for cell in tile:
+                numbers[cell].append(str(number))
+        return replace(
+            picture(puzzle, tiling), labels={cell: "+".join(each) for cell, each in numbers.items()}
+        )
+
+    def for_a_search(self, varies_rules: bool, suits_functions: bool) -> "Boards":
+        return replace(self, varies_tiles=varies_rules, suits_functions=suits_functions)
+
+    def adapt_to(
+        self, answer: Callable[[Any], Sequence[AnyResult]], words: Set[str], are_models: bool
+    ) -> "Boards":
+        """A solver for L-trominoes alone tiles an L whatever the tiles, or it balks at dominoes."""
+        if not self.varies_tiles:
+            return self
+        if self.suits_functions and not are_models:
+            return HoledSquares()
+        bent, straight = (answer(Board(rows, "domino")) for rows in ("../.X", "../XX"))
+        heeds = all(each.answer == "NO" for each in bent) and all(
+            each.answer != "UNKNOWN" for each in straight
+        )
+        others = tuple(
+            named_tiles(name) for name in TILE_NAMES if heeds and name != self.tiles.name
+        )
+        rules = tuple(rule for rule in Rule if rule in words and Rule.COPIES in words)
+        return replace(self, other_tiles=others, other_rules=rules)
+
+    def survey_candidates(self, rng: Random) -> Iterator[Candidate]:
+        yield (
+            self.new_candidate(rng, 2)
+            if self.tiles != L_TROMINO
+            else as_candidate(self.square(2, (0, 0)))
+        )
+
+    def first_candidates(self, most: int) -> Iterator[Candidate]:
+        return board_generator.plain_boards(most, self.tiles)
+
+    def new_candidate(self, rng: Random, size: int) -> Candidate:
+        tiles = (
+            rng.choice(self.other_tiles) if self.other_tiles and rng.random() < 0.35 else self.tiles
+        )
+        made = board_generator.new_board(rng, size, tiles)
+        if self.other_rules and size in self.usual_sizes and rng.random() < 0.4:
+            return board_generator.with_rule(rng, made, rng.choice(self.other_rules))
+        return made
+
+    def mutate_candidate(
+        self, rng: Random, parent: Candidate, numbers: Sequence[int], most: int
+    ) -> Candidate:
+        return board_generator.mutate_board(rng, parent, numbers, most)
+
+    def tighten_candidate(self, rng: Random, parent: Candidate) -> Candidate:
+        return board_generator.tighten_board(rng, parent)
+
+    def search_remarks(self, failing: Board | None) -> list[str]:
+        if failing is None:
+            rules = f", at times with {' or '.join(self.other_rules)}" if self.other_rules else ""
+            return [
+                f"The tiles were: {', '.join(each.name for each in (self.tiles, *self.other_tiles))}{rules}."
+            ]
+        advice = f"For a solver that is meant for {self.tiles.name} alone, name those tiles."
+        return [] if failing.tiles == self.tiles else [f"The tiles are: {failing.tiles}. {advice}"]
+
+    def _identify(self, case: Board) -> bytes:
+        """A search may try one grid with several sets of tiles. A journal's run has only one."""
+        tiles = (
+            ""
+            if case.tiles == self.tiles or not self.varies_tiles
+            else f"{case.tiles} {[piece.copies for piece in case.tiles.pieces]}"
+        )
+        return super()._identify(case) + tiles.encode()
 
 
 class HoledSquares(Boards):
     """Only the exercise's own boards: a square of side 2^k with one hole."""
 
-    referees = "recursive", "dlx"
-
-    def smaller(self, puzzle: Board) -> Iterator[Board]:
+    def nearby(self, puzzle: Board) -> Iterator[Board]:
         return self._smaller_squares(puzzle)
 
     def random(self, rng: Random, max_side: int) -> Iterator[Board]:
@@ -190,10 +291,44 @@ class HoledSquares(Boards):
     def layout(self, height: int, width: int, index: int) -> Rows:
         return painted((FLOOR * width,) * height, [divmod(index, width)], WALL)
 
-    def breeder(
-        self, results: Callable[[Board], Sequence[AnyResult]] | None = None
-    ) -> Breeder[Board, Tiling]:
-        return SquareBreeder()
+    def excerpts(self, puzzle: Board, solution: Tiling) -> Iterator[Candidate]:
+        return iter(())
+
+    def first_candidates(self, most: int) -> Iterator[Candidate]:
+        return (
+            as_candidate(each)
+            for side in (2, 4)
+            if side <= most
+            for each in self.every_case(side, side)
+        )
+
+    def new_candidate(self, rng: Random, size: int) -> Candidate:
+        return as_candidate(self._deficient(rng, size, size))
+
+    def mutate_candidate(
+        self, rng: Random, parent: Candidate, numbers: Sequence[int], most: int
+    ) -> Candidate:
+        side, hole = parent.size, list(parent.case.holes[0])
+        hole[rng.randrange(2)] = rng.choice([*range(side), *numbers]) % side
+        return as_candidate(self.square(side, (hole[0], hole[1])))
+
+    def tighten_candidate(self, rng: Random, parent: Candidate) -> Candidate:
+        return self.new_candidate(rng, parent.size)
+
+
+def _places(board: Board, facts: Iterable[Hashable], model: AnyEncoding) -> dict[Hashable, Place]:
+    """Return those facts that the model's decoder makes, each by itself, into one whole tile."""
+    sizes, places = set(map(len, board.tiles.shapes)), {}
+    for fact in facts:
+        with suppress(TypeError, ValueError):
+            is_plain = isinstance(fact, Place) and model.decode is tiling_from_places
+            decoded: Any = (
+                fact if is_plain else board.as_solution(try_decoding(board, [fact], model))
+            )
+            (tile,) = decoded
+            if isinstance(fact, Place) or len(tile) in sizes:
+                places[fact] = Place(tuple(sorted(tile)))
+    return places
 
 
 def _is_golombs(board: Board) -> bool:

@@ -1,24 +1,39 @@
 """Mazes to test with. Uniform ones are 89% trivially NO, so T is chosen from what is feasible."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
 
 from tempter.checking.problems.layouts import crops, distance, folded, random_shape
-from tempter.checking.problems.maze_oracle import Lengths, feasible_lengths, is_quick
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, around, painted, symmetries
 from tempter.puzzles.maze import DOOR, START, Maze, ends_swapped
+
+Lengths = tuple[int, ...]
+"""Every T that has a path, in rising order."""
 
 JUDGE_SIDE = 6
 JUDGE_STEPS = 49
 
 _WALL_SHARES = (0.0, 0.05, 0.1, 0.1, 0.15, 0.2, 0.2, 0.3, 0.4)
 _LARGEST_SIDE = 10
+_MOST_CELLS_FOR_THE_ORACLE = 49
+
+
+def is_quick(maze: Maze) -> bool:
+    """Return whether the maze is small enough for the oracle to answer at once."""
+    return len(maze.rows) * len(maze.rows[0]) <= _MOST_CELLS_FOR_THE_ORACLE
+
+
+def feasible_lengths(mazes: Sequence[Maze]) -> list[Lengths]:
+    """Return the lengths of each maze, whatever its own T, by the oracle."""
+    from tempter.solvers.direct import batch  # Slow to load.
+
+    return batch.feasible_lengths(mazes)
 
 
 def balanced(rng: Random, max_side: int) -> Iterator[Maze]:
-    """An endless stream: about half YES, and mostly next to a T with the other answer."""
+    """Yield an endless stream: about half YES, and mostly next to a T with the other answer."""
     while True:
         layouts = [random_layout(rng, *random_shape(rng, max_side)) for _ in range(8)]
         for maze, lengths in zip(layouts, feasible_lengths(layouts), strict=True):
@@ -36,12 +51,12 @@ def check_side(side: int) -> None:
 
 
 def corner_to_corner(side: int, steps: int = 1) -> Maze:
-    """An open square, with its ends in opposite corners."""
+    """Return an open square, with its ends in opposite corners."""
     return Maze(folded(START + FLOOR * (side * side - 2) + DOOR, side), steps)
 
 
 def random_layout(rng: Random, height: int, width: int, walls: float | None = None) -> Maze:
-    """A maze with this share of walls, or with a random share. Its T means nothing."""
+    """Return a maze with this share of walls, or with a random share. Its T means nothing."""
     cells = height * width
     share = rng.choice(_WALL_SHARES) if walls is None else walls
     text = rng.choices(FLOOR + WALL, (1 - share, share), k=cells)
@@ -52,17 +67,17 @@ def random_layout(rng: Random, height: int, width: int, walls: float | None = No
 
 
 def gaps(lengths: Lengths) -> list[int]:
-    """The lengths of the right parity, between the shortest and the longest, that have no path."""
+    """Return the lengths of the right parity, from the shortest to the longest, with no path."""
     return [t for t in range(lengths[0], lengths[-1], 2) if t not in lengths] if lengths else []
 
 
 def most_steps(maze: Maze) -> int:
-    """The largest T to ask: the judge's, or just past a path through every cell."""
+    """Return the largest T to ask: the judge's, or just past a path through every cell."""
     return max(JUDGE_STEPS, maze.height * maze.width + 2)
 
 
 def telling_steps(maze: Maze, lengths: Lengths, rng: Random) -> tuple[list[int], list[int]]:
-    """Values of T with a path and without one, most of them next to the other kind."""
+    """Return values of T with a path and without one, most of them next to the other kind."""
     most, direct = most_steps(maze), distance(maze.start, maze.door)
     if not lengths:
         return [], [direct, direct + 2 * rng.randint(1, 4)]
@@ -108,7 +123,7 @@ FAMILIES = {"open": _open_boards, "tight": _tight_lengths, "gaps": _gaps}
 
 
 def nearby(puzzle: Maze) -> Iterator[Maze]:
-    """A fault tends to sit at a boundary, and a changed grid moves its boundaries."""
+    """Yield similar mazes. A fault tends to sit at a boundary, so T follows the changed grid's."""
     for rows in _nearby_layouts(puzzle):
         maze = Maze(rows, puzzle.steps)
         steps = {puzzle.steps, puzzle.steps - 1, puzzle.steps - 2, puzzle.steps // 2}

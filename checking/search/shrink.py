@@ -1,95 +1,86 @@
-"""Shrinking. Passes only propose candidates; one order says which are smaller."""
+"""Shrinking: from a value that fails to a small one that fails in the same way.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+>>> shrink(range(100), drop_chunks, lambda kept: {3, 58} <= set(kept))
+[3, 58]
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
-
-from tempter.checking.problems.grid import Size
-from tempter.solvers.interface import Deadline
 
 T = TypeVar("T")
 
-_CANDIDATES_AT_ONCE = 64
-_LONGEST_SEQUENCE_TO_EDIT = 8
+_LARGEST_GROUP = 32
 
 
 def shrink(
     failing: T,
-    propose: Callable[[T], Iterable[T]],
-    size: Callable[[T], Size],
+    smaller: Callable[[T], Iterable[T]],
     fails: Callable[[T], bool],
-    deadline: Deadline,
-    passing: Callable[[Sequence[T]], int] = lambda group: 0,
+    is_over: Callable[[], bool] = lambda: False,
+    passing: Callable[[Sequence[T]], int] | None = None,
+    key: Callable[[T], Hashable] = repr,
 ) -> T:
-    """Move to the smallest candidate that still fails, until none does or the time is up.
+    """Move to each smaller value that still fails, until none does or the work `is_over`.
 
-    `passing` may say cheaply how many of a group, from the first, need not be tried alone.
+    After a move it goes on at the same place among the new proposals, since the earlier ones have
+    mostly been tried. `passing` may say cheaply how many of a group, from the first, do not fail.
     """
-    tried: set[T] = set()
+    tried = {key(failing)}
 
-    def suspects(current: T) -> Iterator[T]:
-        bound = size(current)
-        fresh = set(_until(deadline, propose(current))) - tried
-        smaller = sorted((each for each in fresh if size(each) < bound), key=size)
-        for begin in _until(deadline, range(0, len(smaller), _CANDIDATES_AT_ONCE)):
-            group = smaller[begin : begin + _CANDIDATES_AT_ONCE]
-            cleared = passing(group)
-            for place, candidate in _until(deadline, enumerate(group)):
-                tried.add(candidate)
-                if place >= cleared:
-                    yield candidate
+    def first_failing(start: int) -> tuple[int, T] | None:
+        proposed = islice(enumerate(smaller(failing)), start, None)
+        fresh = ((place, each) for place, each in proposed if key(each) not in tried)
+        size = 1
+        while not is_over() and (group := list(islice(fresh, size))):
+            cleared = passing([each for _, each in group]) if passing else 0
+            for number, (place, each) in enumerate(group):
+                tried.add(key(each))
+                if number >= cleared and not is_over() and fails(each):
+                    return place, each
+            size = min(2 * size, _LARGEST_GROUP)
+        return None
 
-    while (found := next(filter(fails, suspects(failing)), None)) is not None:
-        failing = found
+    start = 0
+    while found := first_failing(start) or (start and first_failing(0)):
+        start, failing = found
     return failing
+
+
+def drop_chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Yield the items less a half, a quarter and so on, as in delta debugging (Zeller, 2002)."""
+    for chunk in chunks(len(items)):
+        yield [*items[: chunk.start], *items[chunk.stop :]]
+
+
+def chunks(length: int) -> Iterator[slice]:
+    """Yield the whole of a sequence of this length, then its halves, and so on to single items."""
+    size = length
+    while size:
+        yield from (slice(begin, begin + size) for begin in range(0, length, size))
+        size = 0 if size == 1 else (size + 1) // 2
 
 
 def shrink_sequence(
     sequence: Sequence[T],
-    propose: Callable[[T], Iterable[T]],
-    size: Callable[[T], Size],
+    smaller: Callable[[T], Iterable[T]],
     fails: Callable[[Sequence[T]], bool],
-    deadline: Deadline,
-    passing: Callable[[Sequence[T]], int] = lambda group: 0,
+    is_over: Callable[[], bool] = lambda: False,
+    passing: Callable[[Sequence[T]], int] | None = None,
+    key: Callable[[T], Hashable] = repr,
 ) -> Sequence[T]:
-    """Shorten cases that fail in one run, then shrink each in its place until none changes."""
-    cases, before = list(shorten(sequence, fails, deadline)), None
+    """Shrink cases that fail in one run, on the last: first their number, and then each of them."""
 
-    def fails_at(place: int, case: T) -> bool:
-        return fails([*cases[:place], case, *cases[place + 1 :]])
-
-    if len(cases) == 1:
-        return [shrink(cases[0], propose, size, partial(fails_at, 0), deadline, passing)]
-    while cases != before and len(cases) <= _LONGEST_SEQUENCE_TO_EDIT:
-        before = cases.copy()
+    def proposals(cases: Sequence[T]) -> Iterator[Sequence[T]]:
+        yield from ([*kept, cases[-1]] for kept in drop_chunks(cases[:-1]))
         for place in reversed(range(len(cases))):
-            cases[place] = shrink(cases[place], propose, size, partial(fails_at, place), deadline)
-    return cases
+            yield from (
+                [*cases[:place], each, *cases[place + 1 :]] for each in smaller(cases[place])
+            )
 
+    def passing_alone(group: Sequence[Sequence[T]]) -> int:
+        """One run clears many cases, where each has to fail by itself."""
+        is_each_alone = len(group) > 1 and all(len(cases) == 1 for cases in group)
+        return passing([case for (case,) in group]) if passing and is_each_alone else 0
 
-def shorten(
-    sequence: Sequence[T], fails: Callable[[Sequence[T]], bool], deadline: Deadline
-) -> Sequence[T]:
-    """Drop what is not needed from before the last item, which is the one that fails."""
-    kept = 1
-    while kept < len(sequence) and deadline.remaining > 0 and not fails(sequence[-kept:]):
-        kept *= 2
-    if deadline.remaining > 0:
-        sequence = sequence[-kept:]
-    chunk = len(sequence) // 2
-    while chunk and deadline.remaining > 0:
-        for begin in _until(deadline, range(0, len(sequence) - 1, chunk)):
-            shorter = [*sequence[:begin], *sequence[begin + chunk : -1], sequence[-1]]
-            if fails(shorter):
-                sequence, chunk = shorter, min(chunk, len(shorter) // 2)
-                break
-        else:
-            chunk //= 2
-    return sequence
-
-
-def _until(deadline: Deadline, items: Iterable[T]) -> Iterator[T]:
-    for item in items:
-        if deadline.remaining <= 0:
-            return
-        yield item
+    return shrink(sequence, proposals, fails, is_over, passing_alone, lambda s: tuple(map(key, s)))

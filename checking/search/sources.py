@@ -1,54 +1,131 @@
-"""Sets of cases, cut into shards that any worker can turn into the same cases."""
+"""Where cases come from. A source cuts them into batches, and takes in what came of each."""
 
-import hashlib
-import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice, product
+from hashlib import sha256
+from itertools import chain, islice
 from random import Random
-from typing import Protocol
+from typing import Any, ClassVar
 
-from tempter.checking.problems.grid import AnyGridProblem
-from tempter.puzzles.errors import InputError
-from tempter.puzzles.formats import as_input
-from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle, Rows
+from tempter.checking.campaigns.fingerprints import noting_files
+from tempter.checking.problem import Candidate, Problem, Record
+from tempter.checking.search.answers import Probe
+from tempter.checking.search.counterexample import Question
+from tempter.checking.search.runner import Steps
+from tempter.checking.search.stats import Stats
+from tempter.checking.search.tester import Tester
 
-# Journals name shards by their index, so a change to how any source is cut needs a new `cut`.
-_CUT = 1
+Batch = Callable[[Tester, Steps], Any]
+"""One job for a worker."""
+
+CUT = 1
+"""Journals name shards by their index, so a change to how any source is cut needs a new number."""
 _CASES_IN_A_SHARD = 10
 _TRIES_FOR_AN_ACCEPTED_CASE = 200
-_MOST_LAYOUTS = 2**47
+
+
+class Source(ABC):
+    """The cases of one run."""
+
+    lookahead: ClassVar[int | None] = None
+    """How many batches may be under way at once, if later ones depend on earlier results."""
+    measures = False
+    """Whether to keep a row for each solver on each case."""
+    probe: Probe
+    """How the cases are tested. After a search has found a fault, how that case was."""
+
+    @property
+    def asks(self) -> Question:
+        """What the solvers have to agree on."""
+        return self.probe.question
+
+    @abstractmethod
+    def batches(self) -> Iterator[Batch]:
+        """Yield the jobs, in order."""
+
+    @abstractmethod
+    def collect(self, returned: Any, stats: Stats) -> bool:
+        """Add what the next batch returned to the totals, and return whether to go on."""
+
+    @abstractmethod
+    def progress(self, stats: Stats) -> tuple[float, float]:
+        """Return how much is done, and how much there is to do."""
+
+    def identity(self) -> Record:
+        """Return what a journal knows it by. It is equal for two sources only if they are."""
+        return {}
+
+    def examples(self) -> Sequence[Candidate]:
+        """Return some of its cases, if the problem has no way to make more."""
+        return ()
+
+    def conclude(self, stats: Stats) -> Record:
+        """Return the fields of the report that only this source can fill."""
+        return {}
 
 
 @dataclass(frozen=True)
 class Shard:
-    """A part of a source: one job for a worker, and one record in a journal."""
+    """A fixed set of cases: one job for a worker, and one record in a journal."""
 
-    cases: Callable[[], Sequence[AnyPuzzle]]
+    cases: Callable[..., Sequence[Any]]
+    """Makes them. It may be given the tester, whose solvers random cases keep to."""
     weight: int
     """How many of the source's cases it stands for, skipped symmetric copies included."""
 
 
-class Source(Protocol):
-    """Where a campaign's cases come from."""
+class FixedSource(Source):
+    """Cases that do not depend on any answer, and so can be journalled and spread anywhere."""
+
+    probe = Probe()
+    repeats_cases: ClassVar[bool] = True
+    """Cases that are distinct by construction need no digests, which keeps memory flat."""
 
     @property
+    @abstractmethod
     def total(self) -> int:
         """How many cases there are."""
 
+    @abstractmethod
     def shards(self) -> Iterator[Shard]:
-        """The cases, always cut in the same way."""
+        """Yield the cases, always cut in the same way."""
 
-    def identity(self) -> dict[str, object]:
-        """Equal for two sources only if their shards are."""
+    def batches(self) -> Iterator[Batch]:
+        settings = self.probe, self.measures, self.repeats_cases
+        return (partial(_run_shard, shard, *settings) for shard in self.shards())
+
+    def collect(self, returned: Record, stats: Stats) -> bool:
+        stats.merge(returned)
+        return True
+
+    def progress(self, stats: Stats) -> tuple[float, float]:
+        return stats.counts["weight"], self.total
 
 
-@dataclass(frozen=True)
-class Listed:
+def _run_shard(
+    shard: Shard, probe: Probe, measures: bool, digests: bool, tester: Tester, steps: Steps
+) -> Record:
+    stats, homes = Stats(tester.problem, measures), tester.homes
+    stats.counts["weight"] = shard.weight
+    earlier: list[Candidate] = []
+    with noting_files(homes) as opened:
+        for candidate in map(_as_candidate, shard.cases(tester)):
+            stats.add(tester.test(candidate, probe, steps), earlier, with_reference=True)
+            if digests:
+                stats.digests.add(tester.problem.digest_case(candidate.case))
+            if homes:  # Only the user's code keeps anything from one case to the next.
+                earlier.append(candidate)
+    return stats.to_record() | ({"opened": sorted(opened)} if homes else {})
+
+
+@dataclass
+class Listed(FixedSource):
     """Cases that are at hand, as from a file."""
 
-    cases: Sequence[AnyPuzzle]
+    problem: Problem
+    cases: Sequence[Any]
     size: int = _CASES_IN_A_SHARD
 
     @property
@@ -58,116 +135,51 @@ class Listed:
     def shards(self) -> Iterator[Shard]:
         for begin in range(0, self.total, self.size):
             part = self.cases[begin : begin + self.size]
-            yield Shard(partial(list, part), len(part))
+            yield Shard(partial(_given, part), len(part))
 
-    def identity(self) -> dict[str, object]:
-        digest = hashlib.sha256("".join(map(as_input, self.cases)).encode()).hexdigest()
-        return {"cases": f"{self.total} with digest {digest[:16]}", "cut": [_CUT, self.size]}
+    def examples(self) -> Sequence[Candidate]:
+        return () if self.problem.defines("generate") else list(map(_as_candidate, self.cases))
+
+    def identity(self) -> Record:
+        text = "".join(self.problem.describe_cases([case]) for case in self.cases)
+        digest = sha256(text.encode()).hexdigest()
+        return {"cases": f"{self.total} with digest {digest[:16]}", "cut": [CUT, self.size]}
 
 
-@dataclass(frozen=True)
-class Generated:
+@dataclass
+class Generated(FixedSource):
     """Random cases. Each shard has a seed of its own, so the number of workers changes none."""
 
-    kind: AnyGridProblem
-    total: int
+    count: int
     seed: int
-    max_side: int
-    accepts: Callable[[AnyPuzzle], bool] = lambda puzzle: True
+    max_size: int
+
+    @property
+    def total(self) -> int:
+        return self.count
 
     def shards(self) -> Iterator[Shard]:
         for begin in range(0, self.total, _CASES_IN_A_SHARD):
             size = min(_CASES_IN_A_SHARD, self.total - begin)
             yield Shard(partial(self._generate, begin, size), size)
 
-    def _generate(self, begin: int, size: int) -> list[AnyPuzzle]:
-        stream = self.kind.random(Random(f"{self.seed}/{begin}"), self.max_side)
-        return [self._next_accepted(stream) for _ in range(size)]
+    def identity(self) -> Record:
+        return {"random": self.total, "seed": self.seed, "max side": self.max_size, "cut": CUT}
 
-    def _next_accepted(self, stream: Iterator[AnyPuzzle]) -> AnyPuzzle:
-        """Or, if a solver takes none of them, one on which it will say so."""
-        accepted = filter(self.accepts, islice(stream, _TRIES_FOR_AN_ACCEPTED_CASE))
-        return next(chain(accepted, stream))
+    def _generate(self, begin: int, size: int, tester: Tester) -> list[Candidate]:
+        stream = tester.problem.random_candidates(Random(f"{self.seed}/{begin}"), self.max_size)
 
-    def identity(self) -> dict[str, object]:
-        return {"random": self.total, "seed": self.seed, "max side": self.max_side, "cut": _CUT}
+        def next_accepted() -> Candidate:
+            """Return a case that the solvers take or, failing that, one on which they say so."""
+            tried = islice(stream, _TRIES_FOR_AN_ACCEPTED_CASE)
+            return next(chain((each for each in tried if tester.accepts(each.case)), stream))
 
-
-@dataclass(frozen=True)
-class Exhaustive:
-    """Every case with 2 to `height` rows and 2 to `width` columns."""
-
-    kind: AnyGridProblem
-    height: int
-    width: int
-    skip_symmetric: bool = False
-
-    @classmethod
-    def parse(cls, kind: AnyGridProblem, size: str, skip_symmetric: bool = False) -> "Exhaustive":
-        """The source for a size such as `3x4`."""
-        return cls.up_to(kind, *parse_shape(size), skip_symmetric)
-
-    @classmethod
-    def up_to(
-        cls, kind: AnyGridProblem, height: int, width: int, skip_symmetric: bool = False
-    ) -> "Exhaustive":
-        """The source, or an InputError if it has too many cases ever to be run."""
-        if max(height, width) > MAX_SIDE or kind.count_layouts(height, width) > _MOST_LAYOUTS:
-            raise InputError(f"every case up to {height}x{width} would take millennia")
-        return cls(kind, height, width, skip_symmetric)
-
-    @property
-    def shapes(self) -> list[tuple[int, int]]:
-        """The heights and widths that have cases, smallest first."""
-        every = product(range(2, self.height + 1), range(2, self.width + 1))
-        wanted = (shape for shape in every if self.kind.count_layouts(*shape))
-        return sorted(wanted, key=lambda shape: shape[0] * shape[1])
-
-    @property
-    def total(self) -> int:
-        return sum(self.kind.count_layouts(*s) * self._cases_a_layout(s) for s in self.shapes)
-
-    @property
-    def extent(self) -> str:
-        """What is covered, in words."""
-        shapes = ", ".join(f"{height}x{width}" for height, width in self.shapes)
-        return f"every {self.kind.name} of the shapes {shapes}"
-
-    def describe(self) -> str:
-        """What is covered, and how many cases that is."""
-        return f"{self.extent}: {self.total:,} cases"
-
-    def shards(self) -> Iterator[Shard]:
-        for shape in self.shapes:
-            layouts, each = self.kind.count_layouts(*shape), self._cases_a_layout(shape)
-            size = min(max(layouts // 128, 16), 2048)
-            for begin in range(0, layouts, size):
-                indices = range(begin, min(begin + size, layouts))
-                yield Shard(partial(self._cases, shape, indices), len(indices) * each)
-
-    def _cases_a_layout(self, shape: tuple[int, int]) -> int:
-        return len(self.kind.cases_on(self.kind.layout(*shape, 0)))
-
-    def _cases(self, shape: tuple[int, int], indices: range) -> list[AnyPuzzle]:
-        layouts = (self.kind.layout(*shape, index) for index in indices)
-        kept = filter(self._is_first_copy, layouts) if self.skip_symmetric else layouts
-        return [case for layout in kept for case in self.kind.cases_on(layout)]
-
-    def _is_first_copy(self, layout: Rows) -> bool:
-        """A turned copy only counts if its shape is in the campaign too."""
-        return not any(
-            copy < layout and len(copy) <= self.height and len(copy[0]) <= self.width
-            for copy in self.kind.equivalents(layout)
-        )
-
-    def identity(self) -> dict[str, object]:
-        size = f"{self.height}x{self.width}"
-        return {"exhaustive": size, "symmetric copies": not self.skip_symmetric, "cut": _CUT}
+        return [next_accepted() for _ in range(size)]
 
 
-def parse_shape(size: str) -> tuple[int, int]:
-    """The rows and columns in a text such as `3x4`."""
-    match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
-    if not match or min(int(match[1]), int(match[2])) < 2:
-        raise InputError(f"an exhaustive size is ROWSxCOLUMNS from 2x2 up, not {size!r}")
-    return int(match[1]), int(match[2])
+def _as_candidate(case: Any) -> Candidate:
+    return case if isinstance(case, Candidate) else Candidate(case)
+
+
+def _given(cases: Sequence[Any], tester: Tester) -> Sequence[Any]:
+    return cases

@@ -36,9 +36,9 @@ def general_format(kind: str, tiles: TileSet | None = None) -> AnyFormat:
     return find_format(kind, FORMATS[kind][-1].name, tiles)
 
 
-def as_input(puzzle: AnyPuzzle) -> str:
-    """Write a whole input file with this one case."""
-    return general_format(puzzle.kind).write([puzzle])
+def as_input(*puzzles: AnyPuzzle) -> str:
+    """Write a whole input file with these cases."""
+    return general_format(puzzles[0].kind).write(puzzles)
 
 
 def read_cases(

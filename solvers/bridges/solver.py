@@ -278,10 +278,10 @@ class TextSolver(ModelSolver):
         encoder = partial(encoders[engine.suffix], self.source)
         engine.check(encoder(sample).problem)
         super().__init__(name, variables_at_most(_least_size)(encoder), {}, engine)
-        self._words = set(re.findall(r"\w+", engine.syntax.masked(self.source.text)))
+        self.words = set(re.findall(r"\w+", engine.syntax.masked(self.source.text)))
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         for rule in puzzle.rules:
-            if rule not in self._words:
+            if rule not in self.words:
                 return f"the model does not read `{rule}`, so it cannot {rule.task}"
         return super().declines(puzzle)

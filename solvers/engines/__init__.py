@@ -62,6 +62,8 @@ class Optimum(NamedTuple):
     cost: float = 0
     """The objective's value, negated if it is maximised."""
     is_proved: bool = True
+    sign: int = 1
+    """-1 if the objective is maximised."""
 
 
 class Engine(ABC, Generic[M]):
@@ -74,6 +76,8 @@ class Engine(ABC, Generic[M]):
     """What it adds to those of any model: COUNT, if its `count` is faster than listing."""
     suffix: ClassVar[str] = ".txt"
     """How the name of a file that holds its `export` ends. Other tools tell formats by it."""
+    overhead: ClassVar[int] = 1000
+    """About how many microseconds its smallest solve takes. A search shares out effort by it."""
     has_literals: ClassVar[bool] = False
     """Whether its variables are plain numbers."""
 
@@ -105,6 +109,10 @@ class Engine(ABC, Generic[M]):
     def has_objective(self, problem: M) -> bool:
         """Return whether some solutions are better than others."""
         return bool(self.size(problem).get(Role.OBJECTIVE))
+
+    def find_program(self) -> object:
+        """Return the user's own program that does the solving, if one does."""
+        return None
 
     def label(self, problem: M, part: Part) -> Label:
         """Return the part's name, and whatever else says where it came from."""

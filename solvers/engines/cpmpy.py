@@ -39,6 +39,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
     """Solves a CPMpy `Model`. A meaning is a Boolean expression, or `(variable, value)`."""
 
     suffix = CpSat.suffix
+    overhead = 4000
 
     def start(
         self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics

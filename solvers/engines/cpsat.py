@@ -161,7 +161,7 @@ class CpSatSearch(IncrementalSearch):
         if not model.has_objective():
             return Optimum(facts)
         sign = -1 if _maximises(model) else 1
-        return Optimum(facts, sign * solver.objective_value, status == cp_model.OPTIMAL)
+        return Optimum(facts, sign * solver.objective_value, status == cp_model.OPTIMAL, sign)
 
     def add(self, cuts: list[Any]) -> None:
         self._engine.add_cuts(self._own_model(), cuts)

@@ -107,7 +107,7 @@ class SatProgram:
         words = {word for prefix, word in found if prefix} or {word for _, word in found}
         verdicts = {_WORDS[word] for word in words}
         if verdicts == {0}:
-            raise Undecided(f"{name} said {min(words)}")
+            raise OutOfTime(f"{name} said {min(words)}")  # At a limit of its own.
         if len(verdicts) == 1 and code in (0, *verdicts):
             return verdicts == {_SATISFIABLE}
         said = excerpt((done.stderr or done.stdout).strip().rpartition("\n")[2], 200)

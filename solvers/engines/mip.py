@@ -52,6 +52,7 @@ class Mip(IncrementalEngine[Model]):
     """Solves a MathOpt `Model`. One that is not purely linear goes to SCIP."""
 
     suffix = ".mps"
+    overhead = 5000
     engine: Backend = "highs"
 
     def start(
@@ -212,7 +213,7 @@ class _MipSearch(IncrementalSearch):
         values = {variable.id: value for variable, value in result.variable_values().items()}
         facts = self._encoding.read(lambda term: self._value(term, values))
         sign = -1 if model.objective.is_maximize else 1
-        return Optimum(facts, sign * result.objective_value(), is_bounded)
+        return Optimum(facts, sign * result.objective_value(), is_bounded, sign)
 
     def add(self, cuts: list[Any]) -> None:
         self._engine.add_cuts(self._model, cuts)

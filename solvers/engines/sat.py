@@ -40,6 +40,7 @@ class Sat(IncrementalEngine[Cnf | CNF]):
     """Solves a `Cnf`, or PySAT's own `CNF`."""
 
     suffix = ".cnf"
+    overhead = 300
     has_literals = True
     engine: Annotated[str, f"A DIMACS program, or one of {', '.join(PYSAT_NAMES)}"] = _DEFAULT
 

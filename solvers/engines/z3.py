@@ -35,6 +35,7 @@ class Z3(IncrementalEngine[z3.Solver]):
     """Solves a `Solver` or an `Optimize`. A meaning is a formula, or `(term, value)`."""
 
     suffix = ".smt2"
+    overhead = 4000
 
     def start(
         self, encoding: Encoding[z3.Solver], deadline: Deadline, stats: Statistics
@@ -122,7 +123,11 @@ class _Z3Search(IncrementalSearch):
         model = solver.model()
         facts = self._as_formulas.read(lambda term: _value(model, term))
         goals = list(solver.objectives()) if isinstance(solver, z3.Optimize) else []
-        return Optimum(facts, _value(model, goals[0]) if goals else 0)
+        if not goals:
+            return Optimum(facts)
+        if z3.is_app_of(goals[0], z3.Z3_OP_UMINUS) or z3.is_app_of(goals[0], z3.Z3_OP_BNEG):
+            return Optimum(facts, -float(_value(model, goals[0].arg(0))), sign=-1)  # A maximum.
+        return Optimum(facts, float(_value(model, goals[0])))
 
     def add(self, cuts: list[Any]) -> None:
         if not self._has_scope:

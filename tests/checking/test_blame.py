@@ -8,7 +8,7 @@ import pytest
 
 import tempter
 from tempter import Board, Maze
-from tempter.checking.crosscheck.blame.cores import minimal
+from tempter.checking.blame.cores import quickxplain
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
 
@@ -72,7 +72,9 @@ def test_a_loose_model_is_drawn_as_it_gave_it():
     found = finding(Maze("S../D..", 5), partial(ranks, fault="loops"))
     wrong = found.assignment
     assert "a loop of their own" in wrong.rule and len(wrong.facts) == found.puzzle.steps
-    assert wrong.picture.marked and wrong.picture.marked.isdisjoint([found.puzzle.start])
+    assert wrong.figure.picture.marked and wrong.figure.picture.marked.isdisjoint(
+        [found.puzzle.start]
+    )
     assert f"What {found.suspects[0]} gave" in str(found) and "[o]" in str(found)
 
 
@@ -103,4 +105,4 @@ def test_the_command_line_carries_it_all(cli, file):
 
 @pytest.mark.parametrize("needed", [set(), {0}, {63}, {5, 6, 40}, set(range(64))])
 def test_a_core_is_minimal(needed):
-    assert set(minimal(range(64), needed.issubset)) == needed
+    assert set(quickxplain(range(64), needed.issubset)) == needed

@@ -5,9 +5,9 @@ import pytest
 
 import tempter
 from tempter import Board, Maze, Result, Undecided
+from tempter.checking.problems.enumerating import Exhaustive
 from tempter.checking.problems.lookup import find_problem
-from tempter.checking.search.shrink import shorten
-from tempter.checking.search.sources import Exhaustive
+from tempter.checking.search.shrink import shrink_sequence
 from tempter.models.board import placements
 from tempter.models.maze import time_indexed_cnf
 from tempter.puzzles.grid import symmetries
@@ -115,5 +115,5 @@ def test_skipping_symmetric_copies_loses_no_maze(height, width):
 
 
 def test_a_sequence_shrinks_to_the_two_items_that_matter():
-    shortest = shorten(range(1000), lambda items: 137 in items, tempter.Limits().start())
+    shortest = shrink_sequence(range(1000), lambda item: (), lambda items: 137 in items)
     assert list(shortest) == [137, 999]

@@ -1,9 +1,7 @@
 """Models that keep their clauses, or name their facts, in ways of their own."""
 
-import time
 from dataclasses import replace
 from itertools import pairwise, product
-from random import Random
 
 import pytest
 from ortools.sat.python.cp_model import CpModel
@@ -11,7 +9,7 @@ from pysat.formula import CNF
 
 import tempter
 from tempter import Board, Maze
-from tempter.checking.breeding import Candidate
+from tempter.checking.problems import maze_facts
 from tempter.checking.problems.lookup import find_problem
 from tempter.models import At, Cnf, Encoding, ExactCover, Place, tiling_from_places
 from tests.checking.specimens import positions
@@ -41,9 +39,10 @@ def by_headings(maze):
 
 
 def test_headings_are_not_taken_for_cells():
-    translator, model = find_problem("maze").translator(), by_headings(OPEN)
-    assert translator.translate(OPEN, PATH, model) is None
-    there_and_back = translator.draw(OPEN, [(0, 1), (1, 0), (2, 0), (3, 2)], model)
+    model = by_headings(OPEN)
+    assert maze_facts.translate(OPEN, PATH, model) is None
+    facts = [(0, 1), (1, 0), (2, 0), (3, 2)]
+    there_and_back = maze_facts.draw(OPEN, model.decode(OPEN, facts), facts, model)
     assert there_and_back.labels == {(1, 0): "1", (1, 1): "2,4", (1, 2): "3"}
 
 
@@ -55,7 +54,7 @@ def test_cells_may_be_numbered_without_the_walls(lacks):
     model = Encoding(
         Cnf(), dict.fromkeys(facts, 1), lambda _, true: [cells[n] for _, n in sorted(true)]
     )
-    pins, missing, _ = find_problem("maze").translator().translate(maze, PATH, model)
+    pins, missing = maze_facts.translate(maze, PATH, model)
     true = {At(cells[n], t) for (t, n), holds in pins.items() if holds}
     assert missing == lacks and true == {At(cell, t) for t, cell in enumerate(PATH)} - lacks
 
@@ -66,7 +65,7 @@ def test_a_label_for_each_cell_is_drawn_through_the_decoder():
 
     facts = [((0, 0), 1), ((0, 1), 1), ((0, 2), 1)]
     model = Encoding(Cnf(), dict.fromkeys(facts, 1), decode)
-    drawn = find_problem("board").translator().draw(Board("..."), facts, model)
+    drawn = find_problem("board").draw_facts(Board("..."), decode(None, facts), facts, model)
     assert drawn.labels == {(0, 0): "1", (0, 1): "1", (0, 2): "1"}
 
 
@@ -132,23 +131,12 @@ def test_a_change_that_swaps_one_variable_for_another_is_not_blamed_first():
     assert first_blamed(Board("X./.."), encode).source == "for turn in range(3):"
 
 
-def test_fresh_mazes_often_have_a_path_over_the_whole_floor_with_both_ends_hemmed_in():
-    breeder, rng = find_problem("maze").breeder(), Random(0)
-    hemmed = 0
-    for case in (breeder.fresh(rng, 7) for _ in range(150)):
-        maze, path = case.puzzle, case.solution
-        if path and len(path) == maze.area:
-            maze.verify(path)
-            hemmed += all(len(list(maze.neighbours(end))) == 4 for end in (maze.start, maze.door))
-    assert hemmed >= 5
-
-
 def test_the_excerpts_of_a_path_solve_their_mazes():
     maze = Maze("S..X/..../X..D", 9)
     for path in every_path(maze):
-        excerpts = list(find_problem("maze").breeder().excerpts(Candidate(maze, path)))
-        assert all(each.solution in every_path(each.puzzle) for each in excerpts)
-        assert min(each.puzzle.steps for each in excerpts) == 2
+        excerpts = list(find_problem("maze").excerpts(maze, path))
+        assert all(each.hint in every_path(each.case) for each in excerpts)
+        assert min(each.case.steps for each in excerpts) == 2
 
 
 @pytest.mark.slow
@@ -163,24 +151,3 @@ def test_a_refusal_is_shrunk_to_the_stretch_of_path_that_is_refused():
     winding = Maze("SX.../.X.X./...XD", 10)
     (found,) = tempter.crosscheck(winding, [never_up_twice]).disagreements
     assert (found.puzzle.height, found.puzzle.steps) == (3, 2)
-
-
-@pytest.mark.slow
-def test_a_search_of_few_cases_says_that_they_show_little():
-    def slow(maze):
-        time.sleep(0.02)
-        return bool(every_path(maze))
-
-    report = tempter.crosscheck("maze", [slow], budget=0.5, max_side=3)
-    assert report.ok and "few show little" in str(report) and "larger budget" in report.shortfall
-    assert not tempter.crosscheck(OPEN, [slow]).shortfall
-
-
-@pytest.mark.slow
-def test_check_warns_of_few_cases():
-    def encode(maze):
-        time.sleep(0.02)
-        return positions(maze)
-
-    with pytest.warns(UserWarning, match="few show little"):
-        tempter.check("maze", encode, budget=1, max_side=3)

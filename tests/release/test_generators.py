@@ -11,12 +11,9 @@ GENERATORS = recorded("generators")
 
 
 def generated(line):
-    """What `generate` prints, or the cases that `crosscheck` puts to a solver that notes them."""
-    if line.startswith("generate"):
-        lines = run(line).out.splitlines()
-    else:
-        run(f"{line} --solver solvers.py:Witness --solver backtrack --jobs 1")
-        lines = list(dict.fromkeys(Path("seen.txt").read_text().splitlines()))
+    """The cases that `crosscheck` puts to a solver that notes them."""
+    run(f"{line} --solver solvers.py:Witness --solver backtrack --jobs 1")
+    lines = list(dict.fromkeys(Path("seen.txt").read_text().splitlines()))
     digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
     return {"lines": len(lines), "first": lines[:3], "digest": digest}
 

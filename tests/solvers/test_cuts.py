@@ -124,13 +124,14 @@ def test_pysats_own_formula_is_a_model_but_not_with_native_counts():
 
 
 def test_an_empty_range_in_mathopt_is_no_and_another_error_is_named():
-    def encode(maze, high):
+    def encode(maze, high, weight=1):
         model = mathopt.Model()
         taken = model.add_integer_variable(lb=1, ub=high)
+        model.add_linear_constraint(weight * taken >= 0)
         return Encoding(model, {Move(maze.start, maze.door): taken}, path_from_moves)
 
     assert tempter.solve(Maze("SD", 1), lambda maze: encode(maze, 0)).answer == "NO"
-    broken = tempter.solve(Maze("SD", 1), lambda maze: encode(maze, 1e300))
+    broken = tempter.solve(Maze("SD", 1), lambda maze: encode(maze, 1, 1e300))
     assert broken.status is Status.ERROR and "MathOpt refused" in broken.reason
     assert "AttributeError" not in broken.reason
 

@@ -6,8 +6,8 @@ import grimp
 import pytest
 
 from tempter import Board, Maze
-from tempter.checking.problems import maze_oracle as oracle
 from tempter.checking.problems.lookup import problem_of
+from tempter.checking.problems.maze import ORACLE_LINEAGE
 from tempter.solvers import registry
 from tempter.solvers.lineage import lineage_of
 
@@ -43,7 +43,7 @@ def test_each_declared_lineage_is_that_of_the_imports(imported_lineage):
 
 
 def test_so_is_the_oracles(imported_lineage):
-    assert imported_lineage("tempter.solvers.direct.batch") == oracle.LINEAGE
+    assert imported_lineage("tempter.solvers.direct.batch") == ORACLE_LINEAGE
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_so_is_the_oracles(imported_lineage):
 def test_a_second_opinion_shares_no_code_with_the_oracle(puzzle, monkeypatch):
     kind = problem_of(puzzle)
     first = kind.solved(puzzle).solver
-    monkeypatch.setattr(type(kind), "witnesses", {first: 60, **kind.witnesses})
+    monkeypatch.setattr(type(kind), "references", [first, *kind.references])
     second = kind.second_opinion(puzzle)
     assert second.answer == "NO"
     assert second.solver != first

@@ -1,0 +1,1 @@
+"""Finding the lines of a user's code that are at fault."""

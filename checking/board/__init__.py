@@ -1,1 +1,0 @@
-"""All that checking knows about the board: its cases, its oracle and its known faults."""

@@ -1,1 +1,0 @@
-"""Solver against solver: finding a case on which they differ, and who is to blame."""

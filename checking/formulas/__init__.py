@@ -1,1 +1,0 @@
-"""Testing a SAT solver, on formulas that need search."""
