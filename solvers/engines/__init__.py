@@ -1,7 +1,7 @@
 """Engines solve a model, such as a CNF or an exact cover, and know no puzzle."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from enum import Enum, auto
 from pkgutil import resolve_name
@@ -53,6 +53,8 @@ class Label(NamedTuple):
     """Whether it is only a Boolean's domain, which is seldom at fault."""
     value: object = None
     """The part as the encoder held it, in a model that is made all at once from lists."""
+    constants: Sequence[tuple[str, int]] = ()
+    """In a model that is text, the file and line of each definition of a constant that it uses."""
 
 
 class Optimum(NamedTuple):
