@@ -1,7 +1,7 @@
 """Pinning a solution into a model: fixing the model's variables to it, and solving what is left.
 
 That is far cheaper than listing the model's solutions, and shows a difference between two models
-almost as surely. Which facts of an `Encoding` stand for a solution is a guess, which its own decoder
+almost as surely. Which facts of an `Encoding` stand for a solution is a guess, which its decoder
 has to confirm. A guess only guides a search or a blame, and never accuses anybody by itself.
 """
 

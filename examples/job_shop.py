@@ -1,4 +1,4 @@
-"""A job shop, whose cases are searched for. A job is a list of (machine, duration), done in order."""
+"""A job shop, whose cases are searched for. A job is a list of (machine, duration), in order."""
 
 from itertools import combinations, pairwise
 

@@ -182,7 +182,8 @@ class Run:
         )
         if any(each is not None for each in makers):
             raise InputError(
-                "the cases are given, so nothing can make them: to have them made, give 'maze' or 'board', or a Problem"
+                "the cases are given, so nothing can make them: "
+                "to have them made, give 'maze' or 'board', or a Problem"
             )
         listed: list[Any] = (
             [cases]

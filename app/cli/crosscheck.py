@@ -109,7 +109,7 @@ def command(
     \b
     Examples:
       tempter crosscheck maze --budget 10 --solver examples/own_model.py:encode
-      tempter crosscheck examples/job_shop.py:JobShop --max-cases 200 --solver examples/job_shop.py:clever
+      tempter crosscheck examples/job_shop.py:JobShop --solver examples/job_shop.py:clever
       tempter crosscheck maze --budget 30 --solver sat:engine=./my_sat_solver
       tempter crosscheck maze --random 200 --seed 1
       tempter crosscheck board examples/regions.in --solver dlx --solver sat --solutions

@@ -80,15 +80,13 @@ class Presenter:
         if self.quiet:
             note(f"{found.message}. Repeat with: {replay}")
         else:
-            say(
-                f"\n{heading or ('Crash:' if found.is_crash else 'Wrong answer:' if is_formula else 'Disagreement:')} {found.message}"
-            )
+            wrong = "Wrong answer:" if is_formula else "Disagreement:"
+            say(f"\n{heading or ('Crash:' if found.is_crash else wrong)} {found.message}")
             (_show_formula if is_formula else _show_case)(found, record)
             say(f"Repeat with: {replay}")
             if file and is_grid and found.suspects[0].startswith("sat:"):
-                say(
-                    f"Its formula: {command_line('export', self.kind, file, solver=found.suspects[0], **_tiles(found))}"
-                )
+                flags = {"solver": found.suspects[0], **_tiles(found)}
+                say(f"Its formula: {command_line('export', self.kind, file, **flags)}")
         return (
             record
             if is_formula
@@ -180,7 +178,8 @@ def _show_case(found: Counterexample, record: Record) -> None:
 
 def _show_formula(found: Counterexample, record: Record) -> None:
     say(
-        f"Clauses: {len(found.first_found.clauses):,} at first, and {record['clauses']:,} once reduced."
+        f"Clauses: {len(found.first_found.clauses):,} at first, "
+        f"and {record['clauses']:,} once reduced."
     )
     if record["clauses"] <= _MOST_CLAUSES_SHOWN:
         say(quoted("Formula", record["input"]))

@@ -54,6 +54,8 @@ class Core(NamedTuple):
     lines: Sequence[Blame] = ()
     has_culprit: bool = False
     """Whether to drop one of them alone lets the solution in."""
+    constants: Sequence[Location] = ()
+    """In a model that is text, the definitions of the constants that they use."""
 
 
 class WatchedModel:
@@ -169,7 +171,8 @@ def find_core(
             _telling_lines(site, model.groups), (_CAUSES[part[0]], Cause.CALLER), strict=False
         )
     ]
-    return Core(blame, bool(culprits))
+    used = (label(problem, group.parts[0]).constants for group in sorted(named, key=rank))
+    return Core(blame, bool(culprits), [Location(*line) for lines in used for line in lines])
 
 
 def quickxplain(
@@ -196,7 +199,7 @@ def _parts_of(groups: Sequence[Group]) -> list[Part]:
 
 
 def _sites(model: WatchedModel, group: Group, core: Set[Part]) -> Iterator[tuple[Part, Site]]:
-    """Yield where the parts were first written down, which may be long before the model took them."""
+    """Yield where the parts were first written, which may be long before the model took them."""
     parts = [part for part in group.parts if part in core]
     values = [model.engine.label(model.encoding.problem, part).value for part in parts]
     found = model.track(values).sites if any(value is not None for value in values) else []
@@ -207,6 +210,6 @@ def _sites(model: WatchedModel, group: Group, core: Set[Part]) -> Iterator[tuple
 
 
 def _telling_lines(site: Site, groups: Sequence[Group]) -> Site:
-    """Return the line itself and, if it is a helper's that is used from several places, its caller."""
+    """Return the line itself and, if it is in a helper with several callers, its caller."""
     callers = {group.site[1:2] for group in groups if group.site[:1] == site[:1]}
     return site[:2] if len(callers) > 1 else site[:1]

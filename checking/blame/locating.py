@@ -1,7 +1,7 @@
 """Finding the lines behind a counterexample, in a worker.
 
 A model that has the variables for a solution must have constraints that refuse it, and `cores.py`
-names those. The slip itself may be in what feeds them, which `dataflow.py` follows and `mutation.py`
+names those. The slip may be in what feeds them, which `dataflow.py` follows and `mutation.py`
 tries. The suspect has been found wrong already, so whatever fails here only shortens the report.
 """
 
@@ -157,7 +157,7 @@ class _Localiser:
             key=lambda each: mending.index(each.location),
         )
         slips = [each for each in slips if each.location not in places][:_MOST_OF_A_CAUSE]
-        values = self._find_constants(places[:2])
+        values = self._find_constants(places[:2], core.constants)
         if not core.has_culprit:  # Several lines refuse it, so the fault is in what they share.
             return [*slips, *values[:1], *first, *both, *values[1:], *rest]
         if places and places[0] in mending:
@@ -173,7 +173,7 @@ class _Localiser:
             objective = [Blame(*line, Cause.OBJECTIVE) for line in model.site_of(OBJECTIVE)[:1]]
             is_worse = self._outcomes[0].answers[0].result.solution != self._found.solution
             core = find_core(model, pins, self._commonness, claimed - 1e-6) if is_worse else Core()
-            return Core([*core.lines[:1], *objective, *core.lines[1:]], has_culprit=True)
+            return Core([*core.lines[:1], *objective, *core.lines[1:]], True, core.constants)
         pins = (
             self._find_refused_pins(model) if self._found.fault is not Fault.WRONG_OPTIMUM else None
         )
@@ -221,7 +221,7 @@ class _Localiser:
         return [Blame(*line, Cause.MISSING_VARIABLE, name) for line in lines]
 
     def _find_shared_variable(self, model: WatchedModel) -> list[Blame]:
-        """Return where two facts were given one literal, unless they are one fact both ways round."""
+        """Return where two facts were given one literal, unless one is the other reversed."""
         encoding, owners = model.encoding, dict[Hashable, Hashable]()
         if not model.engine.has_literals or isinstance(encoding, VariableEncoding):
             return []
@@ -252,14 +252,16 @@ class _Localiser:
                 return [replace(each, cause=Cause.REFERENCE) for each in _distinct(lines)[:2]]
         return []
 
-    def _find_constants(self, lines: Sequence[Location]) -> list[Blame]:
+    def _find_constants(
+        self, lines: Sequence[Location], known: Sequence[Location] = ()
+    ) -> list[Blame]:
         constants = (each.location for each in self._flow.origins(lines) if each.is_constant)
-        return [Blame(*line, Cause.VALUE) for line in islice(constants, 2)]
+        return [Blame(*line, Cause.VALUE) for line in islice(chain(known, constants), 2)]
 
     def _find_slips(
         self, near: Sequence[Location], spared: set[CodeType], only_near: bool = False
     ) -> list[Blame]:
-        """Return the lines where a change mends the fault. Those that feed the `near` ones go first."""
+        """Return the lines where a change mends the fault, first those that feed `near` ones."""
         traces = [each.trace for outcome in self._outcomes for each in outcome.answers]
         if not (self._suspect.home and traces):
             return []
@@ -291,7 +293,7 @@ class _Localiser:
         return mistakes, losses + bool(outcome.loss)
 
     def _run_unaltered(self) -> set[CodeType]:
-        """Run our case and some ordinary ones, and return the code that only others than the suspect ran."""
+        """Run our case and some ordinary ones, and return the code that the suspect did not run."""
         sizes, called = self._problem.usual_sizes[1:4], set[CodeType]()
         count = _ORDINARY_CASES if self._problem.defines("generate") else 0
         ordinary = [

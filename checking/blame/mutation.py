@@ -32,7 +32,8 @@ Change = tuple[ast.expr, ast.expr]
 _MOST_CHANGES = 600
 _NEAREST_NAMES = 6
 _SWAPS: dict[type, tuple[type, ...]] = {
-    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE), ast.NotEq: (ast.Eq,), ast.In: (ast.NotIn,), ast.NotIn: (ast.In,),
+    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE), ast.NotEq: (ast.Eq,),
+    ast.In: (ast.NotIn,), ast.NotIn: (ast.In,),
     ast.Lt: (ast.LtE, ast.Gt), ast.LtE: (ast.Lt, ast.GtE, ast.Eq),
     ast.Gt: (ast.GtE, ast.Lt), ast.GtE: (ast.Gt, ast.LtE, ast.Eq),
     ast.Add: (ast.Sub,), ast.Sub: (ast.Add,), ast.And: (ast.Or,), ast.Or: (ast.And,),
@@ -226,7 +227,7 @@ def _bold_changes(node: ast.AST, function: Function) -> Iterator[Change]:
 
 
 def _other_names(node: ast.AST, function: Function) -> Iterator[Change]:
-    """Yield, for each operand in it, the function's other variables or its owner's other attributes."""
+    """Yield, for each operand, the function's other variables or its owner's other attributes."""
     callees = {each.func for each in ast.walk(function) if isinstance(each, ast.Call)}
     operands = [each for each in ast.iter_child_nodes(node) if each not in callees]
     for each in (

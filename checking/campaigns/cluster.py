@@ -70,7 +70,8 @@ def _require_same_python(client: "Client") -> None:
         if tuple(map(int, theirs)) != sys.version_info[:2]:
             ours = f"{sys.version_info.major}.{sys.version_info.minor}"
             raise Halted(
-                f"the worker at {address} has Python {'.'.join(theirs)}, and we have {ours}. Install the same on every machine"
+                f"the worker at {address} has Python {'.'.join(theirs)}, and we have {ours}. "
+                "Install the same on every machine"
             )
 
 

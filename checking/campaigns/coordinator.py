@@ -103,7 +103,7 @@ class _Coordinator(Generic[R]):
         self._finished: dict[int, R | Crash] = {}
 
     def records(self, waiting: Iterator[tuple[int, Job[R]]], backlog: int) -> Iterator[R | Crash]:
-        """Yield them in order. Only `backlog` are in hand, so memory does not grow with the work."""
+        """Yield them in order. Only `backlog` are in hand at once, so memory stays flat."""
         window = deque[int]()
         while True:
             for shard, job in islice(waiting, backlog - len(window)):

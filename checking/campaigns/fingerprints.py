@@ -1,4 +1,4 @@
-"""Digests of what a campaign runs and reads, to notice that it has changed, or differs elsewhere."""
+"""Digests of what a campaign runs and reads, to notice a change, or a difference elsewhere."""
 
 import hashlib
 import os
@@ -161,7 +161,7 @@ def is_file(word: str | Path) -> bool:
 
 
 def digest(path: Path) -> str | None:
-    """Return the digest of a file's bytes, or of the Python in a folder, or None if it is absent."""
+    """Return the digest of a file, or of the Python in a folder, or None if it is absent."""
     if os.path.isdir(path):  # noqa: PTH112
         return _combine(digest(file) for file in sorted(path.rglob("*.py")) if file.is_file())
     if not (is_file(path) and os.access(path, os.R_OK)):

@@ -1,4 +1,4 @@
-"""The board, as a problem. Its cases are built from tiles, or are near misses whose area divides."""
+"""The board, as a problem. Its cases are built from tiles, or are near misses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
@@ -259,9 +259,8 @@ class Boards(GridProblem[Board]):
     def search_remarks(self, failing: Board | None) -> list[str]:
         if failing is None:
             rules = f", at times with {' or '.join(self.other_rules)}" if self.other_rules else ""
-            return [
-                f"The tiles were: {', '.join(each.name for each in (self.tiles, *self.other_tiles))}{rules}."
-            ]
+            names = ", ".join(each.name for each in (self.tiles, *self.other_tiles))
+            return [f"The tiles were: {names}{rules}."]
         advice = f"For a solver that is meant for {self.tiles.name} alone, name those tiles."
         return [] if failing.tiles == self.tiles else [f"The tiles are: {failing.tiles}. {advice}"]
 

@@ -61,7 +61,7 @@ def tighten_board(rng: Random, parent: Candidate) -> Candidate:
 
 
 def board_excerpts(board: Board, tiling: Sequence[Tile] | Tiling) -> Iterator[Candidate]:
-    """Yield the board less half of a tiling's tiles, or one, or one with its images, and cropped."""
+    """Yield the board less half of the tiles, or one, or one with its images; and each cropped."""
     tiles = [tile for tile in tiling if all(map(board.is_open, tile))]
     choices = [tiles[: len(tiles) // 2], tiles[len(tiles) // 2 :], []]
     for tile in tiles[:64]:

@@ -2,7 +2,7 @@
 
 Most encoded puzzles are decided by propagation alone, and test only a solver's parser. So we draw
 several, each in an encoding chosen at random, and keep the one on which the reference meets most
-conflicts. It is then scrambled, so that neither its order nor its signs lead a solver to the answer.
+conflicts. It is then scrambled, so that neither its order nor its signs give the answer away.
 
 A puzzle's formula is large for its hardness. Random clauses of three literals are the opposite, at
 the density where half of such formulas have a model (Mitchell, Selman and Levesque, 1992).

@@ -168,7 +168,8 @@ class Formulas(Problem):
 
     def search_remarks(self, failing: Any) -> list[str]:
         return [
-            f"The cases were formulas. Hardness is the number of conflicts that {_Cadical.name} needs."
+            "The cases were formulas. "
+            f"Hardness is the number of conflicts that {_Cadical.name} needs."
         ]
 
     def digest_case(self, case: Formula) -> int:
@@ -176,7 +177,7 @@ class Formulas(Problem):
 
 
 def _smaller(formula: Formula) -> Iterator[Clauses]:
-    """Yield the formula less some clauses, or with values for some variables, and then single edits.
+    """Yield the formula less some clauses, or with values for some variables, then single edits.
 
     The values are the model's where there is one, so that the formula stays satisfiable.
     """
@@ -204,7 +205,7 @@ def _assume(clauses: Clauses, literals: Iterable[int]) -> Clauses:
 
 
 def by_hardness(rows: Sequence[Record]) -> Iterator[Record]:
-    """Yield the measurements in bands: for each solver, no conflict, 1 to 9, 10 to 99, and so on."""
+    """Yield each solver's measurements in bands: no conflict, 1 to 9, 10 to 99, and so on."""
 
     def band(row: Record) -> tuple[str, int]:
         return row["solver"], row["conflicts"] and int(10 ** (len(str(row["conflicts"])) - 1))

@@ -1,4 +1,4 @@
-"""What the maze and the board share as problems, and what only a grid has: formats and an oracle."""
+"""What the maze and the board share as problems, and what only they have: formats and an oracle."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -122,7 +122,7 @@ class GridProblem(Problem, ABC, Generic[P]):
 
     @abstractmethod
     def for_a_search(self, varies_rules: bool, suits_functions: bool) -> "GridProblem[P]":
-        """Return it with leave to adapt: to other tiles, or to the exercise for a plain function."""
+        """Return it with leave to adapt: to other tiles, or for a function to the exercise."""
 
     def tiles_name(self, puzzle: P) -> str | None:
         """Return what the case's tiles are called, if it has any. No format holds them."""

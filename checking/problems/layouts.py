@@ -117,7 +117,7 @@ class Walls:
         return self
 
     def resize(self, rng: Random, numbers: Sequence[int], most: int) -> Self:
-        """Return them with a row or a column more or less at the far end, or as many as a number."""
+        """Return them with one side longer or shorter by one, or as long as one of the numbers."""
         sides, axis = [self.height, self.width], rng.randrange(2)
         choices = [sides[axis] - 1, sides[axis] + 1, *rng.sample(numbers, min(len(numbers), 1))]
         sides[axis] = rng.choice([each for each in choices if 2 <= each <= most] or [sides[axis]])

@@ -33,7 +33,7 @@ class _Scheme:
     """The cells in the order of their numbers."""
 
     def part(self, numbers: Sequence[int]) -> Part:
-        """Return what these numbers stand for. A cell whose number is out of range is off the grid."""
+        """Return what these numbers stand for. A number out of range is a cell off the grid."""
         named = dict(zip(self.letters, numbers, strict=True))
 
         def cell(row: str, col: str, number: str) -> Cell:
@@ -72,7 +72,7 @@ class _Reading(NamedTuple):
 
 
 def translate(maze: Maze, path: Path, model: AnyEncoding) -> Translation | None:
-    """Return the facts that a path makes true and false, under a reading that the decoder confirms."""
+    """Return the facts that a path makes true and false, in a reading that the decoder confirms."""
     for reading in _readings(maze, model.meanings):
         guess = Translation.of(reading.parts, set(_parts(path, reading.parts.values())))
         with suppress(ValueError):  # A near miss may be on a cell that has no number.
@@ -86,7 +86,7 @@ def translate(maze: Maze, path: Path, model: AnyEncoding) -> Translation | None:
 
 
 def draw(maze: Maze, path: Path | None, facts: Facts, model: AnyEncoding | None) -> Picture | None:
-    """Draw the facts, which may show more than the decoder does, such as a loop, but not belie it."""
+    """Draw the facts. They may show more than the decoder does, such as a loop, but not less."""
     for parts, scheme in _readings(maze, model.meanings) if model else ():
         true = [parts[fact] for fact in facts if fact in parts]
         if true and (

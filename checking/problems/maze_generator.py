@@ -1,7 +1,7 @@
 """Mazes for a guided search.
 
 Most are built around a path, so that they need no solver and have a solution to pin. A model that
-loses one path in fifty still says YES, so in many the floor beside that path is walled off. A mutant
+loses one path in fifty still says YES, so often the floor beside that path is walled off. A mutant
 keeps its parent's path, as a solution if the edit allows that, and otherwise as a near miss.
 """
 
@@ -132,7 +132,7 @@ def _around(path: Sequence[Cell], walls: Walls) -> Candidate:
 
 
 def _with_any_steps(rng: Random, maze: Maze) -> Candidate:
-    """Choose T: next to where the answer changes, or for a random path, or for a near miss of one."""
+    """Choose T: next to where the answer changes, or for a random path, or for a near miss."""
     if maze.height * maze.width <= _MOST_CELLS_FOR_LENGTHS and rng.random() < 0.4:
         (lengths,) = maze_cases.feasible_lengths([maze])
         yes, no = maze_cases.telling_steps(maze, lengths, rng)
@@ -152,7 +152,7 @@ def _with_any_steps(rng: Random, maze: Maze) -> Candidate:
 
 
 def _spoil(rng: Random, maze: Maze, path: list[Cell]) -> Candidate:
-    """Return a near miss: a path that is too short, goes through a wall, or comes back to a cell."""
+    """Return a near miss: a path that is too short, goes through a wall, or visits a cell twice."""
     place, choice = rng.randrange(len(path)), rng.random()
     if choice < 0.6:
         spare = (maze.area - len(path)) // 2
@@ -252,7 +252,7 @@ def _add_detour(rng: Random, plan: _Plan, *_: object) -> _Plan:
 
 
 def _cut_short(rng: Random, plan: _Plan, *_: object) -> _Plan:
-    """Skip a part of the path, or lose a cell at one end. The floor that it leaves may be walled."""
+    """Skip a part of the path, or lose a cell at one end. The floor that is left may be walled."""
     path, place = plan.path, rng.randrange(len(plan.path))
     later = [i for i in range(place + 2, len(path)) if distance(path[place], path[i]) == 1]
     shorter = (

@@ -177,7 +177,7 @@ class Attempt:
         self._answer.claim = _CLAIMS.get(result.status)
 
     def _ask_model(self, model: PinnableModel) -> None:
-        """Pin the known solutions, solve it if they leave a doubt, and then look for non-solutions."""
+        """Pin the known solutions, solve if they leave a doubt, and then look for non-solutions."""
         answer, stats = self._answer, Statistics()
         built = self._deadline.elapsed
         found, began = self._pin_known(model), built
@@ -241,7 +241,7 @@ class Attempt:
             yield from model.vary(rng, found.facts, self._probe.varied, self._briefly())
 
     def _needs_a_list(self) -> bool:
-        """Return whether this is a reference that must list, to find the best or to give several."""
+        """Return whether this is a reference that must list, to find the best or give several."""
         if not self._is_reference or self._problem.is_built_in:
             return False
         if self._model:

@@ -189,7 +189,7 @@ def _scale(gap: float) -> float:
 
 
 def _plain(value: Any) -> Any:
-    """Return the value if it is plain data. Between a solver's variables, `==` makes a constraint."""
+    """Return the value if it is plain data. On a solver's variables, `==` makes a constraint."""
     if isinstance(value, (int, float, type(None), tuple)) or type(value) in _CONTAINERS:
         return value
     raise TypeError

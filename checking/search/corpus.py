@@ -1,6 +1,6 @@
 """Choosing what a guided search does next, from what its earlier cases reached.
 
-Effort is shared among *arms*: the plainest cases, fresh cases of each size, mutants, and the pursuit
+Effort is shared among *arms*: the plainest cases, fresh cases of each size, mutants, and the chase
 of a refused solution. Mutants are aimed at the feature that the fewest cases have reached (as in
 FairFuzz: Lemieux and Sen, 2018). Only cases with a solution count as reaching one, since only there
 can a wrong rule be seen to lose it. Nothing here looks at a clock, so a seed repeats a search.
@@ -66,7 +66,7 @@ class Walk:
 
 @dataclass(frozen=True)
 class GuidedBatch:
-    """Cases that are made and tested in turn. A mutant that is no farther off becomes the parent."""
+    """Cases that are made and tested in turn. A mutant that comes as near becomes the parent."""
 
     arm: Arm
     seed: str

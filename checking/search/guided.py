@@ -102,7 +102,8 @@ class Guided(Source):
         if self._stuck:
             late = next(each.result for each in self._stuck.answers if each.claim is None)
             untested = [
-                f"{late.solver} gave no answer on a tiny case: {late.reason}. {self._show(self._stuck)}"
+                f"{late.solver} gave no answer on a tiny case: {late.reason}. "
+                + self._show(self._stuck)
             ]
         if not found:
             notes += [*self._describe_extent(stats), *untested]
@@ -185,7 +186,8 @@ class Guided(Source):
         left = [(_why_unanswered(each), each) for each in self._unanswered.values()]
         if declined := [result for result, _ in left if result.status is Status.UNSUPPORTED]:
             share = len(declined) / len(self._seen)
-            yield f"{declined[0].solver} declined {len(declined):,} more, {share:.0%} of all: {declined[0].reason}."
+            solver, reason = declined[0].solver, declined[0].reason
+            yield f"{solver} declined {len(declined):,} more, {share:.0%} of all: {reason}."
         if slow := [each for result, each in left if result.status is not Status.UNSUPPORTED]:
             smallest = min(slow, key=lambda each: each.candidate.size)
             yield f"{len(slow):,} more were cut short, and prove nothing. {self._show(smallest)}"

@@ -13,7 +13,7 @@ _MOST_LINES_SHOWN = 12
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Crosscheck:
-    """What a cross-check found. It is `ok` if enough was tried, and nothing is wrong or doubtful."""
+    """What a cross-check found. It is `ok` if enough was tried and nothing is wrong or in doubt."""
 
     cases: int
     distinct: int
@@ -94,8 +94,9 @@ class Crosscheck:
             )
         if self.unverified:
             return (
-                f"YES and NO agree, but on {self.unverified:,} of these cases the solution is not the "
-                "reference's, and nothing verified it. A model as the reference, or `verify`, would."
+                f"YES and NO agree, but on {self.unverified:,} of these cases the solution is not "
+                "the reference's, and nothing verified it. "
+                "A model as the reference, or `verify`, would."
             )
         if self.shared:
             return (

@@ -39,7 +39,7 @@ class Steps:
         self._has_alarm = False
 
     def run(self, work: Callable[[], T], seconds: float | None) -> T | Undecided:
-        """Return what the work returns, or why it was killed. It has `seconds`, or needs no watch."""
+        """Return the work's value, or why it was killed. It has `seconds`, or needs no watch."""
         number = next(self._numbers)
         if number in self._done:
             kept: T | Undecided = pickle.loads(self._done[number])

@@ -140,7 +140,7 @@ class Tester:
     def _prepare(
         self, candidate: Candidate, probe: Probe, steps: Steps
     ) -> tuple[Verifier, Answer | None, list[Any]]:
-        """Return the verifier, the reference's answer if it is needed first, and known solutions."""
+        """Return the verifier, the reference's answer if that comes first, and known solutions."""
         problem, hint = self.problem, candidate.hint
         if self.memory is not None and id(candidate) in self.memory:
             verifier, trusted = self.memory[id(candidate)]

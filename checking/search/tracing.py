@@ -177,7 +177,7 @@ def calls_made(
 
 
 def identify(code: CodeType) -> tuple[str, int, int]:
-    """Return what tells code apart in a trace. Two lambdas may share a line, but hardly a length."""
+    """Return what tells code apart in a trace. Two lambdas may share a line, but hardly a size."""
     return code.co_filename, code.co_firstlineno, len(code.co_code)
 
 

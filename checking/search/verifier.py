@@ -1,6 +1,6 @@
 """Deciding whether something is a solution of a case, and what it costs.
 
-A problem's own `verify` decides. Without one, the solution is pinned into the reference model, which
+A problem's `verify` decides. Without one, the solution is pinned into the reference model, which
 must admit it. A reference that is a plain function can vouch only for the solution that it gave.
 """
 
@@ -96,7 +96,7 @@ class Verifier:
                 ) from None
 
     def images(self, solution: Any) -> list[Any] | None:
-        """Return the solution's class under the symmetries, in order, or None if it is too large."""
+        """Return the solution's class under the symmetries, in order, or None if it is too big."""
         problem, found = self.problem, {freeze(solution): solution}
         if problem.is_built_in:
             return list(problem.symmetries(self.case, solution))
@@ -113,7 +113,7 @@ class Verifier:
         return None if waiting else sorted(found.values(), key=repr)
 
     def complete(self, model: PinnableModel, solution: Any, deadline: Deadline) -> Optimum | None:
-        """Return the solution or one of its images as the model has it, or None if all are refused."""
+        """Return the solution or an image of it as the model has it, or None if all are refused."""
         if found := model.complete(solution, deadline):
             return found
         if (images := self.images(solution)) is None:
@@ -165,7 +165,7 @@ class Verifier:
         raise InvalidSolution("the reference has no such solution")
 
     def _compare(self, solution: Any) -> Checked:
-        """Hold it against a plain function's. A number or a text is an answer, and must be equal."""
+        """Hold it against a plain function's. A number or a text has to be equal."""
         if not isinstance(self._reference, ModelSolver):
             return Checked(solution, is_verified=False)
         own = self.problem.read_answer(self.case, self._returned)
