@@ -56,6 +56,10 @@ class Lost(Undecided):
     """The worker died, or was killed at the time limit."""
 
 
+class Terminated(Lost):
+    """Something outside killed the worker: a person, or the system when memory ran short."""
+
+
 class _Killed(Lost, OutOfTime):
     pass
 
@@ -178,7 +182,8 @@ class _Worker:
         except (EOFError, OSError):
             code = self._process.wait()
             how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
-            raise Lost(f"its process died ({how})", Status.ERROR) from None
+            loss = Terminated if -code in (signal.SIGKILL, signal.SIGTERM) else Lost
+            raise loss(f"its process died ({how})", Status.ERROR) from None
         return None
 
     def kill(self) -> None:

@@ -25,6 +25,7 @@ def _no_waiting_for_the_next_second(monkeypatch):
 def cli(capsys, monkeypatch, tmp_path):
     """Runs a command in this process, from a scratch folder. Its workers stay warm."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())  # The folder of a user's file joins it.
 
     def command(*words):
         arguments = list(map(str, words))

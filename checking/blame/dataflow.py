@@ -9,6 +9,7 @@ import gc
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from inspect import signature
 from types import FunctionType
 
@@ -16,6 +17,7 @@ from tempter.checking.search.conditions import Function, Location, names_in, par
 from tempter.solvers.lineage import is_users_code
 
 _ADDERS = {"append", "extend", "setdefault", "update"}
+_CACHED = type(cache(len))
 _WHOLE = reprlib.Repr()
 vars(_WHOLE).update(dict.fromkeys(("maxdict", "maxlist", "maxset", "maxtuple", "maxdeque"), 1000))
 
@@ -173,7 +175,7 @@ def snapshot_state(functions: Sequence[FunctionType]) -> dict[tuple[int, str], s
         spaces += ((each, dict(vars(each))) for each in owners if hasattr(each, "__dict__"))
     return {
         (id(owner), name): _WHOLE.repr(
-            value.cache_info().currsize if hasattr(value, "cache_info") else value
+            value.cache_info().currsize if isinstance(value, _CACHED) else value
         )
         for owner, space in spaces
         for name, value in space.items()

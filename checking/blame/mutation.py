@@ -125,9 +125,9 @@ class _Source:
         made = {end for code in codes for end in calls_made(code, features)}
         for call in (each for each in ast.walk(self._tree) if isinstance(each, ast.Call)):
             if (call.end_lineno, call.end_col_offset) not in made:
-                call.func = ast.copy_location(
-                    ast.Subscript(ast.Tuple([], ast.Load()), ast.Constant(0), ast.Load()), call
-                )
+                # The callee stays in the text, so that the function keeps its free variables.
+                failing = ast.Subscript(ast.Tuple([], ast.Load()), ast.Constant(0), ast.Load())
+                call.func = ast.copy_location(ast.BoolOp(ast.And(), [failing, call.func]), call)
         self._install()
 
     def find(self, changes: Callable[[ast.AST, Function], Iterator[Change]]) -> list[Change]:

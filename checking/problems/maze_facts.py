@@ -68,13 +68,18 @@ class _Reading(NamedTuple):
             pattern = next(iter(self.parts))
             return _renumbered(pattern, self.scheme.numbers(part)) if self.scheme else part
 
-        return [own[each] if each in own else made_up(each) for each in _parts(path, own)]
+        back = Move(path[-1], path[0])
+        closing = [own[back]] if back in own and distance(*back) > 1 else []
+        return [own[each] if each in own else made_up(each) for each in _parts(path, own)] + closing
 
 
 def translate(maze: Maze, path: Path, model: AnyEncoding) -> Translation | None:
     """Return the facts that a path makes true and false, in a reading that the decoder confirms."""
     for reading in _readings(maze, model.meanings):
-        guess = Translation.of(reading.parts, set(_parts(path, reading.parts.values())))
+        # The move from the door to the start is left free, since only a circuit makes it.
+        parts = {k: v for k, v in reading.parts.items() if v != Move(path[-1], path[0])}
+        parts = parts if _is_directed(reading.parts.values()) else reading.parts
+        guess = Translation.of(parts, set(_parts(path, reading.parts.values())))
         with suppress(ValueError):  # A near miss may be on a cell that has no number.
             if (guess.missing and not reading.scheme) or freeze(
                 try_decoding(maze, reading.facts_for(path), model)
@@ -163,6 +168,11 @@ def _parts(path: Path, known: Iterable[Part]) -> list[Part]:
     if not moves:
         return [At(cell, step) for step, cell in enumerate(path)]
     wanted = [Move(*step) for step in pairwise(path)]
-    if any(move[::-1] in moves for move in moves):
-        return [*wanted, *moves.intersection([Move(path[-1], path[0])])]
+    if _is_directed(moves):
+        return list(wanted)
     return [Move(*move[::-1]) if move[::-1] in moves else move for move in wanted]
+
+
+def _is_directed(parts: Iterable[Part]) -> bool:
+    moves = {part for part in parts if isinstance(part, Move)}
+    return any(move[::-1] in moves for move in moves)

@@ -198,9 +198,8 @@ class Corpus:
         probe = self._probe._replace(
             solves=solves, varied=self._probe.varied * (solves and is_usual)
         )
-        if not (
-            solves and size in self._problem.usual_sizes[:3]
-        ):  # Listing is only quick on these.
+        is_small = size in self._problem.usual_sizes[:3] or self._planned == 1
+        if not (solves and is_small):  # Listing is only quick on these.
             probe = probe._replace(question="answers")
         batch = GuidedBatch(arm, f"{self._seed}/{self._planned}", probe, self._largest)
         if strategy is Strategy.PLAIN:

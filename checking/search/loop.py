@@ -105,7 +105,8 @@ def run_tests(
         notes += tester.problem.search_remarks(disagreements[0].case if disagreements else None)
     if counts["claimed"] and not disagreements:
         notes.append(
-            f"{counts['claimed']:,} answers had no solution, so only their verdict was checked."
+            f"On {counts['claimed']:,} of the cases a YES came with no solution, "
+            "so only its verdict was checked."
         )
     if counts["pinned"] and not disagreements:
         notes.append(f"Known solutions were pinned into the model on {counts['pinned']:,} cases.")

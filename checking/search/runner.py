@@ -89,6 +89,7 @@ class Runner(Generic[C]):
             return batch(self.context, Steps())
         done: dict[int, bytes] = {}
         step: int | None = None
+        retried = set[int]()
 
         def listen(message: worker.Alarm | tuple[int, bytes]) -> None:
             nonlocal step
@@ -108,7 +109,11 @@ class Runner(Generic[C]):
             except Undecided as failure:
                 if step is None or not isinstance(failure, worker.Lost):
                     raise
-                done[step], step = pickle.dumps(failure), None
+                # A step is not charged with a death from outside, unless that happens again.
+                if step in retried or not isinstance(failure, worker.Terminated):
+                    done[step] = pickle.dumps(failure)
+                retried.add(step)
+                step = None
 
     def _in_worker(self, batch: bytes, done: Mapping[int, bytes], emit: worker.Emit) -> bytes:
         _forget_users_code()

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import ROOT
 
-LAYERS = "app", "puzzles", "models", "solvers", "proofs", "checking", "judge"
+LAYERS = "app", "puzzles", "audit", "models", "solvers", "proofs", "checking", "judge"
 BESIDE_THE_SOURCE = "benchmarks", "docs", "examples", "tests"
 
 

@@ -101,7 +101,7 @@ def newer(path):
         (lambda path: None, ["--solver", "sat"], "another campaign (solvers"),
         (lambda path: None, ["--exhaustive", "2x2"], "another campaign (exhaustive"),
         (newer, [], "newer than ours"),
-        (lambda path: path.write_text("my notes\n" * 100), [], "not a database"),
+        (lambda path: path.write_text("my notes\n" * 100), [], "other than a journal"),
     ],
 )
 def test_a_journal_that_does_not_fit_is_refused_and_untouched(cli, tmp_path, change, more, cause):

@@ -4,42 +4,61 @@ from importlib import metadata
 
 import pytest
 
-from tempter.checking.campaigns.fingerprints import UsersCode
-from tests.support import PROGRAMS
+from tests.support import EXAMPLES, PROGRAMS, needs
 
 RUN = "crosscheck", "maze", "--exhaustive", "2x2", "--journal", "run.db", "--solver"
 SOLVER = """
 from tempter.solvers.reference.backtracking import MazeBacktrack
 
-def later():
-    {}
+class Mine(MazeBacktrack):
+    def solve(self, maze, limits):
+        if {when}:
+            {statement}
+        return super().solve(maze, limits)
 """
 
 
-def assert_refused_after_a_change(run, changed, name):
-    assert run().code == run().code == 0
-    changed.write_text(changed.read_text() + "\nCHANGED = True\n")
+def assert_refused_after_a_change(run, changed):
+    first, again = run(), run()
+    assert first.code == again.code == 0
+    assert "nothing was run anew" in again.err and "nothing was run anew" not in first.err
+    changed.write_text(changed.read_text() + "\n")
     done = run()
-    assert (done.code, done.out) == (2, "") and f"a module has changed ({name}" in done.err
+    assert (done.code, done.out) == (2, "") and "has changed" in done.err
+    assert changed.name in done.err
 
 
-def test_a_module_that_a_model_imports(cli, file):
-    model = file(SOLVER.format("import first_helper"), "model.py")
+@pytest.mark.parametrize("when", ["True", "maze.rows == ('XD', 'SX') and maze.steps == 4"])
+@pytest.mark.parametrize(
+    ("statement", "name"),
+    [
+        ("import first_helper", "second_helper.py"),
+        ("__import__('second' + '_helper')", "second_helper.py"),
+        ("open('settings.json').read()", "settings.json"),
+    ],
+)
+def test_whatever_a_model_imports_or_opens_on_any_case(cli, file, when, statement, name):
+    model = file(SOLVER.format(when=when, statement=statement), "model.py")
     file("import second_helper", "first_helper.py")
-    changed = file("", "second_helper.py")
-    assert_refused_after_a_change(
-        lambda: cli(*RUN, f"{model}:MazeBacktrack"), changed, "second_helper"
-    )
+    changed = file("", name)
+    assert_refused_after_a_change(lambda: cli(*RUN, f"{model}:Mine"), changed)
+
+
+def test_a_file_that_is_never_used_may_change(cli, file):
+    model = file(SOLVER.format(when="False", statement="import helper"), "model.py")
+    assert cli(*RUN, f"{model}:Mine").code == 0
+    file("CHANGED = True", "helper.py")
+    assert cli(*RUN, f"{model}:Mine").code == 0
 
 
 def test_an_installed_plug_in(cli, file, tmp_path, monkeypatch):
-    file(SOLVER.format("from .parts import rules"), "site-packages/plugged/__init__.py")
+    source = SOLVER.format(when="True", statement="from .parts import rules")
+    file(source, "site-packages/plugged/__init__.py")
     changed = file("", "site-packages/plugged/parts/rules.py")
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    point = metadata.EntryPoint("maze.theirs", "plugged:MazeBacktrack", "")
+    point = metadata.EntryPoint("maze.theirs", "plugged:Mine", "")
     monkeypatch.setattr(metadata, "entry_points", lambda group: [point])
-    assert "plugged.parts.rules" in UsersCode("maze", []).imports()  # It is among the defaults.
-    assert_refused_after_a_change(lambda: cli(*RUN, "theirs"), changed, "plugged.parts.rules")
+    assert_refused_after_a_change(lambda: cli(*RUN, "theirs"), changed)
 
 
 @pytest.mark.slow
@@ -47,35 +66,12 @@ def test_a_programs_other_file(cli, file):
     file("import search", "mine.py")
     changed = file((PROGRAMS / "maze/right.py").read_text(), "search.py")
     command = "check", "maze", "mine.py", "--exhaustive", "2x2", "--journal", "run.db", "--jobs", 1
-    assert_refused_after_a_change(lambda: cli(*command), changed, "search")
+    assert_refused_after_a_change(lambda: cli(*command), changed)
 
 
-@pytest.mark.parametrize(
-    ("source", "used"),
-    [
-        ("import a.b.c", {"a", "a.b.c", "a.d"}),
-        ("from a import d, SIDE", {"a", "a.d"}),
-        ("from a.d import *", {"a", "a.d"}),
-        ("import os, tempter, missing_module\nfrom . import *", set()),
-        ("import loop", {"loop"}),
-        ("import installed.deep", {"installed"}),
-        ("import a, (", set()),
-    ],
-)
-def test_imports_are_followed_exactly(file, tmp_path, monkeypatch, source, used):
-    files = {"a/__init__.py": "", "a/b/c.py": "from .. import d", "a/d.py": "", "a/unused.py": ""}
-    files |= {"loop.py": "import loop", "site-packages/installed/__init__.py": "import loop"}
-    for name, text in files.items():
-        file(text, name)
-    monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    code = UsersCode("maze", [f"{file(source, 'model.py')}:encode"])
-    assert code.needed_by_workers().keys() == used
-
-
-@pytest.mark.parametrize("name", ["maze.mzn", "MAZE.MZN"])
-def test_a_model_in_another_language_is_followed_through_its_includes(file, name):
-    model = file('include "rules.mzn"; include "globals.mzn";', name)
-    rules = file('include "maze.mzn";', "rules.mzn")
-    before = UsersCode("maze", [str(model)]).imports()
-    rules.write_text('include "maze.mzn"; constraint false;')
-    assert UsersCode("maze", [str(model)]).imports() != before
+@needs("minizinc")
+def test_a_model_in_another_language_is_followed_through_its_includes(cli, file):
+    file('include "rules.mzn";', "model.mzn")
+    rules = file((EXAMPLES / "systems/maze.mzn").read_text(), "rules.mzn")
+    command = "crosscheck", "maze", file("2 2 2\nS.\n.D\n"), "--journal", "run.db"
+    assert_refused_after_a_change(lambda: cli(*command, "--solver", "model.mzn"), rules)

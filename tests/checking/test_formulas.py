@@ -4,7 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from random import Random
 from textwrap import dedent
@@ -12,14 +12,14 @@ from textwrap import dedent
 import pytest
 
 import tempter
-from tempter import InputError, Limits
-from tempter.checking.formulas.formula import from_dimacs
-from tempter.checking.formulas.making import Maker, disguised, either
+from tempter import InputError
+from tempter.checking.problems.formula_generator import either, new_formula, scramble
+from tempter.checking.problems.formulas import from_dimacs
 from tempter.checking.problems.lookup import find_problem
 from tempter.solvers.engines.dimacs import as_dimacs
 from tests.support import DATA, EXAMPLES, ROOT, needs
 
-SEARCH = "crosscheck", "maze", "--seed", 1, "--json", "--max-side", 5, "--budget"
+SEARCH = "crosscheck", "maze", "--seed", 1, "--json", "--max-side", 5, "--max-cases"
 CAPTURED = {"capture_output": True, "text": True}
 SATISFIABLE = "p cnf 3 3\n1 2 0\n-1 2 0\n-2 3 0\n"
 
@@ -46,36 +46,37 @@ def count_models(formula):
     return sum(all(set(clause) & set(choice) for clause in formula) for choice in choices)
 
 
-def test_a_disguise_keeps_the_number_of_models_and_either_keeps_the_answer():
+def test_scrambling_keeps_the_number_of_models_and_either_keeps_the_answer():
     rng = Random(1)
     for _ in range(40):
         first, second = (
             tuple(tuple(rng.choice((v, -v)) for v in rng.sample(range(1, 6), 3)) for _ in range(20))
             for _ in range(2)
         )
-        assert count_models(disguised(first, rng, 50)) == count_models(first)
+        assert count_models(scramble(first, rng, 50)) == count_models(first)
         assert count_models(either(first, second)) == count_models(first) + count_models(second)
 
 
 @pytest.mark.slow
 @needs("minisat")
 @pytest.mark.parametrize("kind", ["maze", "board"])
-def test_the_puzzles_formulas_need_search_in_another_solvers_eyes(kind, file):
-    maker, searched = Maker(find_problem(kind), 5, Random(1), Limits().start()), []
-    for solved in islice(maker.from_puzzles(), 8):
-        done = subprocess.run(["minisat", "-no-pre", file(as_dimacs(solved.formula))], **CAPTURED)
-        assert done.returncode == (20 if solved.model is None else 10)
+def test_the_formulas_need_search_in_another_solvers_eyes(kind, file):
+    rng, searched = Random(1), []
+    for formula in (new_formula(rng, 5, find_problem(kind)) for _ in range(12)):
+        command = ["minisat", "-no-pre", file(as_dimacs(formula.clauses))]
+        done = subprocess.run(command, **CAPTURED)
+        assert done.returncode == (10 if formula.satisfiable else 20)
         if int(done.stdout.split("conflicts             :")[1].split()[0]):
             searched.append(done.returncode)
-    assert len(searched) >= 6 and set(searched) == {10, 20}
+    assert len(searched) >= 8 and set(searched) == {10, 20}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ["tautology", "unit-clash", "binary-as-unit"])
 def test_a_planted_fault_is_caught_reduced_and_replayed(cli, planted, fault):
-    done = cli(*SEARCH, 600, "--solver", planted(fault))
+    done = cli(*SEARCH, 2000, "--solver", planted(fault))
     (found,) = done.records[0]["disagreements"]
-    formula = from_dimacs(Path(found["file"]).read_text(), "saved")
+    formula = from_dimacs(Path(found["file"]).read_text(), "saved").clauses
     assert done.code == 1 and len(formula) == found["clauses"] <= 30
     said = subprocess.run(found["command"], shell=True, **CAPTURED).stdout.split()
     if found["model"]:
@@ -99,7 +100,7 @@ def test_a_failure_on_a_puzzle_also_gives_a_reduced_formula(cli, file, scripted)
     [pytest.param(line, marks=needs(line.split()[0])) for line in ("minisat", "cadical -n -c 50")],
 )
 def test_a_right_solver_is_not_accused(engine):
-    report = tempter.crosscheck("board", [f"sat:engine={engine}"], budget=0.7)
+    report = tempter.crosscheck("board", [f"sat:engine={engine}"], max_cases=30, max_side=4)
     assert report.ok and not report.formulas and report.yes and report.no
     assert sum(row["sat"] + row["unsat"] for row in report.hardness) == report.cases
 
@@ -108,7 +109,7 @@ def test_a_right_solver_is_not_accused(engine):
     ("script", "formula", "code", "said"),
     [
         ("echo SAT; echo 2 3 0", SATISFIABLE, 0, "All answers agree"),
-        ("grep -q '^p cnf 3' && echo s SATISFIABLE", SATISFIABLE, 0, "came with no model"),
+        ("grep -q '^p cnf 3' && echo s SATISFIABLE", SATISFIABLE, 0, "came with no solution"),
         ("echo s SATISFIABLE", "1 0 -1 0 2 3 0", 1, "refutes the formula"),
         ("echo s SATISFIABLE; echo v -2 0", SATISFIABLE, 1, "breaks the clause"),
         ("[ -e once ] || { touch once; echo UNSAT; }", SATISFIABLE, 1, "not happen every time"),
@@ -130,7 +131,7 @@ def test_a_solver_that_cannot_be_understood_is_not_called_wrong(cli, scripted):
 
 def test_a_formula_needs_a_program(cli, file):
     done = cli("crosscheck", "maze", file(SATISFIABLE, "a.cnf"), "--solver", "sat")
-    assert done.code == 2 and "a formula is for a SAT program of yours" in done.err
+    assert done.code == 2 and "a formula is only for SAT programs of yours" in done.err
 
 
 def test_the_manuals_example_fails_on_the_formula_that_it_shows(file):
@@ -138,12 +139,12 @@ def test_the_manuals_example_fails_on_the_formula_that_it_shows(file):
     shown = dedent(page.partition("Formula:\n")[2].partition("A model")[0])
     command = sys.executable, EXAMPLES / "faulty_sat.py", file(shown)
     assert subprocess.check_output(command, text=True) == "s UNSATISFIABLE\n"
-    assert count_models(from_dimacs(shown, "the manual")) > 0
+    assert count_models(from_dimacs(shown, "the manual").clauses) > 0
 
 
 def test_reading_dimacs():
     text = "c a comment\r\np cnf 3 3\r\n 1\t-2\r\n3 0 -1 0\r\n\r\n0\r\n%\r\n0\r\n"
-    assert from_dimacs(text, "a.cnf") == ((1, -2, 3), (-1,), ())
+    assert from_dimacs(text, "a.cnf").clauses == ((1, -2, 3), (-1,), ())
     for text, cause in ("", "is empty"), ("1 2", "end with 0"), ("1 0\n2 x 0", "a.cnf:2: "):
         with pytest.raises(InputError, match=cause):
             from_dimacs(text, "a.cnf")

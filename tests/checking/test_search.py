@@ -1,23 +1,37 @@
-"""The guided search. A long budget costs nothing here, since a search ends at its first finding."""
+"""The guided search. Many cases cost nothing here, since a search ends at its first finding."""
 
 import json
-import time
+import re
+import shlex
+import sys
+from contextlib import suppress
 from functools import partial
 from random import Random
 
 import pytest
 
 import tempter
-from tempter import Board, InputError, Maze
+from tempter import Board, InputError, InvalidSolution, Maze
 from tempter.checking.problems.lookup import find_problem
 from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
-from tests.support import every_path, every_solution
+from tests.support import EXAMPLES, every_path, every_solution
 
 FILE = specimens.__file__
-AMPLE = 120
+AMPLE = 20_000
 OPEN = Maze("S../.../..D", 4)
+STALE = """
+import tempter
+
+known = {}
+
+def solve(maze):
+    key = maze.rows
+    if key not in known:
+        known[key] = tempter.decide([maze])[0]
+    return known[key]
+"""
 
 
 @pytest.mark.slow
@@ -26,30 +40,79 @@ OPEN = Maze("S../.../..D", 4)
     [(partial(ranks, fault="symmetry"), "symmetry"), (specimens.rare_rule, "rule")],
 )
 def test_a_rule_that_is_wrong_on_rare_mazes_is_refuted(solver, mark):
-    (found,) = tempter.crosscheck("maze", [solver], budget=AMPLE).disagreements
+    (found,) = tempter.crosscheck("maze", [solver], max_cases=AMPLE, max_side=6).disagreements
     assert tuple(found.solution) in every_path(found.puzzle)
     assert tempter.solve(found.puzzle, solver).answer == "NO"
     assert line_of(mark) in [each.line for each in found.blame[:2]]
 
 
 @pytest.mark.slow
-def test_check_searches_too():
-    with pytest.raises(AssertionError, match="rare_rule"):
-        for seed in range(20):
-            tempter.check("maze", specimens.rare_rule, seed=seed)
+def test_a_seed_gives_one_report_for_any_number_of_jobs():
+    def run(jobs):
+        report = tempter.crosscheck("maze", [ranks], max_cases=150, seed=5, jobs=jobs)
+        return report.summary, report.notes[1:], report.uncovered
+
+    assert run(1) == run(2) == run(3)
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:The number of cases answered")
-def test_check_takes_an_encoder():
-    tempter.check("board", cover, budget=0.2)
-    with pytest.raises(AssertionError, match=f"{FILE}:{line_of('item')}"):
-        tempter.check("board", partial(cover, fault="item"), budget=AMPLE)
+def test_the_command_that_a_budget_prints_repeats_its_search(cli):
+    solver = f"{FILE}:positions:fault=list"
+    first = cli("crosscheck", "maze", "--budget", 600, "--solver", solver, "--json").records[0]
+    again = cli(*shlex.split(first["replay"])[1:], "--json").records[0]
+    assert "--max-cases" in first["replay"] and "--budget" not in first["replay"]
+    assert again["cases"] == first["cases"] and again["disagreements"] == first["disagreements"]
+
+
+def test_a_budget_that_is_too_short_passes_nothing():
+    report = tempter.crosscheck("maze", ["bitboard"], budget=1e-9)
+    assert not report.ok and not report.disputed and "Only 0 cases" in report.shortfall
+
+
+@pytest.mark.slow
+def test_state_that_is_kept_between_cases_is_found_with_the_earlier_case(cli, file):
+    done = cli("crosscheck", "maze", "--seed", 1, "--max-cases", AMPLE, "--json", "--solver",
+               f"{file(STALE, 'stale.py')}:solve")  # fmt: skip
+    (found,) = done.records[0]["disagreements"]
+    assert "only after an earlier case" in found["message"]
+    assert found["blame"][0]["source"] == "key = maze.rows"
+    assert cli(*shlex.split(found["replay"])[1:]).code == 1
+
+
+@pytest.mark.slow
+def test_a_fault_past_the_usual_sizes_is_found():
+    def in_five_bits(maze):
+        model = positions(maze)
+        if maze.width % 16 != maze.width:
+            model.problem.add([])
+        return model
+
+    (found,) = tempter.crosscheck("maze", [in_five_bits], max_cases=AMPLE).disagreements
+    assert found.case.width == 16
+
+
+@pytest.mark.slow
+def test_a_model_that_declines_is_searched_on_what_it_takes():
+    def squares_only(maze):
+        if maze.height != maze.width:
+            raise tempter.Declined("it is not square")
+        return positions(maze)
+
+    report = tempter.crosscheck("maze", [squares_only], max_cases=60, max_side=4)
+    assert report.ok and report.cases == 60
+    assert re.search(r"declined \d+ more, \d+% of all: it is not square", str(report))
+
+
+def test_a_solver_that_is_named_beside_a_sat_program_runs(cli, file):
+    engine = f"sat:engine={sys.executable} {EXAMPLES / 'faulty_sat.py'}"
+    words = "crosscheck", "maze", "--max-cases", 2, "--json", "--solver", engine
+    rows = cli(*words, "--solver", "bitboard").records[0]["solvers"]
+    assert rows[1]["solver"] == "bitboard" and rows[1]["yes"] + rows[1]["no"] > 0
 
 
 @pytest.mark.slow
 def test_a_clean_run_says_what_it_did_not_test(cli):
-    done = cli("crosscheck", "maze", "--budget", 1, "--solver", f"{FILE}:positions", "--json")
+    done = cli("crosscheck", "maze", "--max-cases", 30, "--solver", f"{FILE}:positions", "--json")
     report = json.loads(done.out)
     lines = {each["line"] for each in report["uncovered"] if each["file"] == FILE}
     assert done.code == 0 and report["cases"] == report["yes"] + report["no"] > 0
@@ -59,41 +122,40 @@ def test_a_clean_run_says_what_it_did_not_test(cli):
 
 @pytest.mark.slow
 def test_a_sound_symmetry_break_is_not_accused_by_the_search():
-    report = tempter.crosscheck("maze", [partial(ranks, fault="sound")], budget=2, max_side=3)
+    report = tempter.crosscheck("maze", [partial(ranks, fault="sound")], max_cases=150, max_side=3)
     assert report.ok and not report.lost
 
 
 @pytest.mark.slow
-def test_a_lost_solution_is_told_and_only_a_fault_when_solutions_are_compared():
-    report = tempter.crosscheck("maze", [specimens.keeps_one_path], budget=3, max_side=4)
-    assert report.ok and report.lost[0].blame[0].line == line_of("one path")
-    assert "All answers agree" not in str(report)
-    strict = tempter.crosscheck(
-        "maze", [specimens.keeps_one_path], budget=AMPLE, compare="solutions"
-    )
-    assert "misses" in strict.disagreements[0].message
+def test_a_loss_is_in_doubt_and_is_a_fault_when_solutions_are_compared():
+    search = partial(tempter.crosscheck, "maze", [specimens.keeps_one_path], max_side=3)
+    report = search(max_cases=40)
+    assert not report.ok and not report.disputed and "All answers agree" not in str(report)
+    assert report.lost[0].blame[0].line == line_of("one path")
+    assert "misses" in search(max_cases=AMPLE, compare="solutions").disagreements[0].message
 
 
 @pytest.mark.slow
 def test_other_tiles_are_tried_on_a_model_that_heeds_them():
     (found,) = tempter.crosscheck(
-        "board", [partial(cover, fault="thirds")], budget=AMPLE
+        "board", [partial(cover, fault="thirds")], max_cases=AMPLE
     ).disagreements
     assert every_solution(found.puzzle) and found.puzzle.area % 3
-    narrow = tempter.crosscheck("board", [partial(cover, fault="trominoes only")], budget=0.5)
+    narrow = tempter.crosscheck("board", [partial(cover, fault="trominoes only")], max_cases=20)
     assert narrow.ok and "The tiles were: l-tromino." in narrow.notes
 
 
 @pytest.mark.slow
 def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass():
     def slow_on_large(maze):
-        time.sleep(5 if maze.height * maze.width > 12 else 0)
+        while maze.height * maze.width > 12:
+            pass
         return bool(every_path(maze))
 
-    report = tempter.crosscheck("maze", [slow_on_large], budget=1, time_limit=0.3)
+    report = tempter.crosscheck("maze", [slow_on_large], max_cases=60, max_side=4)
     assert report.ok and any("cut short" in note for note in report.notes)
     declines = type("Declines", (MazeBacktrack,), {"declines": lambda *_: "not today"})
-    assert not tempter.crosscheck("maze", [declines()], budget=0.1).ok
+    assert not tempter.crosscheck("maze", [declines()], max_cases=10).ok
 
 
 @pytest.mark.slow
@@ -180,7 +242,7 @@ class Shy:
     ],
 )
 def test_a_solver_that_never_answers_does_not_pass_a_search(solvers, question, note):
-    report = tempter.crosscheck("maze", solvers, compare=question, budget=1, max_side=3)
+    report = tempter.crosscheck("maze", solvers, compare=question, max_cases=30, max_side=3)
     assert not report.ok and not report.disputed and note in str(report)
 
 
@@ -197,16 +259,16 @@ def test_a_right_bare_yes_is_not_accused_on_the_word_of_a_wrong_no():
 
 @pytest.mark.parametrize("name", ["maze", "board"])
 def test_a_case_is_built_around_a_real_solution(name):
-    breeder, rng, built = find_problem(name).breeder(), Random(1), 0
+    problem, rng, built = find_problem(name), Random(1), 0
     for side in [2, 3, 5, 8] * 25:
-        fresh = breeder.fresh(rng, side)
-        assert max(fresh.puzzle.height, fresh.puzzle.width) == side
-        narrowed = breeder.narrowed(fresh) if fresh.solution else ()
-        for candidate in fresh, breeder.mutated(rng, fresh.puzzle), *narrowed:
-            if candidate.solution is not None:
-                candidate.puzzle.verify(candidate.solution)
-                built += 1
-    assert built > 100
+        fresh = problem.new_candidate(rng, side)
+        assert fresh.size == max(fresh.case.height, fresh.case.width) >= side
+        with suppress(InvalidSolution):  # Some hints are near misses.
+            fresh.case.verify(fresh.hint or [(-1, -1)] * (name == "maze"))
+            tight = problem.tighten_candidate(rng, fresh)
+            assert tempter.solve(tight.case, lambda _, hint=tight.hint: hint).answer == "YES"
+            built += 1
+    assert built > 30
 
 
 def test_a_budget_makes_its_own_cases(cli):
