@@ -4,14 +4,16 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from tempter.audit import Refused, require
 from tempter.audit import format as layout
 from tempter.audit.encoder import Clauses, Variables, encode
 from tempter.audit.files import Words, blaming, integers, read_json, read_words
-from tempter.audit.format import SCHEMAS, Certificate, Index
+from tempter.audit.format import Certificate, Index
 from tempter.audit.lrat import ProofChecker
+from tempter.puzzles.board import Tiling
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Cell
 from tempter.puzzles.maze import Maze
@@ -87,7 +89,8 @@ def _check_evidence(certificate: Certificate, case: Path) -> str:
 def _check_solution(puzzle: AnyPuzzle, case: Path) -> str:
     try:
         with read_words(case / layout.SOLUTION_FILE) as lines:
-            solution = SCHEMAS[puzzle.kind].read_solution(_cell_groups(lines, puzzle.area))
+            groups = _cell_groups(lines, puzzle.area)
+            solution = list(chain(*groups)) if isinstance(puzzle, Maze) else Tiling(groups)
         puzzle.verify(solution)
     except (InvalidSolution, OverflowError) as fault:
         raise Refused(f"{layout.SOLUTION_FILE}: it is wrong or cut short: {fault}") from None

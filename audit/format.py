@@ -4,9 +4,9 @@ Version 2 of a certificate gives a board pieces with a number of copies. Version
 of the tiles, and bounds on a path's length. The index has one version.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 
 from tempter.audit import Refused, reasons, require
 from tempter.audit.bound import LengthBound
@@ -22,18 +22,12 @@ from tempter.audit.files import (
     read_strings,
     typed,
 )
-from tempter.audit.reasons import AnyReason, Reason
-from tempter.puzzles.board import Board, Tiling
+from tempter.audit.reasons import AnyReason
+from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, excerpt
-from tempter.puzzles.grid import AnyPuzzle, Cell, Rows
-from tempter.puzzles.maze import Maze, Path
+from tempter.puzzles.grid import AnyPuzzle, Rows
+from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import Piece, Shape, TileOptions, TileSet, checked_piece
-
-P = TypeVar("P", bound=AnyPuzzle)
-S = TypeVar("S")
-
-Lines = Iterable[Sequence[Cell]]
-"""A solution as it is stored: a few cells on each line."""
 
 INDEX_VERSION = 1
 LATEST_CERTIFICATE_VERSION = 3
@@ -59,6 +53,17 @@ ATTACHMENTS = {
 """The kinds of evidence that are not reasons, and the files that hold them."""
 _BOUNDS = reasons.TooFewCells, LengthBound
 """The reasons that also hold for every greater T."""
+REASONS: dict[str, Sequence[type[AnyReason]]] = {
+    Maze.kind: (reasons.CutOff, reasons.TooFar, reasons.WrongParity, *_BOUNDS),
+    Board.kind: (
+        reasons.Uncoverable,
+        reasons.IndivisibleArea,
+        reasons.Colouring,
+        reasons.Weighting,
+        reasons.TooFewCopies,
+        reasons.TooManyCopies,
+    ),
+}
 
 
 def case_name(number: int) -> str:
@@ -89,8 +94,9 @@ class Certificate:
     @property
     def version(self) -> int:
         """The earliest version that can hold it, so that the most readers can check it."""
-        is_new = self.evidence in (LONGEST, LengthBound.kind)
-        return 3 if is_new else SCHEMAS[self.puzzle.kind].version(self.puzzle)
+        if isinstance(self.puzzle, Board):
+            return 3 if self.puzzle.tiles.options else 2 if self.puzzle.tiles.is_limited else 1
+        return 3 if self.evidence in (LONGEST, LengthBound.kind) else 1
 
     @property
     def answer(self) -> str:
@@ -125,7 +131,10 @@ def parse_certificate(data: object) -> Certificate:
 
 def puzzle_record(puzzle: AnyPuzzle) -> Record:
     """The puzzle as a certificate stores it."""
-    return {"kind": puzzle.kind, "rows": puzzle.rows, **SCHEMAS[puzzle.kind].fields(puzzle)}
+    record: Record = {"kind": puzzle.kind, "rows": puzzle.rows}
+    if isinstance(puzzle, Maze):
+        return record | {"steps": puzzle.steps}
+    return record | _board_fields(cast(Board, puzzle))
 
 
 def certificate_record(certificate: Certificate) -> Record:
@@ -153,17 +162,18 @@ def _versioned(data: object, name: str, latest: int) -> Record:
 
 def _puzzle(record: Record, version: int) -> AnyPuzzle:
     kind, rows = field(record, "kind", str), read_strings(record.get("rows"), "rows")
-    require(kind in SCHEMAS, f"the puzzle {excerpt(kind)} is unknown")
+    require(kind in REASONS, f"the puzzle {excerpt(kind)} is unknown")
     try:
-        puzzle: AnyPuzzle = SCHEMAS[kind].read_puzzle(rows, record, version)
+        if kind == Maze.kind:
+            return Maze(rows, field(record, "steps", int))
+        return _read_board(rows, record, version)
     except InputError as error:
         raise Refused(f"the puzzle is malformed: {error}") from None
-    return puzzle
 
 
 def _reason(puzzle: AnyPuzzle, record: Record) -> AnyReason:
     kind = field(record, "kind", str)
-    known: dict[str, Any] = {reason.kind: reason for reason in SCHEMAS[puzzle.kind].reasons}
+    known: dict[str, Any] = {reason.kind: reason for reason in REASONS[puzzle.kind]}
     require(kind in known, f"{excerpt(kind)} is no kind of evidence for a {puzzle.kind}")
     fields = known[kind].__match_args__
     reason: AnyReason = known[kind](*(_READERS[name](record.get(name), name) for name in fields))
@@ -185,21 +195,6 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "tree": list_of(_read_node),
 }
 """Every field of a reason that is stored, and how it is read."""
-
-
-@dataclass(frozen=True)
-class Schema(Generic[P, S]):
-    """How one kind of puzzle is stored, and what counts as evidence about it."""
-
-    version: Callable[[P], int]
-    """The earliest version that can hold this puzzle."""
-    fields: Callable[[P], Record]
-    """What is stored beside the rows."""
-    read_puzzle: Callable[[Rows, Record, int], P]
-    """Is also given the certificate's version."""
-    solution_lines: Callable[[S], Lines]
-    read_solution: Callable[[Lines], S]
-    reasons: Sequence[type[Reason[P]]]
 
 
 def _board_fields(board: Board) -> Record:
@@ -234,30 +229,3 @@ def _read_shapes(record: Record, name: str) -> tuple[Shape, ...]:
     shapes = {checked_piece(read_cells(shape, "a tile")) for shape in field(record, name, list)}
     require(bool(shapes), "there are no tiles")
     return tuple(sorted(shapes))
-
-
-SCHEMAS: dict[str, Schema[Any, Any]] = {
-    Maze.kind: Schema[Maze, Path](
-        version=lambda _: 1,
-        fields=lambda maze: {"steps": maze.steps},
-        read_puzzle=lambda rows, record, _: Maze(rows, field(record, "steps", int)),
-        solution_lines=lambda path: ([cell] for cell in path),
-        read_solution=lambda lines: [cell for line in lines for cell in line],
-        reasons=(reasons.CutOff, reasons.TooFar, reasons.WrongParity, *_BOUNDS),
-    ),
-    Board.kind: Schema[Board, Tiling](
-        version=lambda board: 3 if board.tiles.options else 2 if board.tiles.is_limited else 1,
-        fields=_board_fields,
-        read_puzzle=_read_board,
-        solution_lines=lambda tiling: tiling,
-        read_solution=Tiling,
-        reasons=(
-            reasons.Uncoverable,
-            reasons.IndivisibleArea,
-            reasons.Colouring,
-            reasons.Weighting,
-            reasons.TooFewCopies,
-            reasons.TooManyCopies,
-        ),
-    ),
-}

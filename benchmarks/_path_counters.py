@@ -9,17 +9,18 @@ from collections.abc import Callable
 from typing import Any
 
 from tempter.solvers import registry
+from tempter.solvers.base import ALL, Counts
 from tempter.solvers.interface import Limits
 from tests.solvers.direct.brute import corner_to_corner
 
 
 def frontier(side: int) -> int:
-    return _count("count_any_length", side)
+    return _count(side, by_length=False)[ALL]
 
 
 def frontier_by_length(side: int) -> int:
     """It finds the counts for every length, and gives one of them to be checked."""
-    return _count("count_by_length", side)[_typical_length(side)]
+    return _count(side, by_length=True)[_typical_length(side)]
 
 
 def graphillion(side: int) -> int:
@@ -43,9 +44,9 @@ def _typical_length(side: int) -> int:
     return 2 * round(0.37 * side * side)
 
 
-def _count(method: str, side: int) -> Any:
-    count = getattr(registry.find("maze", "frontier"), method)
-    return count(corner_to_corner(side, side), Limits(), lambda share: None)
+def _count(side: int, by_length: bool) -> Counts:
+    count = registry.find("maze", "frontier").count_paths
+    return count(corner_to_corner(side, side), Limits(), lambda share: None, by_length)
 
 
 def _graph_set(side: int) -> Any:

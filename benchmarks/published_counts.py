@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from benchmarks._measure import check, report, timed
+from benchmarks._path_counters import frontier
 from tempter.puzzles.board import Board
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry
@@ -17,7 +18,7 @@ def run() -> None:
     # `path_counts` does side 16.
     all_paths = {side: paths for side, paths in published.CORNER_PATHS.items() if side < 16}
     longest = published.LONGEST_CORNER_PATHS | published.HAMILTONIAN_CORNER_PATHS
-    _reproduce("all paths", all_paths, _all_paths, first=12)
+    _reproduce("all paths", all_paths, frontier, first=12)
     _reproduce("longest paths", longest, _longest_paths, first=12)
     _reproduce("L-tromino tilings", published.SQUARE_TILINGS, _square_tilings, first=10)
     _reproduce("domino tilings", published.DOMINO_TILINGS, _domino_tilings, first=16)
@@ -30,10 +31,6 @@ def _reproduce(
         found, seconds = timed(lambda side=side: count(side))
         check(found == table[side], f"{what} of {side}×{side}")
         report(f"{what} of {side}×{side}", seconds, "s")
-
-
-def _all_paths(side: int) -> int:
-    return _count(corner_to_corner(side, side), "count_any_length")
 
 
 def _longest_paths(side: int) -> int:
@@ -53,6 +50,5 @@ def _domino_tilings(side: int) -> int:
     return _count(Board.rectangle(side, side, tiles="domino"))
 
 
-def _count(puzzle: AnyPuzzle, method: str = "count") -> int:
-    count = getattr(registry.find(puzzle.kind, "frontier"), method)
-    return count(puzzle, Limits(), lambda share: None)
+def _count(puzzle: AnyPuzzle) -> int:
+    return registry.find(puzzle.kind, "frontier").count(puzzle, Limits(), lambda share: None)

@@ -8,7 +8,6 @@ from functools import partial
 from tempter.audit import reasons
 from tempter.audit.encoder import Variables, at_most, copy_clauses
 from tempter.audit.reasons import MARK, AnyReason, colour, placements_over, reachable, rings
-from tempter.proofs.shared_limit import SharedLimit
 from tempter.puzzles.board import Board
 from tempter.puzzles.drawing import Picture, as_html, as_text, drawable
 from tempter.puzzles.errors import excerpt
@@ -17,6 +16,7 @@ from tempter.puzzles.maze import START, Maze
 from tempter.puzzles.picture import picture
 from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, Limits, Undecided
+from tempter.solvers.run import SharedLimit
 
 # Past these sizes a search would cost more time or memory than it is worth.
 _MOST_CELLS_FOR_LENGTHS = 49

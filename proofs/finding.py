@@ -6,9 +6,9 @@ By Farkas's lemma one exists exactly when not even fractions of tiles can cover 
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import cast
 
 from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
@@ -35,7 +35,9 @@ _SCALES = (*range(1, 25), *(2**power for power in range(5, 21)))
 
 def quick_reason(puzzle: AnyPuzzle) -> AnyReason | None:
     """A reason that takes a few passes over the grid to find."""
-    return _first_true(_QUICK_CANDIDATES[puzzle.kind](puzzle), puzzle)
+    if isinstance(puzzle, Maze):
+        return _first_true(_maze_candidates(puzzle), puzzle)
+    return _first_true(_board_candidates(cast(Board, puzzle)), puzzle)
 
 
 def slow_reason(puzzle: AnyPuzzle) -> AnyReason | None:
@@ -76,21 +78,13 @@ def _maze_candidates(maze: Maze) -> Iterator[AnyReason]:
 
 def _board_candidates(board: Board) -> Iterator[AnyReason]:
     obstacles = Obstacles(board)
-    yield reasons.TooManyCopies()
-    if obstacles.missing_area():
-        yield reasons.TooFewCopies()
+    yield from (reasons.TooManyCopies(), reasons.TooFewCopies())
     if cell := obstacles.uncoverable_cell():
         yield reasons.Uncoverable(cell)
     if cell := obstacles.indivisible_part():
         yield reasons.IndivisibleArea(cell)
     if pattern := obstacles.colouring():
         yield reasons.Colouring(pattern)
-
-
-_QUICK_CANDIDATES: dict[str, Callable[[Any], Iterator[AnyReason]]] = {
-    Maze.kind: _maze_candidates,
-    Board.kind: _board_candidates,
-}
 
 
 def weightings(board: Board) -> Iterator[Weighting]:

@@ -11,7 +11,6 @@ from tempter.audit.certificates import Accepted
 from tempter.audit.format import LONGEST, PROOF, SOLUTION, Certificate
 from tempter.audit.reasons import CutOff
 from tempter.proofs.finding import length_bound, quick_reason, slow_reason
-from tempter.proofs.shared_limit import SharedLimit
 from tempter.proofs.storing import Folder, write_case
 from tempter.puzzles.errors import trying_to
 from tempter.puzzles.grid import AnyPuzzle, Solution
@@ -20,6 +19,7 @@ from tempter.solvers import run
 from tempter.solvers.base import AnySolver
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
 from tempter.solvers.longest import Longest, find_longest
+from tempter.solvers.run import SharedLimit
 
 R = TypeVar("R", bound=AnyResult)
 

@@ -16,7 +16,7 @@ from tempter.audit.format import FORMULA_FILE, PROOF_FILE
 from tempter.audit.lrat import MAX_HELD
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers import memory
+from tempter.solvers import resources
 from tempter.solvers.interface import Status, Undecided
 
 Steps = dict[int, bytes]
@@ -58,7 +58,7 @@ def _refutation(formula: list[Clause]) -> Steps:
 def _read_steps(trace: IO[bytes]) -> Steps:
     """The additions, up to the empty clause."""
     size = trace.seek(0, os.SEEK_END)
-    if shortage := memory.shortage("trimming the proof", size * _MEMORY_PER_TRACE_BYTE):
+    if shortage := resources.memory_shortage("trimming the proof", size * _MEMORY_PER_TRACE_BYTE):
         raise Undecided(shortage)
     trace.seek(0)
     steps = {}

@@ -13,33 +13,31 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from tempter.audit import Refused, require
 from tempter.audit import format as layout
 from tempter.audit.certificates import Accepted, check_case, read_index
 from tempter.audit.files import Record
-from tempter.audit.format import SCHEMAS, Certificate
+from tempter.audit.format import Certificate
 from tempter.proofs.refuting import write_proof
 from tempter.puzzles.errors import InputError, trying_to
 from tempter.puzzles.grid import Solution
+from tempter.puzzles.maze import Maze
 
 _DRAFT = ".unfinished"
 _EARLIER = ".earlier"
 _CASE_NAME = re.compile(rf"{layout.CASE_PREFIX}\d+")
-_CASE_FILES = {
-    layout.CERTIFICATE_FILE,
-    layout.SOLUTION_FILE,
-    layout.FORMULA_FILE,
-    layout.PROOF_FILE,
-}
+_CASE_FILES = {layout.CERTIFICATE_FILE}.union(*layout.ATTACHMENTS.values())
 
 
 def write_case(case: Path, certificate: Certificate, solution: Solution | None = None) -> Accepted:
     """Write a certificate into an empty folder, and audit what was written."""
     (case / layout.CERTIFICATE_FILE).write_text(_as_json(layout.certificate_record(certificate)))
-    if certificate.answer == "YES":
+    if solution is not None:
+        lines: Iterable[Any] = zip(solution) if isinstance(certificate.puzzle, Maze) else solution
         with (case / layout.SOLUTION_FILE).open("w") as file:
-            for cells in SCHEMAS[certificate.puzzle.kind].solution_lines(solution):
+            for cells in lines:
                 file.write(" ".join(f"{row:d} {col:d}" for row, col in cells) + "\n")
     elif certificate.evidence == layout.PROOF:
         write_proof(certificate.puzzle, case)

@@ -8,10 +8,12 @@ from dataclasses import replace
 from threading import Event
 from typing import TypeVar
 
+from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import registry, run
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
+from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, out_of_time
 from tempter.solvers.lineage import Lineage
 
@@ -23,14 +25,17 @@ Attempt = tuple[str | tuple[str, ...], float]
 Runner = Callable[[AnySolver, AnyPuzzle, Limits, Event | None], AnyResult]
 """Runs one solver. If others run beside it, it is to end when the event is set."""
 
-TO_THE_END = math.inf
-BRIEFLY = 0.5
+_TO_THE_END = math.inf
+_BRIEFLY = 0.5
 """About what it costs to load a compiled solver, which plain search spares us."""
-TURNS = (5.0, 60.0, TO_THE_END)
+_TURNS = (5.0, 60.0, _TO_THE_END)
 _MOST_CELLS_FOR_SEARCH = 49
-WIDEST_FOR_SWEEP = 30
+_WIDEST_FOR_SWEEP = 30
 _OPEN_SHARE = 0.95
 _MANY_CELLS = 20_000
+# Up to these sizes the answer comes in a moment, so it is not worth looking for an obstacle first.
+_MOST_CELLS_FOR_A_BLIND_SEARCH = 24
+_MOST_CELLS_FOR_A_BLIND_MATCHING = 128 * 128
 
 
 class Auto(BaseSolver[P, S]):
@@ -104,19 +109,19 @@ def _delayed(result: AnyResult, seconds: float) -> AnyResult:
     return replace(result, solve_seconds=result.solve_seconds + seconds)
 
 
-def is_small(puzzle: AnyPuzzle) -> bool:
+def _is_small(puzzle: AnyPuzzle) -> bool:
     """Whether plain search is likely to answer before a compiled solver has loaded."""
     return puzzle.height * puzzle.width <= _MOST_CELLS_FOR_SEARCH
 
 
-def exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
+def _exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
     """Yield the sweep and a model in turns on a narrow grid, where either may be far faster."""
-    if min(puzzle.height, puzzle.width) <= WIDEST_FOR_SWEEP:
-        for patience in TURNS:
+    if min(puzzle.height, puzzle.width) <= _WIDEST_FOR_SWEEP:
+        for patience in _TURNS:
             yield "frontier", patience
             yield model, patience
     else:
-        yield model, TO_THE_END
+        yield model, _TO_THE_END
 
 
 class AutoMaze(Auto[Maze, Path]):
@@ -131,18 +136,47 @@ class AutoMaze(Auto[Maze, Path]):
 
     def plan(self, puzzle: Maze) -> Iterator[Attempt]:
         """Yield the attempts at a path of T steps."""
-        yield ("bitboard", BRIEFLY) if is_small(puzzle) else ("stretch", TO_THE_END)
-        yield "separator", TURNS[0]
-        yield ("polish", "mip:trust=false"), 3 * TURNS[0]
-        yield "separator", TURNS[1]
-        yield from exact(puzzle, model="cpsat-circuit")
-        yield "bitboard", TO_THE_END  # If the others lack memory: this needs next to none.
+        yield ("bitboard", _BRIEFLY) if _is_small(puzzle) else ("stretch", _TO_THE_END)
+        yield "separator", _TURNS[0]
+        yield ("polish", "mip:trust=false"), 3 * _TURNS[0]
+        yield "separator", _TURNS[1]
+        yield from _exact(puzzle, model="cpsat-circuit")
+        yield "bitboard", _TO_THE_END  # If the others lack memory: this needs next to none.
 
     def plan_for_longest(self, maze: Maze) -> Iterator[Attempt]:
         """Yield attempts that each start from the best path and the best bound so far."""
         if maze.area > min(_OPEN_SHARE * maze.height * maze.width, _MANY_CELLS):
-            yield "stretch", TO_THE_END  # It may well meet the bound, with no search.
-        for patience in TURNS:
+            yield "stretch", _TO_THE_END  # It may well meet the bound, with no search.
+        for patience in _TURNS:
             yield "separator", patience
-            yield "stretch", TO_THE_END  # A long path in hand spares `mip` the shorter ones.
+            yield "stretch", _TO_THE_END  # A long path in hand spares `mip` the shorter ones.
             yield ("polish", "mip"), 3 * patience
+
+
+class AutoBoard(Auto[Board, Tiling]):
+    """The recursion, search or a heuristic first, and then the exact solvers.
+
+    `blocks` begins by looking for the cheap reasons for NO, so no long search comes before it.
+    """
+
+    def plan(self, puzzle: Board) -> Iterator[Attempt]:
+        yield "recursive", _TO_THE_END
+        if _suits_backtracking(puzzle):
+            yield "backtrack", _BRIEFLY
+        if puzzle.tiles.are_dominoes:
+            if puzzle.area > _MOST_CELLS_FOR_A_BLIND_MATCHING:
+                yield "blocks:search=false", _TO_THE_END
+            yield "matching", _TO_THE_END
+        yield "blocks", _TO_THE_END
+        if puzzle.rules:
+            yield "dlx", _TURNS[0]
+        if min(puzzle.height, puzzle.width) > _WIDEST_FOR_SWEEP:
+            yield "cpsat:lp=2", _TURNS[0]  # A relaxation sees what no simple colouring shows.
+        yield from _exact(puzzle, model="cpsat")
+        yield "backtrack", _TO_THE_END
+
+
+def _suits_backtracking(board: Board) -> bool:
+    if board.area <= _MOST_CELLS_FOR_A_BLIND_SEARCH:
+        return _is_small(board)
+    return _is_small(board) and not Obstacles(board).exist()

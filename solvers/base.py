@@ -5,16 +5,29 @@ A user's solver need not subclass this: `adapting.py` wraps it in one that does.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tempter.puzzles.grid import AnyPuzzle
-from tempter.solvers.bounds import Bounds
-from tempter.solvers.interface import Limits, Progress, Result, Status, Undecided
+from tempter.puzzles.grid import AnyPuzzle, Solution
+from tempter.puzzles.maze import MAX_STEPS, Path
+from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Status, Undecided
 from tempter.solvers.lineage import Lineages
+
+if TYPE_CHECKING:
+    from tempter.audit.bound import LengthBound
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
+
+Counts = dict[int, int]
+"""How many solutions there are of each length, or under `ALL` if lengths are not told apart."""
+ALL = 0
+
+_EXTRA = "`pip install '.[bridges]'` in your clone of tempter"
+INSTALL = {"clingo": _EXTRA, "cpmpy": _EXTRA, "z3": _EXTRA, "minizinc": "`apt install minizinc`"}
+"""How to install each modelling system that is optional, by the name of its module or program."""
 
 
 class Ability(Flag):
@@ -22,8 +35,8 @@ class Ability(Flag):
 
     LIST = auto()
     COUNT = auto()
-    COUNT_ANY_LENGTH = auto()
-    COUNT_BY_LENGTH = auto()
+    COUNT_PATHS = auto()
+    """It counts a maze's paths whatever its T."""
     EXPORT = auto()
     LONGEST = auto()
     """It looks for a maze's longest path."""
@@ -37,6 +50,37 @@ class Ability(Flag):
     """Its YES may come without a solution."""
     LIMIT_COPIES = auto()
     """It honours a board's `rules`: limited copies, `use_all` and `gaps`."""
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The longest path has from `steps` to `bound` steps. The default knows nothing.
+
+    >>> (Bounds([(0, 0), (0, 1)], bound=3) & Bounds(bound=1)).is_closed
+    True
+    """
+
+    path: Path = ()
+    bound: int = MAX_STEPS
+    proof: "LengthBound | None" = None
+    """Of the bound, if the audit has checked one."""
+
+    @property
+    def steps(self) -> int:
+        """The length of the path, and -1 without one."""
+        return len(self.path) - 1
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the path is the longest, or there is sure to be none."""
+        return self.steps >= self.bound
+
+    def __and__(self, other: "Bounds") -> "Bounds":
+        lower = min(self, other, key=lambda each: (each.bound, each.proof is None))
+        return Bounds(max(self.path, other.path, key=len), lower.bound, lower.proof)
+
+
+NO_PATH = Bounds(bound=-1)
 
 
 class BaseSolver(ABC, Generic[P, S]):
@@ -74,13 +118,9 @@ class BaseSolver(ABC, Generic[P, S]):
         """The number of solutions, found without listing them."""
         raise self.inability(Ability.COUNT)
 
-    def count_any_length(self, maze: P, limits: Limits, progress: Progress) -> int:
-        """The number of a maze's paths, whatever its T."""
-        raise self.inability(Ability.COUNT_ANY_LENGTH)
-
-    def count_by_length(self, maze: P, limits: Limits, progress: Progress) -> dict[int, int]:
-        """The number of a maze's paths for each T that has one."""
-        raise self.inability(Ability.COUNT_BY_LENGTH)
+    def count_paths(self, maze: P, limits: Limits, progress: Progress, by_length: bool) -> Counts:
+        """The number of a maze's paths whatever its T, in all or for each length that has one."""
+        raise self.inability(Ability.COUNT_PATHS)
 
     def longest(self, maze: P, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Yield paths and bounds as it finds them, whatever T is. Raises Undecided to give up.
@@ -109,3 +149,38 @@ class BaseSolver(ABC, Generic[P, S]):
 
 
 AnySolver = BaseSolver[Any, Any]
+
+
+class NotInstalled(Undecided):
+    """A model needs a system that this machine lacks, which is no fault of the model's."""
+
+    @classmethod
+    def of(cls, system: str) -> "NotInstalled":
+        """With the command that installs it."""
+        return cls(f"{system} is not installed: run {INSTALL[system]}", Status.UNSUPPORTED)
+
+
+@contextmanager
+def noticing_absence() -> Iterator[None]:
+    """Raise NotInstalled in place of the failure to import an optional system."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name in INSTALL:
+            raise NotInstalled.of(error.name) from None
+        raise
+
+
+class Absent(BaseSolver[AnyPuzzle, Solution]):
+    """Stands in for a model whose system is not installed, so that the other solvers still run."""
+
+    abilities = Ability.LIST | Ability.EXPORT
+
+    def __init__(self, name: str, absence: NotInstalled) -> None:
+        self.name, self.reason = name, str(absence)
+
+    def declines(self, puzzle: AnyPuzzle) -> str:
+        return self.reason
+
+    def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
+        raise NotInstalled(self.reason, Status.UNSUPPORTED)

@@ -9,59 +9,23 @@ Only the first term is large, and the solver counts that without listing.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 
 from tempter.models.board.placements import encode_symmetric
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InvalidSolution
-from tempter.puzzles.grid import WALL, AnyPuzzle, Solution, painted
-from tempter.puzzles.symmetry import Symmetry, one_of_each_class, own_symmetries
-from tempter.solvers.base import AnySolver, BaseSolver
+from tempter.puzzles.grid import WALL, AnyPuzzle, painted
+from tempter.puzzles.symmetry import Symmetry, own_symmetries
+from tempter.solvers.base import ALL, Counts
 from tempter.solvers.engines.dlx import Dlx
-from tempter.solvers.interface import AnyResult, Limits, Progress, Status, Undecided
+from tempter.solvers.interface import Limits, Status, Undecided
 
-Counts = Mapping[int, int]
-"""How many solutions there are of each length, or under `_ALL` if lengths are not told apart."""
-
-_ALL = 0
+Count = Callable[[AnyPuzzle], Counts]
 
 
-class UpToSymmetry(BaseSolver[AnyPuzzle, Solution]):
-    """Another solver, but it lists one solution of each class, and counts classes."""
-
-    def __init__(self, solver: AnySolver) -> None:
-        self._solver = solver
-        self.name, self.abilities, self.lineage = solver.name, solver.abilities, solver.lineage
-
-    def declines(self, puzzle: AnyPuzzle) -> str | None:
-        return self._solver.declines(puzzle)
-
-    def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
-        return self._solver.solve(puzzle, limits)
-
-    def solutions(self, puzzle: AnyPuzzle, limits: Limits) -> Iterator[Solution]:
-        offered = map(puzzle.as_solution, self._solver.solutions(puzzle, limits))
-        return one_of_each_class(puzzle, offered)
-
-    def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
-        count = self._solver.count
-        return _classes(puzzle, lambda case: {_ALL: count(case, limits, progress)}, limits)[_ALL]
-
-    def count_any_length(self, maze: AnyPuzzle, limits: Limits, progress: Progress) -> int:
-        count = self._solver.count_any_length
-        return _classes(maze, lambda case: {_ALL: count(case, limits, progress)}, limits)[_ALL]
-
-    def count_by_length(
-        self, maze: AnyPuzzle, limits: Limits, progress: Progress
-    ) -> dict[int, int]:
-        count = self._solver.count_by_length
-        return _classes(maze, lambda case: count(case, limits, progress), limits)
-
-
-def _classes(
-    puzzle: AnyPuzzle, count: Callable[[AnyPuzzle], Counts], limits: Limits
-) -> dict[int, int]:
+def count_classes(puzzle: AnyPuzzle, count: Count, limits: Limits) -> Counts:
+    """Count the classes of the solutions that `count` counts."""
     every, symmetries, fixed = count(puzzle), own_symmetries(puzzle), Counter[int]()
     for symmetry in symmetries:
         moves_a_cell = any(symmetry.of_cell(cell) != cell for cell in puzzle.cells())
@@ -72,19 +36,17 @@ def _classes(
     return {length: total // len(symmetries) for length, total in fixed.items()}
 
 
-def _unmoved(
-    puzzle: AnyPuzzle, symmetry: Symmetry, count: Callable[[AnyPuzzle], Counts], limits: Limits
-) -> Counts:
+def _unmoved(puzzle: AnyPuzzle, symmetry: Symmetry, count: Count, limits: Limits) -> Counts:
     """Count the solutions that are their own image. A path is, only if none of its cells moves."""
     if not isinstance(puzzle, Board):
         moved = (cell for cell in puzzle.cells() if symmetry.of_cell(cell) != cell)
         return count(puzzle.with_rows(painted(puzzle.rows, moved, WALL)))
     encoding, deadline = encode_symmetric(puzzle, symmetry), limits.start()
     if not puzzle.rules:
-        return {_ALL: Dlx().count(encoding, deadline)}
+        return {ALL: Dlx().count(encoding, deadline)}
     valid = 0
     for orbits in Dlx().every(encoding, deadline):
         with suppress(InvalidSolution):
             puzzle.verify(encoding.decode(puzzle, orbits))
             valid += 1
-    return {_ALL: valid}
+    return {ALL: valid}

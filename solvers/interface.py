@@ -8,7 +8,7 @@ from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 
 from tempter.puzzles.errors import InvalidSolution, check_seconds, plain
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
-from tempter.solvers import clock
+from tempter.solvers import resources
 from tempter.solvers.lineage import is_users
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
@@ -110,12 +110,12 @@ class Deadline:
     def __init__(self, seconds: float, effort: float = math.inf) -> None:
         self._seconds, self.effort = seconds, effort
         self._polls = 0
-        self._started = clock.now()
+        self._started = resources.now()
 
     @property
     def elapsed(self) -> float:
         """The seconds since it was started."""
-        return clock.now() - self._started
+        return resources.now() - self._started
 
     @property
     def remaining(self) -> float:
@@ -127,7 +127,7 @@ class Deadline:
         self._polls += 1
         if self._polls > self.effort:
             raise Undecided("the limit on its effort was reached")
-        if clock.now() - self._started > self._seconds:
+        if resources.now() - self._started > self._seconds:
             raise self.expiry()
 
     def expiry(self) -> OutOfTime:

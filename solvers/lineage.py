@@ -31,19 +31,8 @@ class Lineage(Enum):
         "direct.pairings",
         "direct.polish",
     )
-    SWEEP = (
-        "direct.frontier_maze",
-        "direct.frontier_board",
-        "direct.plugs",
-        "direct.sweep",
-        "direct.sweep_loops",
-    )
-    BLOCKS = (
-        "direct.blocks",
-        "direct.layout",
-        "direct.obstacles",
-        "direct.breakout",
-    )
+    SWEEP = ("direct.frontier_maze", "direct.frontier_board", "direct.plugs", "direct.sweep")
+    BLOCKS = ("direct.blocks", "direct.layout", "direct.obstacles", "direct.breakout")
     MATCHING = ("direct.matching",)
 
 

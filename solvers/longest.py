@@ -10,8 +10,7 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import run
 from tempter.solvers.auto import AutoMaze
-from tempter.solvers.base import AnySolver
-from tempter.solvers.bounds import Bounds
+from tempter.solvers.base import AnySolver, Bounds
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided, as_undecided
 
 

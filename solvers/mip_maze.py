@@ -20,9 +20,8 @@ from tempter.models.facts import Move, path_from_moves
 from tempter.models.maze import mip
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
-from tempter.solvers import clock
-from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import NO_PATH, Bounds
+from tempter.solvers import resources
+from tempter.solvers.base import NO_PATH, Ability, BaseSolver, Bounds
 from tempter.solvers.direct.branch_and_cut import BranchAndCut, Usage
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
@@ -151,7 +150,7 @@ class _PathsAndBounds:
         encoding = Encoding(programme.model, programme.used, path_from_moves)
         if (found := self._engine.first(encoding, self._deadline, self.statistics)) is None:
             return None
-        with clock.stopped():  # It loads compiled code, which a bound does not need.
+        with resources.clock_stopped():  # It loads compiled code, which a bound does not need.
             from tempter.solvers.direct.polish import join_loops
         cover = PathCover(grid, map(grid.numbers, cast(list[Move], found)), Random(0))
         path = join_loops(grid, cover, self._deadline)

@@ -9,8 +9,8 @@ from tempter.models.encoding import AnyEncoding, Encoding, Facts, estimated_vari
 from tempter.models.variables import VariableEncoding
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.puzzles.grid import AnyPuzzle, Solution
-from tempter.solvers import memory
-from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers import resources
+from tempter.solvers.base import Ability, BaseSolver, noticing_absence
 from tempter.solvers.engines import (
     AnyEngine,
     IncrementalEngine,
@@ -28,7 +28,6 @@ from tempter.solvers.interface import (
     Status,
     Undecided,
 )
-from tempter.solvers.missing import noticing_absence
 from tempter.solvers.returned import as_result, requiring_rules_read
 
 # The model, its copies inside the engine, and the start of a search; measured, and rounded up.
@@ -52,7 +51,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         variables = estimated_variables(self.encoder, puzzle, self.options)
-        return memory.shortage("the model", variables * _BYTES_PER_VARIABLE)
+        return resources.memory_shortage("the model", variables * _BYTES_PER_VARIABLE)
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         deadline = limits.start()

@@ -15,7 +15,7 @@ import cloudpickle
 
 from tempter.puzzles.errors import InputError, trying_to, unknown_name
 from tempter.solvers.adapting import Theirs, is_usable
-from tempter.solvers.missing import NotInstalled, noticing_absence
+from tempter.solvers.base import NotInstalled, noticing_absence
 
 ENTRY_POINTS = "tempter.solvers"
 MODULE_PREFIX = "tempter_plugin_"

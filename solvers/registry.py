@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from tempter.puzzles.errors import InputError, unknown_name, wrong_argument
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
-from tempter.solvers.base import AnySolver, BaseSolver
+from tempter.solvers.base import Absent, AnySolver, BaseSolver, NotInstalled, noticing_absence
 from tempter.solvers.bridges import bridge_for
 from tempter.solvers.lineage import lineage_of
-from tempter.solvers.missing import Absent, NotInstalled, noticing_absence
 from tempter.solvers.options import Option, options_of, share_out
 
 T = TypeVar("T")
@@ -76,7 +75,7 @@ ENTRIES = (
     Entry("maze", "sat", "The time-indexed model as clauses", "maze.time_indexed_cnf", _SAT),
     Entry("maze", "sat-lazy", "Edges and degrees; loops are cut lazily", "maze.lazy_loops", _SAT),
     Entry("maze", "mip", "An integer programme; loops are cut lazily", "mip_maze:MazeMip"),
-    Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto_board:AutoBoard"),
+    Entry("board", AUTO, "Picks by size and shape; moves on if one stalls", "auto:AutoBoard"),
     Entry("board", "recursive", "The exercise's recursion", "reference.recursive:Recursive"),
     Entry("board", "backtrack", "Covers the first bare cell each way", "reference.backtracking:BoardBacktrack"),
     Entry("board", "frontier", "A sweep that also counts", "direct.frontier_board:BoardFrontier"),

@@ -1,16 +1,17 @@
 """The one way to run a solver: under limits, with every solution verified."""
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from tempter.puzzles.errors import InvalidSolution
-from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
-from tempter.solvers.base import Ability, AnySolver
-from tempter.solvers.bounds import Bounds
+from tempter.puzzles.grid import AnyPuzzle, Puzzle
+from tempter.solvers.base import ALL, Ability, AnySolver, Bounds, Counts
 from tempter.solvers.interface import (
     AnyResult,
     GaveInvalid,
@@ -26,6 +27,10 @@ from tempter.solvers.interface import (
 
 T = TypeVar("T")
 S = TypeVar("S")
+R = TypeVar("R", bound=AnyResult)
+CountBy = Literal["T", "any length", "length"]
+Emit = Callable[[Any], None]
+"""Passes what a task has found so far to its caller."""
 
 # On a larger grid even a solver's set-up can outlast the limit, so polling is not enough.
 _MOST_CELLS_FOR_POLLING = 128 * 128
@@ -46,20 +51,11 @@ def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
 def unverified(
     solver: AnySolver, puzzle: Puzzle[S], limits: Limits, stop: Event | None = None
 ) -> Result[S]:
-    """For a solver that delegates: `solve` verifies what that returns, and once is enough.
+    """Run a solver for one that delegates: `solve` verifies what that returns, and once is enough.
 
     Another thread may end the run by setting `stop`.
     """
-    try:
-        _require_accepted(solver, puzzle)
-        if not stop and runs_here(solver, puzzle, limits):
-            return _timed(solver, puzzle, limits)
-
-        from tempter.solvers import worker  # Slow to load, and often not needed.
-
-        return worker.call(partial(_timed, solver, puzzle, limits), limits.seconds, stop=stop)
-    except Exception as error:
-        return _failed(error, solver, puzzle, limits)
+    return _attempt(partial(_timed, solver, puzzle, limits), solver, puzzle, limits, stop)
 
 
 def narrow(
@@ -67,84 +63,112 @@ def narrow(
     maze: Puzzle[S],
     limits: Limits,
     known: Bounds,
-    listen: Callable[[tuple[Bounds, float]], None],
+    listen: Emit,
     stop: Event | None = None,
 ) -> Result[S]:
     """Tell `listen` what the solver finds about the longest path, unverified, and after how long.
 
     The result is never an answer: it only says how long the solver ran, and why it ended.
     """
-    try:
-        _require_accepted(solver, maze, Ability.LONGEST)
-        task = partial(_emit_brackets, solver, maze, limits, known)
-        if not stop and runs_here(solver, maze, limits):
-            return task(listen)
-
-        from tempter.solvers import worker
-
-        return worker.call(task, limits.seconds, listen, stop)
-    except Exception as error:
-        return _failed(error, solver, maze, limits)
+    task = partial(_emit_bounds, solver, maze, limits, known)
+    return _attempt(task, solver, maze, limits, stop, listen)
 
 
 def solutions(
-    solver: AnySolver, puzzle: Puzzle[S], limits: Limits, most: int | None = None
+    solver: AnySolver,
+    puzzle: Puzzle[S],
+    limits: Limits,
+    most: int | None = None,
+    up_to_symmetry: bool = False,
 ) -> Iterator[S]:
-    """Stream the solutions, up to `most`. Raises Undecided if the search is cut short."""
+    """Stream the solutions, or one of each class, up to `most`. Raises Undecided if cut short."""
+    from tempter.puzzles.symmetry import one_of_each_class
     from tempter.solvers import worker
 
+    def emit_each(emit: Emit) -> None:
+        found: Iterator[Any] = solver.solutions(puzzle, limits)
+        if up_to_symmetry:
+            found = one_of_each_class(cast(AnyPuzzle, puzzle), map(puzzle.as_solution, found))
+        for solution in islice(found, most):
+            emit(solution)
+
     _require_accepted(solver, puzzle, Ability.LIST)
-    task = partial(_emit_solutions, solver, puzzle, limits, most)
-    for solution in worker.stream(task, limits.seconds):
+    for solution in worker.stream(partial(_in_time, emit_each, limits), limits.seconds):
         yield _verified(puzzle, solution)
 
 
 def count(
-    solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, progress: Progress | None = None
-) -> int:
-    """The number of solutions. A solver that only lists them is counted by its list."""
-    if Ability.COUNT not in solver.abilities and Ability.LIST in solver.abilities:
-        return sum(1 for _ in solutions(solver, puzzle, limits))
-    _require_accepted(solver, puzzle, Ability.COUNT)
-    return _in_worker(solver.count, puzzle, limits, progress)
+    solver: AnySolver,
+    puzzle: AnyPuzzle,
+    limits: Limits,
+    progress: Progress | None = None,
+    by: CountBy = "T",
+    up_to_symmetry: bool = False,
+) -> Counts:
+    """Count the solutions, or their classes. A solver that only lists them is counted by its list.
 
+    A maze's paths are those of T steps, or those of any length, or are told apart by length.
+    """
+    if by == "T" and Ability.COUNT not in solver.abilities and Ability.LIST in solver.abilities:
+        return {ALL: sum(1 for _ in solutions(solver, puzzle, limits, None, up_to_symmetry))}
 
-def count_any_length(
-    solver: AnySolver, maze: AnyPuzzle, limits: Limits, progress: Progress | None = None
-) -> int:
-    """The number of a maze's paths, whatever its T."""
-    _require_accepted(solver, maze, Ability.COUNT_ANY_LENGTH)
-    return _in_worker(solver.count_any_length, maze, limits, progress)
+    def count_each(emit: Emit, case: AnyPuzzle = puzzle) -> Counts:
+        if by == "T":
+            return {ALL: int(solver.count(case, limits, emit))}
+        return solver.count_paths(case, limits, emit, by_length=by == "length")
 
+    _require_accepted(solver, puzzle, Ability.COUNT if by == "T" else Ability.COUNT_PATHS)
+    if not up_to_symmetry:
+        return _in_worker(partial(_in_time, count_each, limits), limits.seconds, progress)
 
-def count_by_length(
-    solver: AnySolver, maze: AnyPuzzle, limits: Limits, progress: Progress | None = None
-) -> dict[int, int]:
-    """The number of a maze's paths for each T that has one."""
-    _require_accepted(solver, maze, Ability.COUNT_BY_LENGTH)
-    return _in_worker(solver.count_by_length, maze, limits, progress)
+    from tempter.solvers.classes import count_classes
+
+    def count_once(emit: Emit) -> Counts:
+        return count_classes(puzzle, partial(count_each, emit), limits)
+
+    return _in_worker(partial(_in_time, count_once, limits), limits.seconds, progress)
 
 
 def export(solver: AnySolver, puzzle: AnyPuzzle) -> str:
     """The solver's model as text. It is built in a worker, whose prints cannot mix with it."""
     _require_accepted(solver, puzzle, Ability.EXPORT)
-    return _in_worker(lambda case, _limits, _progress: solver.export(case), puzzle, Limits(), None)
+    return _in_worker(lambda _: solver.export(puzzle), None)
 
 
 def export_suffix(solver: AnySolver, puzzle: AnyPuzzle) -> str:
     """How the name of that text's file ends. To tell, a user's encoder may have to be run."""
-    return _in_worker(lambda case, _limits, _: solver.export_suffix(case), puzzle, Limits(), None)
+    return _in_worker(lambda _: solver.export_suffix(puzzle), None)
+
+
+def _attempt(
+    task: Callable[[Emit], Result[S]],
+    solver: AnySolver,
+    puzzle: Puzzle[S],
+    limits: Limits,
+    stop: Event | None,
+    listen: Emit = lambda _: None,
+) -> Result[S]:
+    """Run a solver's task here or in a worker, and return any failure as a result."""
+    try:
+        _require_accepted(solver, puzzle)
+        if not stop and runs_here(solver, puzzle, limits):
+            return task(listen)
+        return _in_worker(task, limits.seconds, listen, stop)
+    except Exception as error:
+        failure = as_undecided(error)
+        spent = limits.seconds if isinstance(failure, OutOfTime) else None
+        return failure.as_result(puzzle, solver.name, spent or 0.0)
 
 
 def _in_worker(
-    work: Callable[[AnyPuzzle, Limits, Progress], T],
-    puzzle: AnyPuzzle,
-    limits: Limits,
-    progress: Progress | None,
+    task: Callable[[Emit], T],
+    seconds: float | None,
+    listen: Emit | None = None,
+    stop: Event | None = None,
 ) -> T:
-    from tempter.solvers import worker
+    from tempter.solvers import worker  # Slow to load, and often not needed.
 
-    return worker.call(partial(_in_time, work, puzzle, limits), limits.seconds, progress)
+    return worker.call(task, seconds, listen, stop)
 
 
 def _require_accepted(solver: AnySolver, puzzle: AnyPuzzle, task: Ability | None = None) -> None:
@@ -162,7 +186,7 @@ def runs_here(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits) -> bool:
     return solver.polls_deadline(puzzle) and (small or limits.seconds is None)
 
 
-def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: object = None) -> AnyResult:
+def _timed(solver: AnySolver, puzzle: AnyPuzzle, limits: Limits, _: Emit) -> AnyResult:
     clock = limits.start()
     try:
         result = solver.solve(puzzle, limits)
@@ -194,25 +218,8 @@ def complete(
     )
 
 
-def _emit_solutions(
-    solver: AnySolver,
-    puzzle: AnyPuzzle,
-    limits: Limits,
-    most: int | None,
-    emit: Callable[[Solution], None],
-) -> None:
-    clock = limits.start()
-    for solution in islice(solver.solutions(puzzle, limits), most):
-        emit(solution)
-    clock.check()  # A list that ends late may have been cut off.
-
-
-def _emit_brackets(
-    solver: AnySolver,
-    maze: AnyPuzzle,
-    limits: Limits,
-    known: Bounds,
-    emit: Callable[[tuple[Bounds, float]], None],
+def _emit_bounds(
+    solver: AnySolver, maze: AnyPuzzle, limits: Limits, known: Bounds, emit: Emit
 ) -> AnyResult:
     clock = limits.start()
     try:
@@ -226,21 +233,10 @@ def _emit_brackets(
     return Result(maze, Status.UNKNOWN, solver=solver.name, solve_seconds=clock.elapsed)
 
 
-def _failed(error: Exception, solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
-    failure = as_undecided(error)
-    spent = limits.seconds if isinstance(failure, OutOfTime) else None
-    return failure.as_result(puzzle, solver.name, spent or 0.0)
-
-
-def _in_time(
-    work: Callable[[AnyPuzzle, Limits, Progress], T],
-    puzzle: AnyPuzzle,
-    limits: Limits,
-    progress: Progress,
-) -> T:
+def _in_time(task: Callable[[Emit], T], limits: Limits, emit: Emit) -> T:
     clock = limits.start()
-    done = work(puzzle, limits, progress)
-    clock.check()
+    done = task(emit)
+    clock.check()  # A list or a count that ends late may have been cut off.
     return done
 
 
@@ -262,3 +258,42 @@ def _verified(puzzle: Puzzle[S], offered: object) -> S:
     except InvalidSolution as fault:
         raise GaveInvalid.because(fault) from None
     return solution
+
+
+class SharedLimit:
+    """One time limit for several pieces of work. Starting a worker and its imports are free."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._seconds = limits.seconds or math.inf
+        self.spent = 0.0
+
+    def call(self, task: Callable[[], T], patience: float = math.inf) -> T:
+        """Run the task in a worker, for at most `patience`. Raises Undecided if it cannot end."""
+        seconds, began = min(self._left(), patience), time.perf_counter()
+        try:
+            value, took = _in_worker(partial(_with_seconds, task), seconds)
+        except Undecided:
+            self.spent += time.perf_counter() - began
+            self._left()  # If the time is up, name the user's limit and not what was left of it.
+            raise
+        self.spent += took
+        return value
+
+    def solve(self, runner: Callable[[Limits], R], patience: float = math.inf) -> R:
+        """Run a solver for what is left of the limit, or for at most `patience`."""
+        left = min(self._left(), patience)
+        result = runner(Limits(None if math.isinf(left) else left))
+        self.spent += result.seconds
+        if result.status is Status.UNKNOWN:
+            self._left()
+        return result
+
+    def _left(self) -> float:
+        if self.spent >= self._seconds:
+            raise out_of_time(self._seconds)
+        return self._seconds - self.spent
+
+
+def _with_seconds(task: Callable[[], T], _: Emit) -> tuple[T, float]:
+    began = time.perf_counter()
+    return task(), time.perf_counter() - began

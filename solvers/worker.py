@@ -24,7 +24,7 @@ from typing import Any, NamedTuple, TypeVar
 import cloudpickle
 
 from tempter.puzzles.errors import InputError
-from tempter.solvers import clock
+from tempter.solvers import resources
 from tempter.solvers.interface import OutOfTime, Status, Undecided, as_undecided, out_of_time
 from tempter.solvers.sessions import Session
 
@@ -242,7 +242,9 @@ def serve(descriptor: int) -> None:
     """The worker's side: run tasks until the connection closes."""
     connection = Connection(descriptor)
     os.set_inheritable(descriptor, False)
-    clock.watchers.append(lambda runs: connection.send(("started" if runs else "paused", None)))
+    resources.clock_watchers.append(
+        lambda runs: connection.send(("started" if runs else "paused", None))
+    )
     with suppress(EOFError, ConnectionError):
         while True:
             sys.path[:], folder, request = connection.recv()

@@ -44,9 +44,8 @@ from tempter.puzzles.grid import MAX_SIDE, Puzzle
 from tempter.puzzles.text import Notify
 from tempter.puzzles.tiles import as_tile_set
 from tempter.solvers import plugins, registry
-from tempter.solvers.base import AnySolver
+from tempter.solvers.base import Absent, AnySolver
 from tempter.solvers.interface import Limits
-from tempter.solvers.missing import Absent
 from tempter.solvers.registry import SolverLike
 
 Cases = str | Problem | type[Problem] | Puzzle[Any] | Iterable[Any]

@@ -8,7 +8,7 @@ from tempter.puzzles.errors import wrong_argument
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry, run
-from tempter.solvers.classes import UpToSymmetry
+from tempter.solvers.base import ALL
 from tempter.solvers.interface import Limits, Result
 from tempter.solvers.longest import Longest, find_longest
 from tempter.solvers.registry import SolverLike
@@ -43,8 +43,7 @@ def solutions(
     2
     """
     lister = registry.find(kind_name(puzzle), registry.for_listing(puzzle.kind, solver))
-    chosen = UpToSymmetry(lister) if up_to_symmetry else lister
-    return run.solutions(chosen, puzzle, Limits(time_limit))
+    return run.solutions(lister, puzzle, Limits(time_limit), up_to_symmetry=up_to_symmetry)
 
 
 def count(
@@ -62,8 +61,7 @@ def count(
     (36, 9)
     """
     counter = registry.find(kind_name(puzzle), registry.for_counting(solver))
-    chosen = UpToSymmetry(counter) if up_to_symmetry else counter
-    return int(run.count(chosen, puzzle, Limits(time_limit)))
+    return run.count(counter, puzzle, Limits(time_limit), up_to_symmetry=up_to_symmetry)[ALL]
 
 
 def longest(maze: Maze, solver: SolverLike = "auto", *, time_limit: float | None = None) -> Longest:

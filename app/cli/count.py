@@ -9,6 +9,7 @@ from tempter.cli import options
 from tempter.cli.console import Exit, note, progress, write, write_json
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry, run
+from tempter.solvers.base import ALL
 from tempter.solvers.interface import Limits, Undecided
 
 
@@ -41,12 +42,8 @@ def command(
         raise InputError("give only one of --any-length and --by-length")
     if (any_length or by_length) and source["kind"] != "maze":
         raise InputError("only a maze has lengths: drop --any-length and --by-length")
-    method = run.count_any_length if any_length else run.count_by_length if by_length else run.count
+    by: run.CountBy = "any length" if any_length else "length" if by_length else "T"
     counter = registry.find(source["kind"], registry.for_counting(solver))
-    if up_to_symmetry:
-        from tempter.solvers.classes import UpToSymmetry
-
-        counter = UpToSymmetry(counter)
     sys.set_int_max_str_digits(0)  # A count may have more digits than Python prints by default.
     codes = set()
     with options.open_cases(**source) as (_, cases):
@@ -54,7 +51,8 @@ def command(
             counted, status = None, "counted"
             try:
                 with progress(f"Counting case {case}", 1) as advance:
-                    counted = method(counter, puzzle, limits, advance)
+                    counts = run.count(counter, puzzle, limits, advance, by, up_to_symmetry)
+                counted = counts if by_length else counts[ALL]
             except Undecided as failure:
                 status = failure.status
                 codes.add(Exit.of(status))

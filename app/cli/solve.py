@@ -70,10 +70,6 @@ def command(
         solver = registry.for_listing(source["kind"], solver)
         note(f"auto used {solver}")
     chosen = registry.find(source["kind"], solver)
-    if up_to_symmetry:
-        from tempter.solvers.classes import UpToSymmetry
-
-        chosen = UpToSymmetry(chosen)
     announced = {chosen.name}
 
     def announce(case: int, result: R) -> R:
@@ -87,7 +83,7 @@ def command(
         try:
             for case, puzzle in enumerate(cases, 1):
                 if every:
-                    _list_solutions(chosen, case, puzzle, limits, limit, answers)
+                    _list_solutions(chosen, case, puzzle, limits, limit, up_to_symmetry, answers)
                 elif longest and isinstance(puzzle, Maze):
                     found = _find_longest(chosen, case, puzzle, limits, answers)
                     answers.print_longest(case, announce(case, found))
@@ -145,6 +141,7 @@ def _list_solutions(
     puzzle: AnyPuzzle,
     limits: Limits,
     most: int | None,
+    up_to_symmetry: bool,
     answers: Answers,
 ) -> None:
     if case > 1 and not answers.as_json:
@@ -152,7 +149,7 @@ def _list_solutions(
     clock, found, ending = limits.start(), 0, "finished: that is all of them"
     try:
         # One more than is wanted shows whether the list is whole.
-        solutions = run.solutions(solver, puzzle, limits, most and most + 1)
+        solutions = run.solutions(solver, puzzle, limits, most and most + 1, up_to_symmetry)
         while True:
             with progress(f"Solving case {case}: {found:,} found"):
                 solution = next(solutions, None)

@@ -17,7 +17,7 @@ from traceback import walk_stack
 
 from tempter.solvers.lineage import STANDARD_FOLDER, is_library_file, is_users
 
-_DECIDING_LAYERS = "puzzles", "models", "solvers", "proofs", "checking", "judge"
+_DECIDING_LAYERS = "puzzles", "audit", "models", "solvers", "proofs", "checking", "judge"
 _SYSTEM_FOLDERS = "/dev/", "/proc/", "/sys/"
 _listeners: list[tuple[Collection[str], set[str], set[str]]] = []
 

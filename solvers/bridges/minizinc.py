@@ -14,12 +14,12 @@ from typing import Annotated, Any, NamedTuple
 
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
+from tempter.solvers.base import NotInstalled
 from tempter.solvers.bridges.minizinc_text import SYNTAX, as_literal, model_of
 from tempter.solvers.bridges.solver import ANSWER, Condition, Instance, TextEngine
 from tempter.solvers.bridges.source import ModelText, SourceLine, pass_on
 from tempter.solvers.engines import Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, Status, Undecided
-from tempter.solvers.missing import NotInstalled
 
 Message = dict[str, Any]
 """One line of MiniZinc's JSON stream."""

@@ -128,10 +128,10 @@ def _has_path(maze: Maze) -> bool:
 
 
 def _lengths_without_the_batch(maze: Maze) -> tuple[int, ...]:
-    from tempter.solvers.direct import frontier_maze
+    from tempter.solvers.direct.frontier_maze import MazeFrontier
 
     if _is_narrow(maze):
-        return tuple(frontier_maze.MazeFrontier().count_by_length(maze, Limits(), lambda _: None))
+        return tuple(MazeFrontier().count_paths(maze, Limits(), lambda _: None, by_length=True))
 
     from tempter.solvers.direct import separator
 

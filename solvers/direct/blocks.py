@@ -20,7 +20,7 @@ from pysat.solvers import Solver
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR
 from tempter.puzzles.tiles import TileSet
-from tempter.solvers import clock
+from tempter.solvers import resources
 from tempter.solvers.base import Ability, BaseSolver
 from tempter.solvers.direct.layout import Cells, FlatBoard
 from tempter.solvers.direct.obstacles import Obstacles
@@ -77,7 +77,7 @@ def _tiling(layout: FlatBoard) -> Tiling | None:
         with suppress(Undecided):
             return tiler.tiling(_NARROW_MARGINS)
 
-    with clock.stopped():
+    with resources.clock_stopped():
         from tempter.solvers.direct.breakout import BreakoutSearch
     search = BreakoutSearch(layout)
     gap = search.run()

@@ -11,11 +11,11 @@ import numpy as np
 
 from tempter.puzzles.grid import Cell, Rows
 from tempter.puzzles.maze import Maze, Path
-from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.base import ALL, Ability, BaseSolver, Counts
 from tempter.solvers.direct import plugs, sweep
 from tempter.solvers.direct.plugs import DOWN, RIGHT, SKIP, VISIT
 from tempter.solvers.direct.reduction import ReducedGrid
-from tempter.solvers.direct.sweep_loops import Indices
+from tempter.solvers.direct.sweep import Indices
 from tempter.solvers.interface import Deadline, Limits, Progress, Result
 from tempter.solvers.lineage import Lineage
 
@@ -33,7 +33,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
     """Decides and counts in mazes with one short side."""
 
     name = "frontier"
-    abilities = Ability.COUNT | Ability.COUNT_ANY_LENGTH | Ability.COUNT_BY_LENGTH
+    abilities = Ability.COUNT | Ability.COUNT_PATHS
     lineage = frozenset({Lineage.SWEEP, Lineage.REDUCTION})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
@@ -65,13 +65,13 @@ class MazeFrontier(BaseSolver[Maze, Path]):
         plan = layout.plan_for(puzzle.steps)
         return sum(sweep.count(plan, deadline, progress)[plan.budget :])
 
-    def count_any_length(self, maze: Maze, limits: Limits, progress: Progress) -> int:
-        deadline = limits.start()
-        return sum(sweep.count(_Layout(maze).plan(_FREE, 0), deadline, progress))
-
-    def count_by_length(self, maze: Maze, limits: Limits, progress: Progress) -> dict[int, int]:
-        deadline = limits.start()
-        by_cells = sweep.count(_Layout(maze).plan_for_every_length(), deadline, progress)
+    def count_paths(
+        self, maze: Maze, limits: Limits, progress: Progress, by_length: bool
+    ) -> Counts:
+        deadline, layout = limits.start(), _Layout(maze)
+        if not by_length:
+            return {ALL: sum(sweep.count(layout.plan(_FREE, 0), deadline, progress))}
+        by_cells = sweep.count(layout.plan_for_every_length(), deadline, progress)
         return {cells - 1: paths for cells, paths in enumerate(by_cells) if paths}
 
 

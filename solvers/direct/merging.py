@@ -25,7 +25,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tempter.solvers import memory
+from tempter.solvers import resources
 from tempter.solvers.compiling import compiled
 from tempter.solvers.direct import pairings
 from tempter.solvers.direct.decomposition import Decomposition, TooWide
@@ -148,7 +148,7 @@ class Merger:
 
     def _reserve(self, needed: int) -> None:
         self._deadline.check()
-        if shortage := memory.shortage("its tables", self._bytes + needed):
+        if shortage := resources.memory_shortage("its tables", self._bytes + needed):
             raise Undecided(shortage)
 
 

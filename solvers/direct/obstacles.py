@@ -34,21 +34,14 @@ class Obstacles:
 
     def exist(self) -> bool:
         """Say whether any of them is there. With gaps, only too many copies are an obstacle."""
-        if (overfull := self.excess_area() is not None) or self._board.tiles.gaps:
-            return overfull
-        searches = self.missing_area, self.uncoverable_cell, self.colouring, self.indivisible_part
+        tiles, area = self._board.tiles, self._board.area
+        required = sum(piece.size * (piece.copies or 0) for piece in tiles.pieces if tiles.use_all)
+        if required > area or tiles.gaps:
+            return required > area
+        if tiles.most_area is not None and tiles.most_area < area:
+            return True
+        searches = self.uncoverable_cell, self.colouring, self.indivisible_part
         return any(search() is not None for search in searches)
-
-    def excess_area(self) -> int | None:
-        """Count the cells that the board lacks for the copies that must be laid."""
-        tiles = self._board.tiles
-        needed = sum(piece.size * (piece.copies or 0) for piece in tiles.pieces if tiles.use_all)
-        return needed - self._board.area if needed > self._board.area else None
-
-    def missing_area(self) -> int | None:
-        """Count the cells that are left over when every copy of every piece is laid."""
-        area, most = self._board.area, self._board.tiles.most_area
-        return area - most if most is not None and most < area else None
 
     def uncoverable_cell(self) -> Cell | None:
         """Find the first cell that no tile can lie on."""

@@ -20,8 +20,7 @@ The source is Knuth, The Art of Computer Programming, section 7.1.4, exercise 22
 import numpy as np
 
 from tempter.solvers.compiling import compiled, helper
-from tempter.solvers.direct.sweep import Moves
-from tempter.solvers.direct.sweep_loops import Indices, Words
+from tempter.solvers.direct.sweep import Indices, Moves, Words
 
 _OPENS, _CLOSES = 1, 2
 _TIED = 3

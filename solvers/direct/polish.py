@@ -17,15 +17,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
-from tempter.puzzles.maze import Maze, Path
-from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import Bounds
 from tempter.solvers.direct.decomposition import TooWide, decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.reduction import Network, ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
-from tempter.solvers.direct.stretch import stretch, stuck_at
-from tempter.solvers.interface import Deadline, Limits, Result
+from tempter.solvers.direct.stretch import Stretch, stretch
+from tempter.solvers.interface import Deadline
 from tempter.solvers.lineage import Lineage
 
 _FIRST_WINDOW, _LEAST_WINDOW = 100, 16
@@ -38,37 +35,21 @@ _CELLS_ROUND_A_LOOP = 60, 30
 _CELLS_OF_A_LOOP = 16
 
 
-class Polish(BaseSolver[Maze, Path]):
+class Polish(Stretch):
     """A slower heuristic than `stretch`, which gets much closer to the longest path."""
 
     name = "polish"
-    abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE | Ability.LONGEST
     lineage = frozenset({Lineage.SEPARATORS, Lineage.REDUCTION, Lineage.STRETCHING})
 
-    def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
-        """A path of T steps, unless it gets stuck on another length."""
-        deadline = limits.start()
-        grid = ReducedGrid(puzzle)
-        if grid.rules_out(puzzle.steps):
-            return Result.of(puzzle, None)
-        *_, start = stretch(grid, puzzle.steps, deadline, idle_rounds=2)
-        for path in Polisher(grid, deadline, puzzle.steps).paths(start):
-            if len(path) == puzzle.steps + 1:
-                return Result.of(puzzle, grid.cells(path))
-        raise stuck_at(path)
-
-    def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
-        """Yield longer and longer paths, from the known one if that is no shortest path."""
-        deadline = limits.start()
-        grid = ReducedGrid(maze)
-        yield grid.bounds(grid.shortest)
-        path = grid.numbers(known.path)
+    def paths(
+        self, grid: ReducedGrid, goal: int | None, deadline: Deadline, known: list[int]
+    ) -> Iterator[list[int]]:
+        """Yield better and better paths, from the known one if that is no shortest path."""
+        path = known
         if len(path) <= len(grid.shortest):
-            for path in stretch(grid, grid.most_steps, deadline, idle_rounds=2):
-                yield grid.bounds(path)
-        for better in Polisher(grid, deadline, None).paths(path):
-            yield grid.bounds(better)
-        raise stuck_at(better)
+            for path in stretch(grid, goal or grid.most_steps, deadline, idle_rounds=2):
+                yield path
+        yield from Polisher(grid, deadline, goal).paths(path)
 
 
 class Polisher:

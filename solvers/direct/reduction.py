@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from tempter.puzzles.grid import WALL, Cell
 from tempter.puzzles.maze import Maze
-from tempter.solvers.bounds import NO_PATH, Bounds
+from tempter.solvers.base import NO_PATH, Bounds
 
 WAY_IN, WAY_OUT = 0, 1
 """Two corridors without steps, which lead from outside to the start and to the door."""

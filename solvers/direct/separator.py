@@ -15,9 +15,8 @@ from collections.abc import Iterator
 from random import Random
 
 from tempter.puzzles.maze import Maze, Path
-from tempter.solvers import memory
-from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import Bounds
+from tempter.solvers import resources
+from tempter.solvers.base import Ability, BaseSolver, Bounds
 from tempter.solvers.direct.decomposition import Decomposition, decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.polish import Polisher, join_loops
@@ -50,7 +49,7 @@ class Separator(BaseSolver[Maze, Path]):
 
     def declines(self, puzzle: Maze) -> str | None:
         """Decline a maze whose network would not fit in memory."""
-        return memory.shortage("its network", puzzle.area * _BYTES_PER_CELL)
+        return resources.memory_shortage("its network", puzzle.area * _BYTES_PER_CELL)
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         """A path of T steps, from a longer one if the tables of every length would be slow."""

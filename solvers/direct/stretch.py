@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from tempter.puzzles.maze import Maze, Path
-from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import Bounds
+from tempter.solvers.base import Ability, BaseSolver, Bounds
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import rewire
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
@@ -26,24 +25,30 @@ class Stretch(BaseSolver[Maze, Path]):
     lineage = frozenset({Lineage.STRETCHING, Lineage.REDUCTION})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
-        """A path of T steps, unless it gets stuck on a shorter one."""
+        """A path of T steps, unless it gets stuck on another length."""
         deadline = limits.start()
         grid = ReducedGrid(puzzle)
         if grid.rules_out(puzzle.steps):
             return Result.of(puzzle, None)
-        for path in stretch(grid, puzzle.steps, deadline):
-            if len(path) > puzzle.steps:
+        for path in self.paths(grid, puzzle.steps, deadline, []):
+            if len(path) == puzzle.steps + 1:
                 return Result.of(puzzle, grid.cells(path))
-        raise stuck_at(path)
+        raise _stuck_at(path)
 
     def longest(self, maze: Maze, limits: Limits, known: Bounds) -> Iterator[Bounds]:
         """Yield longer and longer paths. One that meets the colours' bound settles the maze."""
         deadline = limits.start()
         grid = ReducedGrid(maze)
         yield grid.bounds(grid.shortest)
-        for path in stretch(grid, grid.most_steps, deadline):
+        for path in self.paths(grid, None, deadline, grid.numbers(known.path)):
             yield grid.bounds(path)
-        raise stuck_at(path)
+        raise _stuck_at(path)
+
+    def paths(
+        self, grid: ReducedGrid, goal: int | None, deadline: Deadline, known: list[int]
+    ) -> Iterator[list[int]]:
+        """Yield paths ever nearer to `goal` steps, or without a goal ever longer ones."""
+        return stretch(grid, goal or grid.most_steps, deadline)
 
 
 def stretch(
@@ -62,8 +67,7 @@ def stretch(
         path = stretcher.improved(path)
 
 
-def stuck_at(path: list[int]) -> Undecided:
-    """What a heuristic raises when it gives up."""
+def _stuck_at(path: list[int]) -> Undecided:
     return Undecided(f"the longest path that it could build has {len(path) - 1} steps")
 
 

@@ -25,7 +25,7 @@ from typing import TYPE_CHECKING
 
 from tempter.models.cover import ExactCover
 from tempter.models.encoding import Encoding, Facts, Pins
-from tempter.solvers import clock
+from tempter.solvers import resources
 from tempter.solvers.base import Ability
 from tempter.solvers.engines import Engine, Label, Part, Role, Statistics
 from tempter.solvers.interface import Deadline, OutOfTime
@@ -242,7 +242,7 @@ def _briefly(deadline: Deadline) -> Deadline:
 
 
 def _compiled(cover: ExactCover) -> "CompiledX":
-    with clock.stopped():
+    with resources.clock_stopped():
         from tempter.solvers.engines.compiled_x import CompiledX
     return CompiledX(cover)
 

@@ -17,7 +17,7 @@ from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.maze import Maze
 from tempter.solvers import registry
-from tempter.solvers.bounds import Bounds
+from tempter.solvers.base import Bounds
 from tempter.solvers.direct.separator import Separator
 from tempter.solvers.interface import Limits, Result, Status
 from tests.audit import helpers

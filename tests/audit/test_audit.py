@@ -13,7 +13,7 @@ import pytest
 from tempter.audit import Refused, TooLarge, files
 from tempter.audit.certificates import check_case, read_index
 from tempter.audit.encoder import Variables, encode
-from tempter.audit.format import SCHEMAS, puzzle_record
+from tempter.audit.format import REASONS, puzzle_record
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
@@ -50,7 +50,7 @@ def refusal_after(change, case):
 def test_version_1_still_checks_with_every_kind_of_evidence(folder):
     """Never write these certificates again: they stand for the ones that users have kept."""
     certificates = [check_case(case).certificate for case in sorted(folder.glob("case-*"))]
-    kinds = ["solution", *(reason.kind for reason in SCHEMAS[folder.name].reasons[:4]), "proof"]
+    kinds = ["solution", *(reason.kind for reason in REASONS[folder.name][:4]), "proof"]
     assert verdicts(folder) == ANSWERS
     assert [each.evidence for each in certificates] == kinds
     assert [helpers.solvable(each.puzzle) for each in certificates] == [a == "YES" for a in ANSWERS]

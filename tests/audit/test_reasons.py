@@ -8,7 +8,7 @@ import pytest
 from tempter.audit import Refused
 from tempter.audit import reasons as r
 from tempter.audit.bound import LengthBound
-from tempter.audit.format import SCHEMAS
+from tempter.audit.format import REASONS
 from tempter.proofs.finding import any_reason
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
@@ -99,7 +99,7 @@ def test_no_reason_passes_for_a_solvable_puzzle(generate, unseen):
             solvable += 1
             assert not passed, puzzle
     assert solvable > 25
-    assert kinds == set(SCHEMAS[puzzle.kind].reasons) - unseen
+    assert kinds == set(REASONS[puzzle.kind]) - unseen
 
 
 @pytest.mark.slow

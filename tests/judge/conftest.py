@@ -101,7 +101,7 @@ def machine(monkeypatch):
     monkeypatch.setattr("tempter.judge.solver.build", machine.build)
     monkeypatch.setattr("tempter.judge.execution.running.run", machine.run)
     monkeypatch.setattr("tempter.judge.shrinking.clock", machine)
-    monkeypatch.setattr("tempter.solvers.clock.now", machine.time)
+    monkeypatch.setattr("tempter.solvers.resources.now", machine.time)
     return machine
 
 

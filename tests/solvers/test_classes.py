@@ -5,8 +5,7 @@ import pytest
 import tempter
 from tempter import Board, Limits, Maze, TileSet, Undecided
 from tempter.puzzles.grid import symmetries
-from tempter.solvers import registry
-from tempter.solvers.classes import UpToSymmetry
+from tempter.solvers import registry, run
 from tests.published import PENTOMINO_TILINGS
 from tests.support import every_path, every_tiling
 
@@ -32,10 +31,6 @@ def classes(puzzle):
     return len({min(map(relettered, symmetries(grid))) for grid in grids})
 
 
-def counter(kind):
-    return UpToSymmetry(registry.find(kind, "frontier"))
-
-
 @pytest.mark.parametrize(
     "puzzle",
     [
@@ -57,16 +52,17 @@ def counter(kind):
 )
 def test_counting_and_listing_give_the_classes(puzzle):
     expected = classes(puzzle)
-    assert counter(puzzle.kind).count(puzzle, Limits(), lambda share: None) == expected
+    assert tempter.count(puzzle, up_to_symmetry=True) == expected
     assert len(list(tempter.solutions(puzzle, "backtrack", up_to_symmetry=True))) == expected
 
 
 def test_paths_of_every_length():
     rows = "...../.S.D./....."
     by_length = {steps: n for steps in range(15) if (n := classes(Maze(rows, steps)))}
-    arguments = Maze(rows, 0), Limits(), lambda share: None
-    assert counter("maze").count_by_length(*arguments) == by_length
-    assert counter("maze").count_any_length(*arguments) == sum(by_length.values())
+    arguments = registry.find("maze", "frontier"), Maze(rows, 0), Limits(), None
+    assert run.count(*arguments, "length", up_to_symmetry=True) == by_length
+    [total] = run.count(*arguments, "any length", up_to_symmetry=True).values()
+    assert total == sum(by_length.values())
 
 
 def test_a_count_that_makes_no_whole_number_of_classes_is_an_error():

@@ -15,7 +15,7 @@ import tempter
 from tempter import Board, InputError, Limits, Undecided
 from tempter.models import Encoding, ExactCover
 from tempter.models.board import placements
-from tempter.solvers import clock, worker
+from tempter.solvers import resources, worker
 from tempter.solvers.engines import dlx
 from tempter.solvers.engines.compiled_x import CompiledX
 from tempter.solvers.engines.dlx import AlgorithmX
@@ -135,7 +135,7 @@ def test_a_small_cover_does_not_load_numba():
 
 def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_does(monkeypatch):
     def task(emit):
-        with clock.stopped():
+        with resources.clock_stopped():
             emit("loading")
         emit("searching")
         time.sleep(600)
@@ -155,10 +155,10 @@ def test_loading_compiled_code_counts_against_no_limit_but_the_search_after_it_d
 
 def test_a_deadline_does_not_count_the_time_for_which_the_clock_stood_still(monkeypatch):
     now = SimpleNamespace(perf_counter=lambda: 10)
-    monkeypatch.setattr(clock, "time", now)
-    monkeypatch.setattr(clock, "_standstill", 0)
+    monkeypatch.setattr(resources, "time", now)
+    monkeypatch.setattr(resources, "_standstill", 0)
     deadline = Deadline(5)
-    with clock.stopped():
+    with resources.clock_stopped():
         now.perf_counter = lambda: 100
     now.perf_counter = lambda: 102
     assert deadline.elapsed == 2

@@ -9,10 +9,9 @@ import pytest
 import tempter
 from tempter import Board, InputError, Limits, Maze, Status, Undecided
 from tempter.checking.problems.lookup import find_problem
-from tempter.solvers import memory, registry
+from tempter.solvers import registry, resources
 from tempter.solvers.auto import AutoMaze
-from tempter.solvers.base import Ability, BaseSolver
-from tempter.solvers.bounds import Bounds
+from tempter.solvers.base import Ability, BaseSolver, Bounds
 from tempter.solvers.direct import merging, separator
 from tempter.solvers.longest import find_longest
 from tests.solvers.direct.brute import corner_to_corner, paths_by_length, random_maze
@@ -33,7 +32,7 @@ def narrowed(name, maze, known=Bounds()):  # noqa: B008
 
 
 def swept(maze):
-    lengths = registry.find("maze", "frontier").count_by_length(maze, Limits(), lambda _: None)
+    lengths = registry.find("maze", "frontier").count_paths(maze, Limits(), lambda _: None, True)
     return sorted(lengths)
 
 
@@ -159,7 +158,7 @@ def test_separator_gives_up_on_an_open_floor_and_keeps_its_bound():
 
 
 def test_tables_that_would_not_fit_are_not_made(monkeypatch):
-    monkeypatch.setattr(memory, "budget", lambda: 20_000)
+    monkeypatch.setattr(resources, "memory_budget", lambda: 20_000)
     with pytest.raises(Undecided, match="memory"):
         narrowed("separator", corner_to_corner(8, 8))
 

@@ -9,7 +9,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, Maze, Result, Status, Undecided
-from tempter.solvers import memory, registry
+from tempter.solvers import registry, resources
 from tests.support import EXAMPLES
 
 MAZE = Maze("S./.D", 2)
@@ -98,7 +98,7 @@ def test_solving_while_a_list_is_open():
 
 
 def test_a_model_that_would_not_fit_is_declined(monkeypatch):
-    monkeypatch.setattr(memory, "budget", lambda: 2**30)
+    monkeypatch.setattr(resources, "memory_budget", lambda: 2**30)
     result = tempter.solve(Board.rectangle(2048, 2048, [(0, 0)]), "cpsat")
     assert result.status is Status.UNSUPPORTED
     assert "1.0 GB may be used" in result.reason

@@ -10,7 +10,6 @@ from tempter import Board, InputError, InvalidSolution, Limits, Status, TileSet,
 from tempter.checking.problems.lookup import problem_of
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
-from tempter.solvers.classes import UpToSymmetry
 from tests.solvers.direct.brute import random_rows
 from tests.support import EXAMPLES, every_tiling, needs, needs_module
 
@@ -148,11 +147,10 @@ def test_classes_under_the_rules():
     four = TileSet.drawn("#", "##", copies=[4, 2], gaps=True)
     mirrored = TileSet.drawn("###/#..", "###/..#", copies=1, no_flips=True, gaps=True)
     more = [Board(".../.../...", four), Board("..../..../....", mirrored)]
-    counter = UpToSymmetry(registry.find("board", "frontier"))
-    lister = UpToSymmetry(registry.find("board", "backtrack"))
     for board, tilings in BOARDS + [(board, every_tiling(board)) for board in more]:
         expected = len(classes(board, tilings))
-        assert count(counter, board) == listed(lister, board).total() == expected, board
+        assert tempter.count(board, "frontier", up_to_symmetry=True) == expected, board
+        assert tempter.count(board, "backtrack", up_to_symmetry=True) == expected, board
 
 
 @pytest.mark.parametrize(

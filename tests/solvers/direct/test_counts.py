@@ -8,7 +8,7 @@ import pytest
 from tempter.puzzles.board import Board
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TILE_NAMES, TileSet
-from tempter.solvers import memory, registry, run
+from tempter.solvers import registry, resources, run
 from tempter.solvers.direct import sweep
 from tempter.solvers.interface import Limits, Undecided
 from tests import published
@@ -17,9 +17,12 @@ from tests.solvers.direct.brute import corner_to_corner
 from tests.support import every_tiling
 
 
-def count(puzzle, method="count", seconds=None, progress=lambda share: None):
-    solver = registry.find(puzzle.kind, "frontier")
-    return getattr(solver, method)(puzzle, Limits(seconds), progress)
+def count(puzzle, by="T", seconds=None, progress=lambda share: None):
+    solver, limits = registry.find(puzzle.kind, "frontier"), Limits(seconds)
+    if by == "T":
+        return solver.count(puzzle, limits, progress)
+    counts = solver.count_paths(puzzle, limits, progress, by_length=by == "length")
+    return counts if by == "length" else sum(counts.values())
 
 
 def up_to(side, table):
@@ -28,17 +31,17 @@ def up_to(side, table):
 
 @pytest.mark.parametrize(("side", "paths"), up_to(11, published.CORNER_PATHS))
 def test_paths_across_a_square(side, paths):
-    assert count(corner_to_corner(side, side), "count_any_length") == paths
+    assert count(corner_to_corner(side, side), "any length") == paths
 
 
 def test_paths_across_a_rectangle():
     for size, paths in published.RECTANGLE_CORNER_PATHS.items():
-        assert count(corner_to_corner(*size), "count_any_length") == paths
+        assert count(corner_to_corner(*size), "any length") == paths
 
 
 @pytest.mark.parametrize(("side", "by_length"), published.CORNER_PATHS_BY_LENGTH.items())
 def test_paths_of_each_length(side, by_length):
-    assert count(corner_to_corner(side, side), "count_by_length") == by_length
+    assert count(corner_to_corner(side, side), "length") == by_length
     for steps in range(side * side + 1):
         assert count(corner_to_corner(side, side, steps)) == by_length.get(steps, 0)
 
@@ -57,7 +60,7 @@ def test_paths_through_every_cell():
 def test_counts_of_several_words():
     # On a ladder, a path is fixed by the odd number of rungs that it takes.
     expected = {199 + rungs: comb(200, rungs) for rungs in range(1, 200, 2)}
-    assert count(corner_to_corner(2, 200), "count_by_length") == expected
+    assert count(corner_to_corner(2, 200), "length") == expected
 
 
 @pytest.mark.slow
@@ -66,8 +69,8 @@ def test_random_mazes():
     for _ in range(300):
         maze = brute.random_maze(random, random.randint(1, 5), random.randint(2, 5), walls=0.2)
         expected = brute.paths_by_length(maze)
-        assert count(maze, "count_by_length") == expected, maze
-        assert count(maze, "count_any_length") == sum(expected.values()), maze
+        assert count(maze, "length") == expected, maze
+        assert count(maze, "any length") == sum(expected.values()), maze
 
 
 @pytest.mark.slow
@@ -129,7 +132,7 @@ def test_progress_rises_to_one(monkeypatch):
 def test_a_count_stops_at_its_limits(puzzle, monkeypatch):
     with pytest.raises(Undecided, match="time limit"):
         count(puzzle, seconds=0.01)
-    monkeypatch.setattr(memory, "budget", lambda: 2**22)
+    monkeypatch.setattr(resources, "memory_budget", lambda: 2**22)
     with pytest.raises(Undecided, match="memory"):
         count(puzzle)
     with pytest.raises(Undecided, match="memory"):
