@@ -6,7 +6,7 @@ from random import Random
 
 from benchmarks import _exercise
 from benchmarks._measure import check, report, timed
-from tempter.puzzles.formats.maze import MazeFormat
+from tempter.puzzles.formats import MazeFormat
 from tempter.puzzles.maze import Maze
 from tempter.solvers.direct import batch
 from tests.solvers.direct.brute import random_maze

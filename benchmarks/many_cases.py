@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks._measure import TEMPTER, Finished, check, process, report
-from tempter.puzzles.formats.maze import MazeFormat
+from tempter.puzzles.formats import MazeFormat
 from tempter.puzzles.maze import Maze
 from tempter.solvers.direct import batch
 from tests.solvers.direct.brute import random_rows

@@ -9,11 +9,10 @@ from tempter.audit import reasons
 from tempter.audit.encoder import Variables, at_most, copy_clauses
 from tempter.audit.reasons import MARK, AnyReason, colour, placements_over, reachable, rings
 from tempter.puzzles.board import Board
-from tempter.puzzles.drawing import Picture, as_html, as_text, drawable
+from tempter.puzzles.drawing import Picture, as_html, as_text, drawable, picture
 from tempter.puzzles.errors import excerpt
 from tempter.puzzles.grid import FLOOR, AnyPuzzle, Cell
 from tempter.puzzles.maze import START, Maze
-from tempter.puzzles.picture import picture
 from tempter.solvers import registry, run
 from tempter.solvers.interface import AnyResult, Limits, Undecided
 from tempter.solvers.run import SharedLimit

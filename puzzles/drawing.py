@@ -1,11 +1,14 @@
-"""Pictures of a grid, and how they are rendered as terminal text and as SVG."""
+"""Pictures of a puzzle and its solution, and how they are rendered as text and as SVG."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from html import escape
+from itertools import count, pairwise
+from typing import Any
 
 from tempter.puzzles.errors import plain
-from tempter.puzzles.grid import FLOOR, WALL, AnyPuzzle, Cell, Rows
+from tempter.puzzles.grid import FLOOR, WALL, AnyPuzzle, Cell, Rows, around
+from tempter.puzzles.tiles import TileSet, shape_of
 
 # Light colours, so that black labels stay legible: (terminal's 256-colour code, RGB).
 _PALETTE = (
@@ -18,6 +21,8 @@ _GAP = 2
 MAX_CELLS = 512 * 512
 """Beyond this nothing in a drawing could be made out, and it would take gigabytes."""
 _MOST_CELLS_IN_A_NOTEBOOK = 128 * 128
+_LONGEST_LABEL = 4
+_Tiles = Iterable[tuple[Cell, ...]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,47 @@ class Picture:
     links: Collection[tuple[Cell, Cell]] = frozenset()
     """Neighbours to join, the upper or left one first."""
     marked: Collection[Cell] = frozenset()
+
+
+def picture(puzzle: AnyPuzzle, solution: Any = None, marked: Iterable[Cell] = ()) -> Picture:
+    """Picture the puzzle, with a solution laid over it and some cells singled out."""
+    bare = Picture(puzzle.rows, marked=frozenset(marked))
+    if solution is None:
+        return bare
+    if tiles := getattr(puzzle, "tiles", None):
+        return _with_tiling(bare, tiles, solution)
+    path = tuple(solution)
+    return replace(
+        bare,
+        labels={cell: str(step) for step, cell in enumerate(path[1:-1], 1)},
+        colours=dict.fromkeys(path, 0),
+        links={(min(move), max(move)) for move in pairwise(path)},
+    )
+
+
+def _with_tiling(bare: Picture, tiles: TileSet, tiling: _Tiles) -> Picture:
+    """Lay the tiles. Each shows its number, or the name of its piece if that is limited."""
+    piece_of = tiles.piece_by_shape()
+    colour_of = {piece: colour for colour, piece in enumerate(tiles.pieces)}
+    labels: dict[Cell, str] = {}
+    colours = {} if len(colour_of) > 1 else _unlike_neighbours(tiling)
+    for number, tile in enumerate(tiling, 1):
+        piece = piece_of.get(shape_of(tile)) if tile else None  # A wrong answer is drawn too.
+        name = piece.name[:_LONGEST_LABEL] if piece and piece.copies is not None else ""
+        labels.update(dict.fromkeys(tile, name or str(number)))
+        if piece and len(colour_of) > 1:
+            colours.update(dict.fromkeys(tile, colour_of[piece]))
+    links = {(a, b) for tile in tiling for a in tile for b in around(a) if a < b and b in tile}
+    return replace(bare, labels=labels, colours=colours, links=links)
+
+
+def _unlike_neighbours(tiling: _Tiles) -> dict[Cell, int]:
+    """Colour neighbours differently, where colouring by piece would show nothing."""
+    colours: dict[Cell, int] = {}
+    for tile in sorted(tiling):
+        taken = {colours.get(near) for cell in tile for near in around(cell)}
+        colours.update(dict.fromkeys(tile, next(c for c in count() if c not in taken)))
+    return colours
 
 
 def drawable(puzzle: AnyPuzzle) -> bool:

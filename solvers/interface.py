@@ -184,18 +184,18 @@ class Result(Generic[S]):
         return f"<Result {plain(self._caption())} for {self.puzzle!r}>"
 
     def __str__(self) -> str:
-        from tempter.puzzles import drawing, picture
+        from tempter.puzzles import drawing
 
         if not drawing.drawable(self.puzzle):
             return self._caption()
-        return f"{self._caption()}\n{drawing.as_text(picture.picture(self.puzzle, self.solution))}"
+        return f"{self._caption()}\n{drawing.as_text(drawing.picture(self.puzzle, self.solution))}"
 
     def _repr_svg_(self) -> str | None:
-        from tempter.puzzles import drawing, picture
+        from tempter.puzzles import drawing
 
         if not drawing.fits_a_notebook(self.puzzle.rows):
             return None
-        return drawing.as_svg([picture.picture(self.puzzle, self.solution)], [self._caption()])
+        return drawing.as_svg([drawing.picture(self.puzzle, self.solution)], [self._caption()])
 
     def _caption(self) -> str:
         return f"{self.answer} ({self.solver}{': ' if self.reason else ''}{self.reason})"

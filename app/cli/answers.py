@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from tempter.cli.console import Exit, draw, note, write, write_json
 from tempter.files import write_file
-from tempter.puzzles.drawing import MAX_CELLS, Picture, drawable
+from tempter.puzzles.drawing import MAX_CELLS, Picture, drawable, picture
 from tempter.puzzles.formats.base import AnyFormat
-from tempter.puzzles.picture import picture
 from tempter.solvers.interface import AnyResult, Status
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
 from tempter.cli.crosscheck import print_summary
+from tempter.puzzles.drawing import picture
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.grid import AnyPuzzle
-from tempter.puzzles.picture import picture
 
 _CASES = 150
 _SEED = 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tempter.checking.problem import Record
 from tempter.checking.search.report import Crosscheck
-from tempter.reports.table import Row, Table
+from tempter.reports.table import Row, Table, render
 
 if TYPE_CHECKING:
     from tempter.reports.plots import Plot
@@ -72,8 +72,6 @@ class Comparison:
         return self._render("compare_cell.html", {"cactus": self.plots()["cactus"]})
 
     def _render(self, template: str, plots: dict[str, "Plot"]) -> str:
-        from tempter.reports.page import render
-
         figures = {_TITLES[name]: plot.as_svg() for name, plot in plots.items()}
         shown = {"table": Table(self.totals), "figures": figures, "legend": LEGEND}
         return render(template, report=self.report, limit=self.time_limit, **shown)

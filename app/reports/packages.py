@@ -3,7 +3,7 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import resources
 
@@ -12,11 +12,11 @@ from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.formats.boards import Square, TileList
 from tempter.puzzles.tiles import L_TROMINO
+from tempter.reports.table import render
 
 Files = dict[str, str]
 """Text by relative path."""
-Rules = dict[str, int | str]
-"""What a package's validators are told of its bounds and format."""
+_RUN_SCRIPT = '#!/bin/sh\nexec python3 -B "$(dirname "$0")/validate.py" {role} "$@"\n'
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,7 @@ def for_oj(problem: Exercise) -> Files:
 
 def for_kattis(problem: Exercise) -> Files:
     """Return a package in the legacy format, which is the one that `verifyproblem` accepts."""
-    from tempter.reports.page import render
-
-    judge, rules = problem.format, _RULES[problem.kind](problem)
+    judge, rules = problem.format, _rules(problem)
     digest = hashlib.sha256(repr(problem.tests).encode()).digest()
     values = {"problem": problem, "judge": judge, "rules": rules}
     files = {
@@ -57,31 +55,28 @@ def for_kattis(problem: Exercise) -> Files:
         stem = f"data/{'sample' if name.endswith('sample') else 'secret'}/{name}"
         tidy = "".join(" ".join(line.split()) + "\n" for line in answer.splitlines())
         files |= {f"{stem}.in": given, f"{stem}.ans": tidy}  # BAPCtools warns of padding.
+    script = (resources.files("tempter.reports") / "kattis/validate.py").read_text("utf-8")
     for role in "input", "output":
-        folder = f"{role}_validators/tempter"
-        files |= {f"{folder}/{name}": text for name, text in _validator(role, problem.kind, rules)}
+        folder = f"{role}_validators/tempter"  # Flat, since DOMjudge and BAPCtools take no other.
+        files |= {
+            f"{folder}/build": "#!/bin/sh\n",
+            f"{folder}/run": _RUN_SCRIPT.format(role=role),
+            f"{folder}/rules.json": json.dumps(rules, indent=2) + "\n",
+            f"{folder}/validate.py": script,
+        }
     return files
 
 
-def _validator(role: str, kind: str, rules: Rules) -> Iterator[tuple[str, str]]:
-    """Yield the files of one flat folder, since DOMjudge and BAPCtools take no other."""
-    yield "build", "#!/bin/sh\n"
-    yield "run", f'#!/bin/sh\nexec python3 -B "$(dirname "$0")/{kind}.py" {role} "$@"\n'
-    yield "rules.json", json.dumps(rules, indent=2) + "\n"
-    for name in f"{kind}.py", "validating.py":
-        yield name, (resources.files("tempter.reports") / "kattis" / name).read_text("utf-8")
-
-
-def _maze_rules(problem: Exercise) -> Rules:
-    return {"max_side": problem.max_side, "max_steps": max(JUDGE_STEPS, problem.max_side**2 + 2)}
-
-
-def _board_rules(problem: Exercise) -> Rules:
-    judge = problem.format
+def _rules(problem: Exercise) -> dict[str, int | str]:
+    """Return what a package's validators are told of its bounds and format."""
+    judge, side = problem.format, problem.max_side
+    if problem.kind == "maze":
+        return {"kind": "maze", "max_side": side, "max_steps": max(JUDGE_STEPS, side**2 + 2)}
     if not isinstance(judge, Square) or judge.tiles != L_TROMINO:
         raise InputError("a Kattis package holds the exercises as they are: use the layout oj")
     return {
-        "max_side": problem.max_side,
+        "kind": "board",
+        "max_side": side,
         "template": judge.template,
         "origin": judge.origin,
         "from_bottom": judge.from_bottom,
@@ -91,5 +86,4 @@ def _board_rules(problem: Exercise) -> Rules:
     }
 
 
-_RULES = {"maze": _maze_rules, "board": _board_rules}
 LAYOUTS: dict[str, Callable[[Exercise], Files]] = {"oj": for_oj, "kattis": for_kattis}

@@ -1,4 +1,4 @@
-"""Rows with named columns: what every report is made of."""
+"""Rows with named columns: what every report is made of, as CSV or in a page."""
 
 import csv
 import io
@@ -51,6 +51,22 @@ def cell_text(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     return "-" if value is None else plain(str(value)).replace("\n", "\\n")
+
+
+def render(template: str, **values: object) -> str:
+    """Fill in one of the templates beside this file. In a page, the values are escaped."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    pages = Environment(
+        loader=PackageLoader("tempter.reports", "."),
+        autoescape=template.endswith(".html"),
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(cell=cell_text, plain=plain)
+    return pages.get_template(template).render(values)
 
 
 def _no_formula(value: object) -> object:

@@ -9,13 +9,12 @@ from pathlib import Path
 from tempter.judge.report import FailingInput, Report
 from tempter.puzzles import drawing
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.drawing import Picture
+from tempter.puzzles.drawing import Picture, picture
 from tempter.puzzles.errors import plain
 from tempter.puzzles.formats.lenient import LenientLabels
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict
-from tempter.puzzles.picture import picture
-from tempter.reports.table import Row, Table
+from tempter.reports.table import Row, Table, render
 
 _LARGEST_DRAWN = 32 * 32
 _LONGEST_LABEL = 6
@@ -172,8 +171,6 @@ def summarise(reports: Sequence[Report], expected: int) -> str:
 
 def as_page(kind: str, entries: Sequence[tuple[Report, Followup]], summary: str) -> str:
     """Return the page of a class. The commonest fault comes first, and programs with none last."""
-    from tempter.reports.page import render
-
     places: dict[tuple[Verdict, str | None], list[int]] = {}
     for place, (report, _) in enumerate(entries):
         places.setdefault((report.verdict, _short_cause(report)), []).append(place)

@@ -16,9 +16,8 @@ from tempter.checking.problems.layouts import crops, folded, random_shape, walls
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.facts import Place, tiling_from_places
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.drawing import Picture
+from tempter.puzzles.drawing import Picture, picture
 from tempter.puzzles.grid import FLOOR, WALL, Cell, Rows, painted, symmetries
-from tempter.puzzles.picture import picture
 from tempter.puzzles.symmetry import own_symmetries
 from tempter.puzzles.tiles import (
     L_TROMINO,

@@ -12,10 +12,10 @@ from tempter.checking.problem import Candidate, Figure, Problem, Record
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.variables import VariableEncoding
 from tempter.puzzles import drawing
+from tempter.puzzles.drawing import picture
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.formats import as_input
 from tempter.puzzles.grid import AnyPuzzle, Rows, symmetries
-from tempter.puzzles.picture import picture
 from tempter.puzzles.symmetry import images
 from tempter.solvers import registry, run
 from tempter.solvers.base import AnySolver

@@ -1,17 +1,56 @@
-"""The judges' formats, and reading cases in one of them."""
+"""The list of formats, with the maze's only one, and reading cases in any of them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from io import StringIO
 from typing import Any
 
-from tempter.puzzles.errors import InputError, unknown_name
-from tempter.puzzles.formats.base import AnyFormat, is_at_drawing, skip_opening
+from tempter.puzzles.errors import BadFormat, InputError, excerpt, unknown_name
+from tempter.puzzles.formats import base
+from tempter.puzzles.formats.base import AnyFormat, Format, Output
 from tempter.puzzles.formats.boards import BOARD_FORMATS
-from tempter.puzzles.formats.maze import MazeFormat
 from tempter.puzzles.grid import AnyPuzzle
+from tempter.puzzles.maze import SYMBOLS, Maze, Path
 from tempter.puzzles.text import Line, Lines, Notify, whole_numbers
 from tempter.puzzles.tiles import TileSet
+
+
+class MazeFormat(Format[Maze, Path]):
+    """As HDU 1010 and ZOJ 2110 write it: `ROWS COLUMNS T` and the grid, answered by YES or NO."""
+
+    name = "judge"
+    terminator = "0 0 0\n"
+    max_side = 6
+
+    def read(self, lines: Lines) -> Iterator[Maze]:
+        while base.is_at_case(lines):
+            header, (height, width, steps) = lines.numbers("a header 'ROWS COLUMNS T'", 3)
+            if height == width == steps == 0:
+                # A terminal or an open pipe would keep us waiting for a line that never comes.
+                if lines.is_file and (extra := lines.peek()):
+                    lines.note(extra.number, "ignored from here on, since '0 0 0' ends the input")
+                return
+            rows = base.read_rows(lines, header, height, width, SYMBOLS)
+            with lines.blaming(header):
+                maze = Maze(rows, steps)
+            yield maze
+
+    def write_case(self, puzzle: Maze) -> str:
+        rows = puzzle.rows
+        return f"{len(rows)} {len(rows[0])} {puzzle.steps}\n" + "\n".join(rows) + "\n"
+
+    def write_answer(self, puzzle: Maze, solution: Path | None) -> str:
+        return "NO\n" if solution is None else "YES\n"
+
+    def write_listed(self, puzzle: Maze, solution: Path, position: int) -> str:
+        return " ".join(f"{row},{col}" for row, col in solution) + "\n"
+
+    def read_answer(self, puzzle: Maze, output: Output) -> bool:
+        line = base.next_line(output, "YES or NO")
+        if line not in ("YES", "NO"):
+            raise BadFormat(f"expected YES or NO alone on a line, found {excerpt(line)}")
+        return line == "YES"
+
 
 FORMATS: dict[str, tuple[AnyFormat, ...]] = {"maze": (MazeFormat(),), "board": BOARD_FORMATS}
 """For each puzzle: first its default format, and last one that holds any case."""
@@ -46,9 +85,9 @@ def read_cases(
 ) -> tuple[AnyFormat, Iterator[Any]]:
     """Return the file's format and its cases. A region is recognised, whatever was named."""
     chosen = find_format(kind, name, tiles)
-    announced = skip_opening(lines, chosen.opens_with_one_number)
+    announced = base.skip_opening(lines, chosen.opens_with_one_number)
     header = lines.peek()
-    is_drawn = not chosen.opens_with_one_number and is_at_drawing(lines)
+    is_drawn = not chosen.opens_with_one_number and base.is_at_drawing(lines)
     if is_drawn or (header and len(whole_numbers(header.text)) == 2):
         chosen = general_format(kind, tiles)
     return chosen, _counted(chosen, lines, announced)
@@ -58,7 +97,7 @@ def read_cases_in(judge: AnyFormat, lines: Lines) -> Iterator[Any]:
     """Read the file's cases, in this format and no other."""
     if judge.is_verbatim:
         return judge.read(lines)
-    return _counted(judge, lines, skip_opening(lines, judge.opens_with_one_number))
+    return _counted(judge, lines, base.skip_opening(lines, judge.opens_with_one_number))
 
 
 def _counted(judge: AnyFormat, lines: Lines, announced: Line | None) -> Iterator[Any]:

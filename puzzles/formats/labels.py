@@ -6,23 +6,20 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import gcd
 
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.errors import BadFormat, Unfinished, WrongHole, excerpt
+from tempter.puzzles.errors import BadFormat, Unclear, Unfinished, WrongHole, excerpt
 from tempter.puzzles.formats.base import Output, next_line, output_of
-from tempter.puzzles.formats.patches import (
-    Label,
-    by_orientation,
-    can_cut,
-    is_reused,
-    patches_of,
-    refuse_merged,
-)
 from tempter.puzzles.grid import MAX_SIDE, Cell, around
-from tempter.puzzles.tiles import Shape, shape_of
+from tempter.puzzles.tiles import Shape, joined_parts, laid_from, shape_of
 
+Label = int | str
 Grid = Sequence[Sequence[Label]]
+Patch = list[Cell]
+"""Cells that show one label and are joined, in reading order."""
 
+_MOST_CELLS_TO_CUT, _MOST_CUTS = 48, 500
 _NUMBER = re.compile(r"-?[0-9]{1,4000}")
 _ALL_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
 _BLANKS: tuple[Label, ...] = (0, -1, ".", "_", "-", "?", "None", "null")
@@ -75,8 +72,10 @@ class Labels:
             # One blank marks the bare cells. Tiles may count from 0, so that is the last choice.
             cells.pop(next(filter(cells.__contains__, reversed(_BLANKS)), 0), None)
         shapes = set(board.tiles.shapes)
-        patches = {label: patches_of(each, shapes) for label, each in cells.items() if self.lenient}
-        reuses = any(is_reused(patches[each], shapes) for each in patches if each not in _BLANKS)
+        patches = {
+            label: _patches_of(each, shapes) for label, each in cells.items() if self.lenient
+        }
+        reuses = any(_is_reused(patches[each], shapes) for each in patches if each not in _BLANKS)
         marks = {hole: grid[hole[0]][hole[1]] for hole in board.holes}
         for hole, mark in marks.items():
             if not self._may_mark(hole, mark, cells.get(mark, []), reuses):
@@ -89,9 +88,9 @@ class Labels:
         if not self.lenient:
             return Tiling(cells[label] for label in sorted(cells))
         trusts_names = self.from_program or all(isinstance(label, str) for label in cells)
-        if trusts_names and (oriented := by_orientation(cells, shapes)):
+        if trusts_names and (oriented := _by_orientation(cells, shapes)):
             return oriented
-        refuse_merged(patches, shapes)
+        _refuse_merged(patches, shapes)
         tiles = (
             patches[label] if reuses else [cells[label]] for label in sorted(cells, key=_order)
         )
@@ -121,13 +120,77 @@ class Labels:
         if isinstance(blank, str):
             return len(blank) == 1 and {chr(ord(blank) - 1), chr(ord(blank) + 1)} <= cells.keys()
         if reuses and blank == 0:
-            return all(can_cut(each, shapes) for each in patches_of(cells[blank], shapes))
+            return all(_can_cut(each, shapes) for each in _patches_of(cells[blank], shapes))
         in_turn = cells.keys() == set(range(len(cells))) if blank == 0 else -2 in cells
         return in_turn and shape_of(cells[blank]) in shapes and (self.from_program or not is_mark)
 
 
 def _order(label: Label) -> tuple[bool, Label]:
     return isinstance(label, str), label
+
+
+def _patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
+    """Return the cells of one label, parted where they do not touch."""
+    return [cells] if shape_of(cells) in shapes else joined_parts(cells)
+
+
+def _is_reused(patches: Sequence[Patch], shapes: set[Shape]) -> bool:
+    """Return whether one label's patches are several, and each could be whole tiles."""
+    return len(patches) > 1 and all(_can_cut(patch, shapes) for patch in patches)
+
+
+def _by_orientation(cells: Mapping[Label, list[Cell]], shapes: set[Shape]) -> Tiling | None:
+    """Return the tiling, if each label names one way to turn a tile, as UL and LR do."""
+    if not 1 < len(cells) <= len(shapes):
+        return None
+    unused, tiles = set(shapes), []
+    for labelled in cells.values():
+        shape = next((each for each in unused if _copies(each, labelled)), None)
+        if shape is None:
+            return None
+        unused.remove(shape)
+        tiles += _copies(shape, labelled)
+    return Tiling(tiles)
+
+
+def _copies(shape: Shape, cells: Sequence[Cell]) -> list[set[Cell]]:
+    """Return the cells as unturned copies of the shape, or nothing if they are not."""
+    left, tiles = set(cells), []
+    for first in filter(left.__contains__, cells):
+        tiles.append(set(laid_from(first, shape)))
+        if not tiles[-1] <= left:
+            return []
+        left -= tiles[-1]
+    return tiles
+
+
+def _refuse_merged(patches: Mapping[Label, Sequence[Patch]], shapes: set[Shape]) -> None:
+    """Raise Unclear if all that is amiss could be tiles that touch and share a label."""
+    odd = [(label, p) for label in patches for p in patches[label] if shape_of(p) not in shapes]
+    # One number everywhere is a counter that is stuck. One symbol only says "covered".
+    is_meant = len(patches) > 1 or all(isinstance(label, str) for label in patches)
+    if odd and is_meant and all(_can_cut(patch, shapes) for _, patch in odd):
+        label, patch = odd[0]
+        raise Unclear(f"tiles that touch share the label {label}, from {patch[0]} on", patch)
+
+
+def _can_cut(patch: Sequence[Cell], shapes: set[Shape]) -> bool:
+    """Return whether whole tiles make up the patch. A large or hard one goes by its area."""
+    if len(patch) % gcd(*map(len, shapes)):
+        return False
+    if len(patch) > _MOST_CELLS_TO_CUT:
+        return True
+    rests = [set(patch)]
+    for _ in range(_MOST_CUTS):
+        rest = rests.pop()
+        if not rest:
+            return True
+        first = min(rest)
+        tiles = (set(laid_from(first, shape)) for shape in shapes)
+        rests += (rest - tile for tile in tiles if tile <= rest)
+        if not rests:
+            return False
+    return True
 
 
 def says_no(output: Output, count: int) -> bool:

@@ -21,8 +21,7 @@ from itertools import islice
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.errors import BadFormat, EndsEarly, InvalidSolution, Unclear, excerpt
 from tempter.puzzles.formats.base import Output, output_of
-from tempter.puzzles.formats.labels import Grid, Labels
-from tempter.puzzles.formats.patches import Label
+from tempter.puzzles.formats.labels import Grid, Label, Labels
 from tempter.puzzles.grid import WALL, Cell, around
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

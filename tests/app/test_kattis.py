@@ -31,17 +31,15 @@ def tests(cli, tmp_path, tmp_path_factory, problem):
 
 
 @pytest.fixture
-def validate(tmp_path, monkeypatch, problem):
+def validate(tmp_path, monkeypatch):
     """Runs a packaged validator in this process, and gives its exit code."""
 
     def run(role, data, *files):
         folder = tmp_path / "pack" / f"{role}_validators" / "tempter"
         with monkeypatch.context() as patch, pytest.raises(SystemExit) as end:
-            patch.setattr(sys, "path", [str(folder), *sys.path])
             patch.setattr(sys, "argv", ["run", role, *map(str, files)])
             patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-            sys.modules.pop("validating", None)
-            runpy.run_path(str(folder / f"{problem.split()[0]}.py"), run_name="__main__")
+            runpy.run_path(str(folder / "validate.py"), run_name="__main__")
         return end.value.code
 
     return run

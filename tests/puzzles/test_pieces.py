@@ -3,10 +3,9 @@
 import pytest
 
 from tempter import Board, InputError, InvalidSolution, TileSet, Tiling
-from tempter.puzzles.drawing import as_svg, as_text
+from tempter.puzzles.drawing import as_svg, as_text, picture
 from tempter.puzzles.formats import lines_of
 from tempter.puzzles.formats.shapes import read_tiles
-from tempter.puzzles.picture import picture
 
 SQUARE = "##/##"
 LYING, STANDING = [(0, 0), (0, 1)], [(0, 2), (1, 2)]

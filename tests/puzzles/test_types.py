@@ -6,8 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tempter import Board, InputError, InvalidSolution, Maze, TileSet, Tiling
-from tempter.puzzles.drawing import as_svg, as_text
-from tempter.puzzles.picture import picture
+from tempter.puzzles.drawing import as_svg, as_text, picture
 from tempter.puzzles.tiles import named_tiles
 from tests.support import boards, every_path, every_tiling, mazes
 

@@ -1,21 +1,88 @@
-"""The input and output validator of the board. This file is copied into a Kattis package."""
+"""The input and output validator of a Kattis package, into which this file is copied.
+
+A judge has no tempter, and may have only an old Python. So this uses the standard library of
+Python 3.8 and nothing else, and a test holds its verdicts against `tempter verify`.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 from collections import defaultdict, deque
 from itertools import islice, takewhile
+from pathlib import Path
 from typing import Iterator, List, Tuple
-
-from validating import Rejected, main, require, rules
 
 Cell = Tuple[int, int]
 Tile = List[Cell]
 
-RULES = rules()
+RIGHT, WRONG = 42, 43
+RULES = json.loads(Path(__file__).with_name("rules.json").read_text())
+"""The exercise, with its bounds and its format."""
+_HEADER = re.compile(r"([1-9][0-9]{0,8}) ([1-9][0-9]{0,8}) ([1-9][0-9]{0,8})")
 _NUMBER = re.compile(r"-?[0-9]{1,4000}")
 _ONLY_NUMBERS = re.compile(r"[-0-9\s]*[0-9]")
+
+
+class Rejected(Exception):
+    """What is wrong with an input or an output."""
+
+
+def require(condition: bool, fault: str) -> None:
+    """Reject with this message unless the condition holds."""
+    if not condition:
+        raise Rejected(fault)
+
+
+def main(role: str, *files: str) -> int:
+    """Act as `input < INPUT`, or as `output INPUT ANSWER FEEDBACK_DIR < OUTPUT`."""
+    data, is_maze = sys.stdin.buffer.read(), RULES["kind"] == "maze"
+    code, message = RIGHT, "right"
+    try:
+        if role == "input":
+            (check_mazes if is_maze else check_boards)(data.decode("ascii", "replace"))
+        else:
+            text = data.decode(json.detect_encoding(data), "replace")
+            output = deque(filter(None, map(str.strip, text.splitlines())))
+            if is_maze:
+                check_answers(Path(files[1]).read_text(), output)
+            else:
+                check_tilings(Path(files[0]).read_text(), output)
+            require(not output, "the output goes on after the last answer")
+    except Rejected as fault:
+        code, message = WRONG, str(fault)
+    if role == "output":
+        Path(files[2], "judgemessage.txt").write_text(message + "\n", "utf-8")
+    elif code == WRONG:
+        print(message, file=sys.stderr)
+    return code
+
+
+def check_mazes(text: str) -> None:
+    """Reject an input with a space more or less than the statement says."""
+    require(text.endswith("\n0 0 0\n"), "the input must have a case, and end with 0 0 0")
+    lines = deque(text.split("\n")[:-2])
+    while lines:
+        header = _HEADER.fullmatch(lines.popleft())
+        if not header:
+            raise Rejected("a case must begin with N M T")
+        height, width, steps = map(int, header.groups())
+        require(all(2 <= n <= RULES["max_side"] for n in (height, width)), "N or M is out of range")
+        require(steps <= RULES["max_steps"], "T is out of range")
+        require(len(lines) >= height, "a row is missing")
+        rows = [lines.popleft() for _ in range(height)]
+        require(all(len(row) == width for row in rows), "a row has the wrong length")
+        others = sorted(symbol for row in rows for symbol in row if symbol not in ".X")
+        require(others == ["D", "S"], "a maze has one S, one D, and otherwise dots and X")
+
+
+def check_answers(answer: str, output: deque[str]) -> None:
+    """Reject an output unless each line is the YES or NO of the answer file."""
+    for case, right in enumerate(answer.split(), 1):
+        require(bool(output), f"case {case}: the output ends where YES or NO should be")
+        said = output.popleft()
+        require(said == right, f"case {case}: it says {said[:40]!r}, and the answer is {right}")
 
 
 def boards(text: str) -> Iterator[tuple[int, Cell]]:
@@ -33,7 +100,7 @@ def boards(text: str) -> Iterator[tuple[int, Cell]]:
         yield side, (side - 1 - row if RULES["from_bottom"] else row, col)
 
 
-def check_input(text: str) -> None:
+def check_boards(text: str) -> None:
     """Reject an input with a space more or less than the statement says."""
     cases = list(boards(text))
     require(len(cases) == 1 or (RULES["repeats"] and len(cases) > 1), "too few or too many cases")
@@ -42,7 +109,7 @@ def check_input(text: str) -> None:
         require(min(hole) >= 0 and max(hole) < side, "a hole is off the board")
 
 
-def check_output(given: str, answer: str, output: deque[str]) -> None:
+def check_tilings(given: str, output: deque[str]) -> None:
     """Reject an output unless it covers each board. Prompts are passed over."""
     for case, (side, hole) in enumerate(boards(given), 1):
         try:
@@ -52,7 +119,6 @@ def check_output(given: str, answer: str, output: deque[str]) -> None:
             raise Rejected(f"case {case}: {fault}") from None
     if "no_text_after" not in sys.argv:  # A flag in problem.yaml, since judges expect it.
         _drop_prompts(output, sys.maxsize)
-    require(not output, "the output goes on after the last answer")
 
 
 def _check_cover(side: int, hole: Cell, tiles: Iterator[Tile]) -> None:
@@ -122,4 +188,4 @@ def _numbers_at_end(line: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(check_input, check_output))
+    sys.exit(main(*sys.argv[1:]))
