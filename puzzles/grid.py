@@ -141,7 +141,7 @@ def check_row(text: str, width: int, symbols: str) -> None:
     if stray := text.strip(symbols):
         raise InputError(f"{stray[0]!r} is not a cell: use {' '.join(symbols)}")
     if len(text) != width:
-        raise InputError(f"the row has {len(text)} cells instead of {width}")
+        raise InputError(f"the row has {len(text)} cell{'s' * (len(text) != 1)} instead of {width}")
 
 
 def check_grid(rows: Rows, symbols: str) -> None:

@@ -136,7 +136,7 @@ def is_title(text: str) -> bool:
     is_foreign = not text.isascii()
     if is_foreign and len(numbers) < 2:
         return True
-    like_row = re.fullmatch(r"[SDX#.,;\s]+", text, re.IGNORECASE)
+    like_row = re.fullmatch(r"[SDX#.01,;\s]+", text, re.IGNORECASE)
     like_header = re.search(r"^\W*\d|\d[\s,;x]+-?\d", undated) or len(numbers) > 2
     has_word = is_foreign or re.search(r"[A-Za-z]{2}", text)
     return not like_row and not like_header and bool(has_word or not numbers)

@@ -324,7 +324,7 @@ class _Gradebook:
             return Followup()
         disputed_no = not example.solvable and report.verdict is Verdict.WRONG_ANSWER
         why, drawn = findings.why_no(example.puzzle) if disputed_no else (None, None)
-        drawn = verdicts.draw(example) if example.cells or not drawn else drawn
+        drawn = verdicts.draw(example, report.verdict) if example.cells or not drawn else drawn
         file = findings.keep(self.request.out, self.request.kind, example.input)
         replay = self.request.replay(report.program, file) if file else None
         return Followup(why, drawn, file, replay)

@@ -12,7 +12,7 @@ import click
 from tempter.cli.console import note
 from tempter.files import find_tiles, open_lines
 from tempter.puzzles import formats
-from tempter.puzzles.errors import excerpt
+from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.tiles import DEFAULT_TILES, TILE_NAMES, TileSet
 from tempter.solvers.interface import Limits
@@ -27,7 +27,9 @@ _TILE_FLAGS = {
     "--gaps": "Every copy is laid, and cells may stay bare.",
 }
 
-puzzle = click.argument("kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board")
+puzzle = click.argument(
+    "kind", type=click.Choice(list(formats.FORMATS)), metavar="maze|board", is_eager=True
+)
 file = click.argument("file", required=False)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 format_name = click.option(
@@ -88,6 +90,8 @@ def _chosen_tiles(
     given = context.meta.pop(__name__)
     if not name and not any(given.values()):
         return None
+    if context.params.get("kind") == "maze":  # Before a rule can complain of the default tiles.
+        raise InputError("a maze has no tiles to choose or to limit")
     copies, use_all, gaps = (given.pop(option) for option in ("copies", "use_all", "gaps"))
     found = find_tiles(name or DEFAULT_TILES, note, **given)
     return replace(found.at_most(copies) if copies else found, use_all=use_all, gaps=gaps)

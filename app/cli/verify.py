@@ -1,12 +1,11 @@
 """`tempter verify`, and the ways in which judges call a checker and hear its verdict."""
 
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from html import escape
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import click
 
@@ -15,109 +14,20 @@ from tempter.cli import options, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.files import read_text, write_file
 from tempter.puzzles.errors import BadFormat, InputError, plain
-from tempter.puzzles.judging import Mistake, Verdict, judge_output
+from tempter.puzzles.judging import Verdict, judge_output
 
-
-class CheckerProtocol(ABC):
-    """One call of `verify`, with the files that it names. The first is always the input."""
-
-    usage: ClassVar[str]
-    counts: ClassVar[range]
-    """How many files it takes."""
-    fault_prefix: ClassVar[str] = "tempter: error:"
-    output_may_be_missing: ClassVar[bool] = False
-    """Whether that is the program's mistake, and not the caller's."""
-
-    def __init__(self, files: Sequence[str], for_machine: bool) -> None:
-        if len(files) not in self.counts:
-            raise InputError(f"give the files {self.usage}")
-        self.files, self.for_machine = files, for_machine
-
-    @property
-    def output(self) -> str:
-        """Where the program's output is."""
-        return self.files[1]
-
-    @abstractmethod
-    def tell(self, verdict: Verdict, message: str, cases: int) -> int:
-        """Pass the verdict on, and give the exit code."""
-
-    def record_fault(self, message: str) -> None:
-        """Leave word that no verdict could be reached, where this judge would look for it."""
-        return
-
-
-class Plain(CheckerProtocol):
-    """A person's call."""
-
-    usage = "INPUT OUTPUT"
-    counts = range(2, 3)
-
-    def tell(self, verdict: Verdict, message: str, cases: int) -> int:
-        if self.for_machine:
-            write_json({"verdict": verdict, "message": message, "cases": cases})
-        else:
-            say(f"{verdict}: {message}")
-        return Exit.OK if verdict is Verdict.ACCEPTED else Exit.WRONG
-
-
-class Kattis(CheckerProtocol):
-    """An output validator of a Kattis package. Any flags after the folder are passed over."""
-
-    usage = "INPUT ANSWER FEEDBACK_DIR < OUTPUT"
-    counts = range(3, sys.maxsize)
-
-    @property
-    def output(self) -> str:
-        return "-"
-
-    def tell(self, verdict: Verdict, message: str, cases: int) -> int:
-        write_file(Path(self.files[2], "judgemessage.txt"), message + "\n")
-        return 42 if verdict is Verdict.ACCEPTED else 43
-
-
-class Testlib(CheckerProtocol):
-    """A checker as testlib makes them. For a machine, the report is XML."""
-
-    usage = "INPUT OUTPUT ANSWER [REPORT [-appes]]"
-    counts = range(2, 5)
-    fault_prefix = "FAIL"
-    output_may_be_missing = True
-
-    def __init__(self, files: Sequence[str], for_machine: bool) -> None:
-        super().__init__(files, for_machine)
-        self._report = Path(files[3]) if files[3:] else None
-        if self._report:
-            outputs.REPORT.require_safe(self._report, "the report", {})
-
-    def tell(self, verdict: Verdict, message: str, cases: int) -> int:
-        code, words, outcome = _TESTLIB_OUTCOMES[verdict]
-        self._write(words, outcome, message)
-        return code
-
-    def record_fault(self, message: str) -> None:
-        if self._report:
-            self._write(self.fault_prefix, "fail", message)
-
-    def _write(self, words: str, outcome: str, message: str) -> None:
-        text = f"{words} {plain(message)}\n"
-        report = text
-        if self.for_machine:
-            content = escape(plain(message), quote=False).encode("ascii", "xmlcharrefreplace")
-            element = f'<result outcome = "{outcome}">{content.decode()}</result>'
-            report = f'<?xml version="1.0" encoding="utf-8"?>{element}\n'
-        if self._report:
-            write_file(self._report, report)
-        else:
-            sys.stderr.write(text)
-
-
+_PROTOCOLS = "testlib", "kattis"
+_FILES = {
+    None: ("INPUT OUTPUT", range(2, 3)),
+    "testlib": ("INPUT OUTPUT ANSWER [REPORT [-appes]]", range(2, 5)),
+    "kattis": ("INPUT ANSWER FEEDBACK_DIR < OUTPUT", range(3, sys.maxsize)),  # And any flags.
+}
+"""For each protocol, the files that it takes, and how many they may be."""
 _TESTLIB_OUTCOMES = {
     Verdict.ACCEPTED: (0, "ok", "accepted"),
     Verdict.WRONG_ANSWER: (1, "wrong answer", "wrong-answer"),
     Verdict.BAD_FORMAT: (2, "wrong output format", "presentation-error"),
 }
-PROTOCOLS: dict[str, type[CheckerProtocol]] = {"testlib": Testlib, "kattis": Kattis}
 
 
 class Guarded(click.Command):
@@ -128,24 +38,24 @@ class Guarded(click.Command):
         if "--protocol" not in words:
             return super().parse_args(ctx, args)
         ctx.ignore_unknown_options = "kattis" in words  # A package's flags follow the files.
-        with _as_fault(next((PROTOCOLS[word] for word in words if word in PROTOCOLS), Plain)):
+        with _as_fault("testlib" in words):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         protocol = ctx.params["protocol"]
-        with _as_fault(PROTOCOLS[protocol]) if protocol else nullcontext():
+        with _as_fault(protocol == "testlib") if protocol else nullcontext():
             return super().invoke(ctx)
 
 
 @contextmanager
-def _as_fault(protocol: type[CheckerProtocol]) -> Iterator[None]:
+def _as_fault(is_testlib: bool) -> Iterator[None]:
     try:
         yield
     except click.exceptions.Exit:
         raise
     except Exception as error:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        print(protocol.fault_prefix, plain(cause), file=sys.stderr)
+        print("FAIL" if is_testlib else "tempter: error:", plain(cause), file=sys.stderr)
         raise click.exceptions.Exit(Exit.FAULT) from None
 
 
@@ -154,7 +64,7 @@ def _as_fault(protocol: type[CheckerProtocol]) -> Iterator[None]:
 @click.argument("files", nargs=-1, required=True, metavar="INPUT OUTPUT")
 @options.format_name
 @options.tiles
-@click.option("--protocol", type=click.Choice(list(PROTOCOLS)), help="Act as a judge's checker.")
+@click.option("--protocol", type=click.Choice(_PROTOCOLS), help="Act as a judge's checker.")
 @click.option("-appes", "-APPES", "as_xml", is_flag=True, help="testlib: write REPORT as XML.")
 @click.option("--testset", expose_value=False, metavar="NAME", help="testlib: passed over.")
 @click.option("--group", expose_value=False, metavar="NAME", help="testlib: passed over.")
@@ -175,28 +85,64 @@ def command(
     Example:
       tempter solve board examples/board.in | tempter verify board examples/board.in -
     """
-    call = PROTOCOLS[protocol](files, as_xml) if protocol else Plain(files, as_json)
+    usage, counts = _FILES[protocol]
+    if len(files) not in counts:
+        raise InputError(f"give the files {usage}")
+    if protocol == "testlib":
+        return _as_testlib(source, files, as_xml)
+    if protocol == "kattis":
+        verdict, message, _ = _judge(source, files[0], "-", protocol)
+        write_file(Path(files[2], "judgemessage.txt"), message + "\n")
+        return 42 if verdict is Verdict.ACCEPTED else 43
+    verdict, message, cases = _judge(source, files[0], files[1], protocol)
+    if as_json:
+        write_json({"verdict": verdict, "message": message, "cases": cases})
+    else:
+        say(f"{verdict}: {message}")
+    return Exit.OK if verdict is Verdict.ACCEPTED else Exit.WRONG
+
+
+def _as_testlib(source: dict[str, Any], files: Sequence[str], as_xml: bool) -> int:
+    """Judge as a testlib checker does, which leaves word of its own failure in the report too."""
+
+    def write_report(words: str, outcome: str, message: str) -> None:
+        content = escape(plain(message), quote=False).encode("ascii", "xmlcharrefreplace").decode()
+        element = f'<result outcome = "{outcome}">{content}</result>'
+        xml = f'<?xml version="1.0" encoding="utf-8"?>{element}\n'
+        write_file(Path(files[3]), xml if as_xml else f"{words} {plain(message)}\n")
+
+    if has_report := len(files) > 3:
+        outputs.REPORT.require_safe(Path(files[3]), "the report", {})
     try:
-        cases, mistake = _judge(source, call)
+        verdict, message, _ = _judge(source, files[0], files[1], "testlib")
     except Exception as error:
-        call.record_fault(str(error))
+        if has_report:
+            write_report("FAIL", "fail", str(error))
         raise
-    if mistake:
-        return call.tell(mistake.verdict, str(mistake), cases)
-    noun = "case" if cases == 1 else "cases"
-    return call.tell(Verdict.ACCEPTED, f"right on {cases:,} {noun}", cases)
+    code, words, outcome = _TESTLIB_OUTCOMES[verdict]
+    if has_report:
+        write_report(words, outcome, message)
+    else:
+        print(words, plain(message), file=sys.stderr)
+    return code
 
 
-def _judge(source: dict[str, Any], call: CheckerProtocol) -> tuple[int, Mistake | None]:
-    with options.open_cases(file=call.files[0], **source) as (judge, stream):
+def _judge(
+    source: dict[str, Any], input: str, output: str, protocol: str | None
+) -> tuple[Verdict, str, int]:
+    """Return the verdict on the file `output`, its message, and the number of cases."""
+    with options.open_cases(file=input, **source) as (judge, stream):
         cases = list(stream)
-    if isinstance(call, Plain) and source["format_name"] is None:
+    if not (protocol or source["format_name"]):
         judge = judge.lenient()
-    if call.output_may_be_missing and call.output != "-" and not Path(call.output).exists():
-        return len(cases), Mistake(Verdict.BAD_FORMAT, f"there is no output file {call.output}")
+    if protocol == "testlib" and output != "-" and not Path(output).exists():
+        return Verdict.BAD_FORMAT, f"there is no output file {output}", len(cases)
     try:
-        text = read_text(call.output)
+        text = read_text(output)
     except BadFormat as fault:
-        return len(cases), Mistake(Verdict.BAD_FORMAT, str(fault))
+        return Verdict.BAD_FORMAT, str(fault), len(cases)
     _, mistake = judge_output(judge, cases, find_problem(source["kind"]).solvable(cases), text)
-    return len(cases), mistake
+    if mistake:
+        return mistake.verdict, str(mistake), len(cases)
+    noun = "case" if len(cases) == 1 else "cases"
+    return Verdict.ACCEPTED, f"right on {len(cases):,} {noun}", len(cases)

@@ -16,7 +16,7 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.judging import Verdict
 from tempter.reports.table import Row, Table, render
 
-_LARGEST_DRAWN = 32 * 32
+_LARGEST_DRAWN, _LARGEST_UNDER_A_CRASH = 32 * 32, 10 * 10
 _LONGEST_LABEL = 6
 _MOST_LINES = 24
 _LONGEST_LINE = 200
@@ -38,10 +38,12 @@ def fits_a_screen(puzzle: AnyPuzzle) -> bool:
     return puzzle.height * puzzle.width <= _LARGEST_DRAWN
 
 
-def draw(example: FailingInput) -> Picture | None:
+def draw(example: FailingInput, verdict: Verdict) -> Picture | None:
     """Draw the case at fault with its solution, if it fits. A wrong tiling keeps its own labels."""
     board, tiling = example.puzzle, example.drawn
-    if not fits_a_screen(board):
+    # A right tiling is the evidence against a wrong answer, but says little about a crash.
+    most = _LARGEST_DRAWN if verdict is Verdict.WRONG_ANSWER else _LARGEST_UNDER_A_CRASH
+    if board.height * board.width > most:
         return None
     drawn = picture(board, tiling, example.cells)
     if not (isinstance(board, Board) and isinstance(tiling, Tiling) and example.cells):
@@ -71,7 +73,7 @@ def _head(report: Report, followup: Followup) -> Iterator[str]:
         yield quoted("\nInput", example.input)
         if set(example.expected.split()) <= {"YES", "NO"}:
             yield quoted("Expected", example.expected)
-        elif fits_a_screen(example.puzzle):
+        elif followup.picture:
             yield quoted("Expected (any valid one will do)", example.expected)
         yield quoted("Actual", example.actual)
     if followup.why_no:

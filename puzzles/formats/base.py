@@ -19,6 +19,7 @@ S = TypeVar("S")
 
 _MOVING_AI_HEADER = "type octile"
 _AS_CELLS = str.maketrans("#", WALL, ",;")
+_ALIKE = str.maketrans("1Xx#", "0000")
 
 Output = deque[str]
 """The lines of an output that are still to be read: stripped, and none blank."""
@@ -148,9 +149,9 @@ def is_at_drawing(lines: Lines) -> bool:
     if (first := lines.peek()) is None or re.fullmatch(r"[.#Xx,;\s]+", first.text):
         return first is not None
     # Rows of 0 and 1 are alike in their layout, as a header and the line below it are not.
-    is_binary = re.fullmatch(r"[01]{2,}|[01]([,;\s]+[01])+", first.text)
+    is_binary = re.fullmatch(r"[01Xx#]{2,}|[01Xx#]([,;\s]+[01Xx#])+", first.text)
     second = lines.peek(1) if is_binary and whole_numbers(first.text) != [0, 0, 1] else None
-    return second is not None and first.text.replace("1", "0") == second.text.replace("1", "0")
+    return second is not None and first.text.translate(_ALIKE) == second.text.translate(_ALIKE)
 
 
 def skip_opening(lines: Lines, k_comes_first: bool) -> Line | None:

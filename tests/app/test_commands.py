@@ -147,6 +147,8 @@ def test_each_commands_help_has_an_example(cli, verb):
         ("slove", "Did you mean 'solve'"),
         ("solve maze missing.in", "cannot read missing.in"),
         ("solve maze --tiles domino", "a maze has no tiles"),
+        ("solve maze --gaps", "a maze has no tiles"),
+        ("check maze --tiles domino --use-all", "a maze has no tiles"),
         ("solve board --format luogu --tiles domino", "can only write L-trominoes"),
         ("solve board --format lougu", "Did you mean 'luogu'"),
         ("crosscheck maze a.in --random 5", "only one of"),

@@ -64,14 +64,14 @@ def test_the_page_is_short_about_what_it_cannot_show(machine, cli, file, tmp_pat
     file("print('a picture')", "class/ann.py")
     file("print('another')", "class/bo.py")
     tiler = (PROGRAMS / "board/right_with_prompts.py").read_text()
-    file(tiler.replace("\ncover(0, 0", "\nassert side < 64\ncover(0, 0"), "class/cy.py")
+    file(tiler.replace("\ncover(0, 0", "\nassert side < 16\ncover(0, 0"), "class/cy.py")
     cli("check", "board", "class", "--html", "page.html", "--jobs", 1, "--no-sandbox")
     page = (tmp_path / "page.html").read_text()
     shown = re.sub(r"<details>.*?</details>", "", page, flags=re.S)
     assert "Tiling a board" in shown and re.search(r"<time>\d{4}-\d\d-\d\d<", shown)
     assert 'no other way fits it</a></td><td class="number">2<' in shown
     assert "--feed" in page and "--feed" not in shown and "a picture" not in shown
-    assert "AssertionError" in shown and "Expected" not in page
+    assert "AssertionError" in shown and "Expected" not in page and "<svg" not in page
 
 
 @pytest.mark.parametrize("output", [[], ["--csv"]])

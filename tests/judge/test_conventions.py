@@ -137,7 +137,7 @@ def test_a_wrong_tiling_is_drawn_with_its_own_labels_and_has_no_false_cause(chec
     report = check(SEED + blocks + " for r in range(side))")
     assert (report.verdict, report.likely_cause) == ("wrong-answer", None)
     printed = [line.split() for line in report.counterexample.actual[len("Next: ") :].splitlines()]
-    labels = draw(report.counterexample).labels
+    labels = draw(report.counterexample, report.verdict).labels
     assert len(labels) == 15 and all(printed[r][c] == label for (r, c), label in labels.items())
 
 

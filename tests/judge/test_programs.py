@@ -193,7 +193,7 @@ def test_a_folders_names_and_output_stay_plain_text(machine, cli, file, tmp_path
 
 
 def test_nobody_is_accused_on_the_word_of_one_solver(machine, cli, monkeypatch):
-    monkeypatch.setattr("tempter.checking.problems.XX", lambda cases: [True] * len(cases))
+    monkeypatch.setattr("tempter.solvers.direct.batch.decide", lambda cases: [True] * len(cases))
     done = cli("check", "maze", PROGRAMS / "maze/right.py", "--input", SAMPLE, "--no-sandbox")
     assert done.code == 3
     assert "solvers disagree" in done.err

@@ -76,7 +76,7 @@ def test_a_mistyped_case_is_never_taken_for_a_title(line):
         ("maze", None, b"\x89PNG\r\n\x1a\n\x00\x00", "binary data"),
         ("maze", None, "2 2 1\nSS\n.D\n", "f.in:1: the maze has 2 starts"),
         ("maze", None, "2 2 1\nS.\n..\n", "f.in:1: the maze has no door"),
-        ("maze", None, "2 2 1\nS\n.D\n", "f.in:2: row 1 of 2, 'S': the row has 1 cells"),
+        ("maze", None, "2 2 1\nS\n.D\n", "f.in:2: row 1 of 2, 'S': the row has 1 cell "),
         ("maze", None, "2 2 1\nSD\n", "the file ends where row 2 of 2"),
         ("maze", None, "S.\n.D\n", "f.in:1: expected a header"),
         ("maze", None, "2049 2 1\n", "sides run from 1 to 2048"),

@@ -20,7 +20,7 @@ TWO_BY_THREE = [[(0, 0), (0, 1), (1, 0)], [(0, 2), (1, 1), (1, 2)]]
     [
         (lambda: Maze("SS/.D", 1), "2 starts"),
         (lambda: Maze("S./..", 1), "no door"),
-        (lambda: Maze("S./D", 1), "row 1: the row has 1 cells instead of 2"),
+        (lambda: Maze("S./D", 1), "row 1: the row has 1 cell instead of 2"),
         (lambda: Maze("S?./..D", 1), "'?' is not a cell"),
         (lambda: Maze("SD", -1), "T is -1"),
         (lambda: Maze("SD", 1.5), "whole number"),
