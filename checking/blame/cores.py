@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 OBJECTIVE = Role.OBJECTIVE, 0
 _MOST_CONSTRAINTS_TO_SIFT = 2000
+_MOST_CONSTRAINTS_TO_TRACK = 200
 _MOST_HOLDERS = 3
 _SOLUTIONS_TO_DRAW_CUTS = 200
 _CAUSES = {Role.CONSTRAINT: Cause.CONSTRAINT, Role.DOMAIN: Cause.DOMAIN}
@@ -75,6 +76,18 @@ class WatchedModel:
             for part in ((role, index) for index in range(size if role in _CAUSES else 0)):
                 parts[role, self.site_of(part)].append(part)
         return [Group(site, members) for (_, site), members in parts.items()]
+
+    @cached_property
+    def by_line(self) -> dict[Location, set[Part]]:
+        """The constraints, by the line at which each was first written down."""
+        lines: dict[Location, set[Part]] = defaultdict(set)
+        for group in (each for each in self.groups if each.role is Role.CONSTRAINT):
+            few = set(group.parts[:_MOST_CONSTRAINTS_TO_TRACK])
+            first = dict(reversed(list(_sites(self, group, few))))
+            for part in group.parts:
+                if site := first.get(part, group.site):
+                    lines[_telling_lines(site, self.groups)[-1]].add(part)
+        return lines
 
     def site_of(self, part: Part) -> Site:
         """Return where a part was made."""

@@ -35,6 +35,12 @@ class SourceStatement:
     """The heads of the loops, conditions and functions around it, the innermost first."""
 
     @property
+    def computes(self) -> bool:
+        """Whether it assigns something that it works out by arithmetic."""
+        has_sums = any(isinstance(each, ast.BinOp) for each in ast.walk(self.node))
+        return isinstance(self.node, ast.Assign | ast.AugAssign | ast.Return) and has_sums
+
+    @property
     def is_constant(self) -> bool:
         """Whether it writes down a number or a table, outside any function or with no variable."""
         value = self.node.value if isinstance(self.node, ast.Assign | ast.AnnAssign) else None

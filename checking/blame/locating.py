@@ -18,6 +18,7 @@ from types import CodeType
 
 from tempter.checking.blame.cores import OBJECTIVE, Core, WatchedModel, find_core
 from tempter.checking.blame.dataflow import DataFlow, snapshot_state, users_functions
+from tempter.checking.blame.loosening import BrokenRule, find_weak_lines
 from tempter.checking.blame.mutation import Score, find_mending_lines
 from tempter.checking.pinning import Translation, try_decoding
 from tempter.checking.problem import Candidate
@@ -133,11 +134,27 @@ class _Localiser:
         if model and (shared := self._find_shared_variable(model)):
             return shared
         if model and self._found.solution is not None:
-            return self._explain_refusal(model, spared)
-        # A model that is too loose has no line that refuses anything, but its reference has.
+            return self._pad(self._explain_refusal(model, spared))
         known, slips = list(self._found.blame), self._find_slips([], spared)
-        values = self._find_constants([each.location for each in (*known[:1], *slips[:1])])
-        return [*known[:1], *slips[:2], *known[1:], *self._ask_reference(), *slips[2:], *values]
+        weak, broken = self._explain_admission(model)
+        mending = {each.location for each in slips}
+        both = [each for each in weak if each.location in mending]
+        lines = [*known[:1], *both[:1], *slips[:1], *weak[:2], *slips[1:2], *known[1:]]
+        lines = _distinct([*lines, *slips[2:_MOST_OF_A_CAUSE]])
+        return [*self._pad(lines), *broken]
+
+    def _pad(self, lines: Sequence[Blame]) -> list[Blame]:
+        """Return these lines, and after too few of them, what the first depends on most closely."""
+        first, lines = [each.location for each in lines[:1]], _distinct(lines)
+        heads = [head for each in self._flow.at(first) for head in each.within]
+        guards = [each for each in heads if isinstance(each.node, ast.If | ast.While)]
+        sums = [each for each in self._flow.origins(first) if each.computes]
+        more = [
+            *self._find_constants(first)[:1],
+            *(Blame(*each.location, Cause.CONDITION) for each in guards[:1]),
+            *(Blame(*each.location, Cause.VALUE) for each in sums),
+        ]
+        return _distinct([*lines, *more])[: max(len(lines), _MOST_OF_A_CAUSE)]
 
     def _explain_refusal(self, model: WatchedModel, spared: set[CodeType]) -> list[Blame]:
         found = self._found
@@ -182,9 +199,7 @@ class _Localiser:
     def _find_refused_pins(self, model: WatchedModel) -> Pins | None:
         """For facts that we cannot read: find a solution that turns up once a line is dropped."""
         case, encoding, engine = self._found.case, model.encoding, model.engine
-        verifier = Verifier(
-            self._problem, case, next(iter(self._tester.references), None), _FOR_ONE_RUN
-        )
+        verifier = self._verifier()
         for group in reversed(model.groups):
             with suppress(Undecided):
                 every = engine.every(
@@ -237,20 +252,24 @@ class _Localiser:
                 ]
         return []
 
-    def _ask_reference(self) -> list[Blame]:
-        """Return the lines of the user's reference that refuse what the suspect gave."""
-        wrong, reference = self._found.assignment, self._tester.references[0]
-        if not (wrong and isinstance(reference, ModelSolver) and not self._problem.is_built_in):
-            return []
-        with suppress(Undecided):
-            model = WatchedModel(reference, self._found.case, _FOR_A_CORE.start())
-            translation = self._problem.translate_solution(
-                self._found.case, wrong.offered, model.encoding
-            )
-            if translation and model.admits(translation.pins) is False:
-                lines = find_core(model, translation.pins, {}).lines
-                return [replace(each, cause=Cause.REFERENCE) for each in _distinct(lines)[:2]]
-        return []
+    def _explain_admission(self, model: WatchedModel | None) -> tuple[list[Blame], list[Blame]]:
+        """Return the model's lines that let a non-solution in, and the reference's that do not."""
+        wrong, case, verifier = self._found.assignment, self._found.case, self._verifier()
+        if not (wrong and wrong.rule):
+            return [], []
+        solver, reference = self._tester.references[0], None
+        if isinstance(solver, ModelSolver) and verifier.model:
+            reference = WatchedModel(solver, case, _FOR_A_CORE.start())
+        rule = BrokenRule(wrong, verifier, reference)
+        broken = [Blame(*line, Cause.REFERENCE) for line in rule.lines[:2]]
+        if not (model and wrong.true_facts):
+            return [], broken
+        deadline = _FOR_EXPERIMENTS.start()
+        return find_weak_lines(model, wrong.true_facts, rule.is_broken_by, deadline), broken
+
+    def _verifier(self) -> Verifier:
+        reference = next(iter(self._tester.references), None)
+        return Verifier(self._problem, self._found.case, reference, _FOR_ONE_RUN)
 
     def _find_constants(
         self, lines: Sequence[Location], known: Sequence[Location] = ()
@@ -277,7 +296,12 @@ class _Localiser:
         mended = find_mending_lines(
             lines, self._suspect.home, features, spared, self._score, _FOR_EXPERIMENTS.start()
         )
-        mended.sort(key=lambda each: (each[0], self._commonness[each[1]], lines.index(each[1])))
+        ways = Counter(line for _, line in mended)  # The more changes mend a line, the likelier.
+
+        def rank(score: Score, line: Location) -> tuple[object, ...]:
+            return score, self._commonness[line], -ways[line], lines.index(line)
+
+        mended.sort(key=lambda each: rank(*each))
         return _distinct(Blame(*line, Cause.SLIP) for _, line in mended)
 
     def _score(self) -> Score | None:

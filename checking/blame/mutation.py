@@ -57,7 +57,7 @@ def find_mending_lines(
     """Change each of these lines in turn, and return the score of each change that gets one.
 
     `features` are the blocks that the real code ran. The functions that are `spared`, such as the
-    reference, stay as they are. Bolder changes are tried only if no plain one mends everything.
+    reference, stay as they are. Bolder changes are tried until two lines mend everything.
     """
     ours, theirs = Pipe(duplex=False)
 
@@ -65,6 +65,7 @@ def find_mending_lines(
         functions = [each for each in users_functions(home) if each.__code__ not in spared]
         files = {each.__code__.co_filename for each in functions}
         sources = {file: _Source(file, functions, features) for file in files}
+        mending = set[Location]()
         _confine()
         for changes in _plain_changes, _bold_changes, _other_names:
             found = {
@@ -78,12 +79,11 @@ def find_mending_lines(
                 for (file, _), change in found.items()
                 if (file, change[0].lineno) == line
             ]
-            is_mended = False
             for line, change in on_line[:_MOST_CHANGES]:
                 with sources[line.file].changed(*change), suppress(Exception):
                     theirs.send((points := score(), line))
-                    is_mended |= points is not None and not any(points)
-            if is_mended:
+                    mending.update([line] * (points is not None and not any(points)))
+            if len(mending) > 1:
                 return
 
     copy = get_context("fork").Process(target=experiment)

@@ -355,7 +355,7 @@ class Attempt:
             parts = facts or (offered if isinstance(offered, Iterable) else [offered])
             rule = str(error) if isinstance(error, InvalidSolution) else ""
             answer.assignment = Assignment(
-                self._solver.name, rule, list(map(str, parts)), figure, offered
+                self._solver.name, rule, list(map(str, parts)), figure, offered, facts
             )
         if not isinstance(error, InvalidSolution):
             frames = reversed(list(walk_tb(error.__traceback__)))

@@ -25,7 +25,7 @@ from tempter.solvers.interface import OutOfTime
 
 BATCH_EFFORT = 60_000
 """Counted microseconds, as are all efforts."""
-_LEAST_EFFORT = 1000
+_LEAST_EFFORT, _MOST_EFFORT = 1000, 2 * 10**6
 _MOST_CASES_IN_A_BATCH = 20
 _PLAIN_CASES_IN_A_BATCH = 6
 _MOST_EFFORT_TO_GROW = 400_000
@@ -107,9 +107,8 @@ class GuidedBatch:
                     raise
                 return Walk(self, outcomes, failure=str(failure))
             outcome = tester.test(candidate, self.probe, steps)
-            outcomes.append(
-                outcome._replace(effort=_LEAST_EFFORT + outcome.effort + tracer.trace.length)
-            )
+            effort = _LEAST_EFFORT + outcome.effort + tracer.trace.length
+            outcomes.append(outcome._replace(effort=min(effort, _MOST_EFFORT)))
             if (distance := features_of(outcome).get(self.target, math.inf)) <= nearest and parent:
                 parent, nearest = _with_solution(outcome), distance
             spent = sum(each.effort for each in outcomes)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from tempter.checking.problem import Candidate, Figure, Problem
 from tempter.checking.search.conditions import Location
+from tempter.models.encoding import Facts
 from tempter.puzzles.errors import excerpt, plain
 
 Question = Literal["answers", "solutions", "counts"]
@@ -37,7 +38,9 @@ class Cause(StrEnum):
     CALLER = "caller"
     MISSING_VARIABLE = "missing-variable"
     SHARED_VARIABLE = "shared-variable"
+    WEAK = "weak-constraint"
     SLIP = "slip"
+    CONDITION = "condition"
     VALUE = "value"
     STATE = "state"
     REFERENCE = "reference"
@@ -52,6 +55,8 @@ _CAUSES = {
     Cause.MISSING_VARIABLE: "this leaves out a variable that it needs",
     Cause.SHARED_VARIABLE: "this gives two facts one variable",
     Cause.SLIP: "a small change here makes the answer right",
+    Cause.WEAK: "this enforces the broken rule elsewhere, but lets this through",
+    Cause.CONDITION: "this decides when the lines above run",
     Cause.VALUE: "this makes a value that the lines above use",
     Cause.STATE: "this carries something over from the earlier case",
     Cause.REFERENCE: "the solution breaks this line of the reference",
@@ -95,6 +100,7 @@ class Assignment:
     """The model's true facts, or the parts of the solution that was returned."""
     figure: Figure | None
     offered: Any = None
+    true_facts: Facts = ()
 
 
 @dataclass(frozen=True, repr=False)

@@ -179,6 +179,8 @@ class Guided(Source):
             yield f"Cases by their {self._problem.size_name}: {sizes}."
         if self._is_exhausted:
             yield "The generator ran out of new cases."
+        elif self._has_run_dry:
+            yield "It ended early, since no new case was answered for a long while."
         if self._failure:
             yield f"The sizes stopped growing, since {self._failure}."
         if self._references:

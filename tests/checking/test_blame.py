@@ -78,6 +78,17 @@ def test_a_loose_model_is_drawn_as_it_gave_it():
     assert f"What {found.suspects[0]} gave" in str(found) and "[o]" in str(found)
 
 
+def test_a_loose_model_is_told_the_line_that_enforces_the_rule_elsewhere():
+    def encode(maze):
+        model = ranks(maze, fault="loops")
+        for a, b in model.meanings:
+            model.problem.add(model.meanings[a, b] + model.meanings[b, a] <= 1)
+        return model
+
+    first = finding(Maze("S../D..", 5), encode).blame[0]
+    assert first.cause == "weak-constraint" and "<= 1" in first.source and first.file == __file__
+
+
 def test_an_overlap_shows_both_tiles():
     def twice(board):
         tiling = tempter.solve(board, "backtrack").solution

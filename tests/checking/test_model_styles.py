@@ -116,7 +116,7 @@ def test_an_interval_is_blamed_with_the_constraint_that_keeps_it_apart():
 
 
 @pytest.mark.slow
-def test_a_change_that_swaps_one_variable_for_another_is_not_blamed_first():
+def test_a_loop_that_stops_short_is_named_for_the_variable_that_it_leaves_out():
     def encode(board):
         tiles = []
         for turn in range(3):
@@ -128,7 +128,8 @@ def test_a_change_that_swaps_one_variable_for_another_is_not_blamed_first():
         cover = ExactCover(list(board.cells()), fitting, ["hole"])
         return Encoding(cover, {Place(t): n for n, t in enumerate(tiles)}, tiling_from_places)
 
-    assert first_blamed(Board("X./.."), encode).source == "for turn in range(3):"
+    (found,) = tempter.crosscheck(Board("X./.."), [encode]).disagreements
+    assert "for turn in range(3):" in [each.source for each in found.blame[:2]]
 
 
 def test_the_excerpts_of_a_path_solve_their_mazes():
