@@ -5,6 +5,5 @@
 | Build it | `execution/building.py` |
 | Find its convention | `conventions.py` |
 | Search for a failure, by the puzzle's `TestPlan` | `search.py` |
-| Shrink the failure | `shrinking.py` |
-| Confirm it, and find its cause and its line | `explaining.py` |
+| Shrink the failure, confirm it, and find its cause and its line | `failures.py` |
 """

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from tempter.judge.execution.running import Run
+from tempter.judge.execution.running import ProgramRun
 from tempter.judge.plan import ProgramSession
-from tempter.judge.runner import FailedRun
+from tempter.judge.runs import FailedRun
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import BadFormat, InvalidSolution, Unclear, WrongHole, excerpt
 from tempter.puzzles.formats.boards import Square
@@ -73,7 +73,7 @@ def likely_cause(session: ProgramSession[Board], failure: FailedRun[Board]) -> s
     return f"{fault}: {limit}" if fault else limit
 
 
-def _of_size(session: ProgramSession[Board], done: Run, side: int) -> str | None:
+def _of_size(session: ProgramSession[Board], done: ProgramRun, side: int) -> str | None:
     """Return what breaks a program at this side, if its output or its source shows that."""
     lines = [re.findall(r"\d+", line) for line in done.output.splitlines()]
     rows = [numbers for numbers in lines if len(numbers) > 2]

@@ -10,7 +10,7 @@ from tempter.checking.problems.board import Boards, HoledSquares
 from tempter.judge import board_causes
 from tempter.judge.plan import TestPlan
 from tempter.judge.report import FormatOptions
-from tempter.judge.runner import Batch
+from tempter.judge.runs import Batch
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format

@@ -12,13 +12,12 @@ from tempter.judge.board_plan import BoardPlan
 from tempter.judge.conventions import ConventionFinder
 from tempter.judge.execution.building import build
 from tempter.judge.execution.program import CannotRun, Program
-from tempter.judge.explaining import explain
+from tempter.judge.failures import explain, shrink_failure
 from tempter.judge.maze_plan import MazePlan
 from tempter.judge.plan import ProgramSession, TestPlan
 from tempter.judge.report import FormatOptions, Remedy, Report, Timing
-from tempter.judge.runner import ARGUMENTS, STDIN, Convention, ResourceLimits, Runner, likely_modes
+from tempter.judge.runs import ARGUMENTS, STDIN, Convention, ResourceLimits, likely_modes
 from tempter.judge.search import BatchSearch
-from tempter.judge.shrinking import shrink
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Verdict
@@ -27,7 +26,7 @@ _PLANS: dict[str, Callable[..., TestPlan[Any]]] = {"maze": MazePlan, "board": Bo
 _JUDGE_SECONDS = 1.0
 _LEAST_SIDE_OUT_OF_REACH = 16
 """Smaller cases than this are too few to accept a program on."""
-_SANITIZED_SECONDS, _SANITIZED_MEGABYTES = 2, 256
+_SANITIZED_LIMITS = ResourceLimits(seconds=2, megabytes=256)
 _RETYPINGS: dict[str, Callable[[str], str]] = {
     "lines end in CRLF": lambda text: text.replace("\n", "\r\n"),
     "lines have trailing spaces": lambda text: text.replace("\n", " \n"),
@@ -99,17 +98,13 @@ class Checker(Generic[P]):
             self.seconds or _JUDGE_SECONDS * built.factors.time,
             self.megabytes or self.plan.megabytes * built.factors.memory,
         )
-
-        def session_in(convention: Convention) -> ProgramSession[P]:
-            runner = Runner[P](built, limits.megabytes, convention)
-            return ProgramSession(program, runner, self.plan, limits)
-
-        if self.convention:
-            return session_in(self.convention), report
         modes = [self.mode] if self.mode else likely_modes(file.content for file in program.files)
-        finder = ConventionFinder(session_in(Convention(self.formats[0], modes[0])), report)
-        found, report = finder.find(self.formats, modes)
-        return session_in(found) if found else None, report
+        likeliest = self.convention or Convention(self.formats[0], modes[0])
+        session = ProgramSession(program, self.plan, limits, likeliest)
+        if self.convention:
+            return session, report
+        found, report = ConventionFinder(session, report).find(self.formats, modes)
+        return replace(session, convention=found) if found else None, report
 
     def _test(
         self, session: ProgramSession[P], blank: Report, cases: Sequence[P] | None, what: str
@@ -122,9 +117,9 @@ class Checker(Generic[P]):
             failure, report = search.run_through(what, cases, self.timed)
         if failure is None:
             return report
-        if obstacle := session.runner.obstacle(session.program, failure.judged.run):
+        if obstacle := session.obstacle(failure.judged.run):
             return report.stopped_by(obstacle)
-        failure = shrink(session, failure)
+        failure = shrink_failure(session, failure)
         if not report.slowest and len(failure.cases) == 1 and (seconds := failure.judged.seconds):
             report = replace(report, slowest=Timing(seconds, session.format.write(failure.cases)))
         reason = session.plan.why_inconclusive(session, failure)
@@ -142,14 +137,14 @@ class Checker(Generic[P]):
 def _try_untidy_inputs(session: ProgramSession[P]) -> Iterator[str]:
     """Yield a warning for each input that breaks it, of those that only real files have."""
     format, plan = session.format, session.plan
-    if session.runner.convention.mode == ARGUMENTS:
+    if session.convention.mode == ARGUMENTS:
         return
     samples = plan.batch(plan.samples(format)[::-1][: 2 if format.repeats else 1])
     retypings = dict(_RETYPINGS)
     if ending := format.terminator:
         retypings[f"the final {ending.strip()!r} is missing"] = lambda t: t.removesuffix(ending)
     for condition, retype in retypings.items():
-        judged = replace(session.runner, retype=retype).judge(samples, session.limits.seconds)
+        judged = replace(session, retype=retype).judge_batch(samples, session.limits.seconds)
         if judged.mistake or judged.timed_out:
             outcome = judged.mistake.message if judged.mistake else "it does not end"
             yield f"if {condition}, {outcome}"
@@ -164,11 +159,14 @@ def _sanitize(session: ProgramSession[P], seed: int) -> list[str]:
         built = build(session.program, language.sanitizer)
     except CannotRun as cause:
         return [f"not sanitized: {str(cause).splitlines()[0]}"]
-    runner, rng = replace(session.runner, built=built, megabytes=_SANITIZED_MEGABYTES), Random(seed)
+    session, rng = (
+        replace(session, options=language.sanitizer, limits=_SANITIZED_LIMITS),
+        Random(seed),
+    )
     batches = [batch for _, batch in islice(plan.opening(format, rng), 6)]
     for batch in (*batches, plan.balanced(format, rng, 2000, plan.tiers[0])):
         for cases in [batch.cases] if format.repeats else [[case] for case in batch.cases[:20]]:
-            errors = runner.run(cases, _SANITIZED_SECONDS).errors
+            errors = session.run(cases, session.limits.seconds).errors
             if found := re.search(r".*runtime error.*|(?<=SUMMARY: ).*", errors):
                 return ["the sanitizer found: " + built.in_given_names(found[0])]
     return []

@@ -15,11 +15,11 @@ from enum import IntEnum
 from typing import Generic
 
 from tempter.checking.problems.grid import P
-from tempter.judge.execution.running import Run
-from tempter.judge.explaining import judge_own_cases
+from tempter.judge.execution.running import ProgramRun
+from tempter.judge.failures import judge_own_cases
 from tempter.judge.plan import ProgramSession
 from tempter.judge.report import FormatOptions, Remedy, Report
-from tempter.judge.runner import MODES, STDIN, Convention, ProgramInput, Runner, describe_mode
+from tempter.judge.runs import MODES, STDIN, Convention, ProgramInput, describe_mode
 from tempter.puzzles.errors import Unclear, WrongHole, excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.judging import Verdict, judge_output
@@ -83,15 +83,15 @@ class ConventionFinder(Generic[P]):
     def __init__(self, session: ProgramSession[P], report: Report) -> None:
         """Start from a session in the likeliest convention, and the report so far."""
         self._session, self._plan, self._report = session, session.plan, report
-        self._runs: dict[ProgramInput, Run] = {}
-        self._legible: set[Run] = set()
+        self._runs: dict[ProgramInput, ProgramRun] = {}
+        self._legible: set[ProgramRun] = set()
         self._timeout, self._spent = _QUICK_SECONDS, 0.0
 
     def find(
         self, formats: Sequence[AnyFormat], modes: Sequence[str]
     ) -> tuple[Convention | None, Report]:
         """Return the convention, and the report that names it. With None, the report is final."""
-        usual = self._session.runner.convention
+        usual = self._session.convention
         is_only_format = len(formats) == 1 and usual.mode == STDIN
         if is_only_format and self._takes_the_statements_input(usual):
             return usual, self._report
@@ -110,16 +110,16 @@ class ConventionFinder(Generic[P]):
             return crashing, replace(self._report, convention=guess)
         return None, self._unsupported("", modes)
 
-    def _runner(self, convention: Convention) -> Runner[P]:
-        return replace(self._session.runner, convention=convention)
+    def _session_in(self, convention: Convention) -> ProgramSession[P]:
+        return replace(self._session, convention=convention)
 
-    def _run(self, convention: Convention, probe: P) -> Run:
-        runner = self._runner(convention)
-        if (given := runner.input_for([probe])) not in self._runs:
-            done = runner.run([probe], self._timeout)
+    def _run(self, convention: Convention, probe: P) -> ProgramRun:
+        session = self._session_in(convention)
+        if (given := session.input_for([probe])) not in self._runs:
+            done = session.run([probe], self._timeout)
             if not self._runs and done.timed_out and not done.flooded:  # It may be slow to start.
                 self._spent += self._timeout
-                done = runner.run([probe], _SLOWEST_START_SECONDS)
+                done = session.run([probe], _SLOWEST_START_SECONDS)
             self._spent += max(done.seconds, self._timeout if done.timed_out else 0)
             if not (done.timed_out or done.flooded):
                 self._timeout = max(self._timeout, 3 * done.seconds)
@@ -128,7 +128,9 @@ class ConventionFinder(Generic[P]):
 
     def _may_run(self, convention: Convention, probe: P) -> bool:
         """Return whether there is time for this probe, or it has been run already."""
-        return self._spent <= _SECONDS or self._runner(convention).input_for([probe]) in self._runs
+        return (
+            self._spent <= _SECONDS or self._session_in(convention).input_for([probe]) in self._runs
+        )
 
     def _mark(self, convention: Convention, probe: P) -> Mark:
         """Mark the output. How the run ended does not count: it may be waiting for another case."""
@@ -175,7 +177,7 @@ class ConventionFinder(Generic[P]):
             if len(probes) <= opener or (convention.mode == STDIN and self._ignores_stdin()):
                 continue
             probe = probes[opener]
-            given = self._runner(convention).input_for([probe])
+            given = self._session_in(convention).input_for([probe])
             # Once the layout is known, only what its numbers mean is still open.
             is_settled = self._spent > _SECONDS or any(each.is_legible for each in found)
             if is_settled and given not in self._runs:
@@ -212,8 +214,7 @@ class ConventionFinder(Generic[P]):
         outputs = {probe: self._run(convention, probe).output for probe in best.probes}
         is_obeyed = any(2 * each.rights > len(each.marks) for each in attempts)
         if not is_obeyed and self._chooses_its_cases(format.one_case_a_run(), outputs):
-            session = replace(self._session, runner=self._runner(convention))
-            return None, judge_own_cases(session, self._report)
+            return None, judge_own_cases(self._session_in(convention), self._report)
         first = next(iter(self._runs.values()))
         if self._ignores_stdin() and set(outputs.values()) == {first.output}:
             return None
@@ -242,7 +243,7 @@ class ConventionFinder(Generic[P]):
         if not right:
             return False
         batch = self._plan.batch([right[0], right[-1]])
-        judged = self._runner(convention).judge(batch, 2 * self._timeout)
+        judged = self._session_in(convention).judge_batch(batch, 2 * self._timeout)
         stopped = judged.mistake and judged.mistake.verdict is Verdict.BAD_FORMAT
         return judged.answered > 0 and not stopped
 
@@ -300,13 +301,13 @@ class ConventionFinder(Generic[P]):
             lines = min(done.output.count("\n"), _LINES_OF_AN_ANSWER)
             return done.read_input, done.ended_well, done not in self._legible, lines
 
-        given, runner = max(self._runs, key=progress), self._session.runner
-        done, output = self._runs[given], runner.built.in_given_names(self._runs[given].output)
-        if not done.ended_well and (obstacle := runner.obstacle(self._session.program, done)):
+        given, session = max(self._runs, key=progress), self._session
+        done, output = self._runs[given], session.built.in_given_names(self._runs[given].output)
+        if not done.ended_well and (obstacle := session.obstacle(done)):
             return self._report.stopped_by(obstacle)
         did = f"it printed {excerpt(output.strip(), 200) if output.strip() else 'nothing'}"
         if done.timed_out or done.code:
-            did += f", and {'did not end' if done.timed_out else runner.describe_ending(done)}"
+            did += f", and {'did not end' if done.timed_out else session.describe_ending(done)}"
         if self._ignores_stdin():
             cause = "it reads nothing from standard input, and no other way fits it"
         elif done.ended_well and done.read_input and output.count("\n") > 1:
@@ -319,10 +320,10 @@ class ConventionFinder(Generic[P]):
         return self._report.unsupported(message, Remedy.CONVENTION)
 
 
-def _is_a_crash(done: Run) -> bool:
+def _is_a_crash(done: ProgramRun) -> bool:
     """Return whether it failed, and not for want of some other input or a library."""
     return done.code != 0 and not _WANTED_SOMETHING_ELSE.search(done.errors)
 
 
-def _failed_by_itself(done: Run) -> bool:
+def _failed_by_itself(done: ProgramRun) -> bool:
     return done.read_input and (done.signalled or bool(_FAULT_OF_LOGIC.search(done.errors)))

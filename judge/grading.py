@@ -52,7 +52,7 @@ class Grader(Generic[P]):
         if session is None:
             return total
         # The convention is settled here, so that no shard detects it again.
-        checker = replace(self.checker, convention=session.runner.convention, timed=False)
+        checker = replace(self.checker, convention=session.convention, timed=False)
         source = Exhaustive.parse(checker.plan.kind_for(session.format), size)
         check = partial(_check, checker, program)
         shards = (partial(check, partial(_cases_of, s), source.extent) for s in source.shards())

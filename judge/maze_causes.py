@@ -4,7 +4,7 @@ import re
 
 from tempter.judge import maze_faults as faults
 from tempter.judge.plan import ProgramSession
-from tempter.judge.runner import FailedRun
+from tempter.judge.runs import FailedRun
 from tempter.puzzles.grid import FLOOR, WALL, painted
 from tempter.puzzles.judging import Verdict
 from tempter.puzzles.maze import DOOR, START, Maze
@@ -23,12 +23,12 @@ def likely_cause(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str
     if failure.mistake.verdict is not Verdict.WRONG_ANSWER:
         return None
     if len(failure.cases) == 1:
-        return _in_searching(session)
+        return faults.matching_fault(session)
     *earlier, last = failure.cases
     if _count(failure.output) != len(failure.cases):
         return None  # It has lost its place in the input, so the answers are not to these cases.
     if session.judge([last]).mistake:
-        return _in_searching(session)
+        return faults.matching_fault(session)
     cause = _in_what_is_kept(session, earlier, last, failure.judged.batch.solvable[-1])
     return cause or f"{_STATE}: the last one is answered rightly when it is alone"
 
@@ -70,18 +70,6 @@ def _in_how_many(session: ProgramSession[Maze], failure: FailedRun[Maze]) -> str
 
 def _count(output: str) -> int:
     return len(re.findall("YES|NO", output))
-
-
-def _in_searching(session: ProgramSession[Maze]) -> str | None:
-    """Return the known fault that it matches. Where two behave alike, both are named."""
-    fault = faults.matching_fault(session)
-    if fault == faults.ALWAYS_NO:
-        where = "a recursive call whose result is dropped, or a search that refuses its own start"
-        return f"{fault}: look for {where}"
-    if fault not in faults.TWO_DIRECTIONS:
-        return fault
-    where = "the loop over directions stops early, or adds each offset onto the last position"
-    return f"{fault}: if its table is right, see whether {where}"
 
 
 def _in_what_is_kept(

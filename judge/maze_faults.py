@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import accumulate, count, permutations, product
+from itertools import count, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -48,17 +48,11 @@ class Backtracking:
     """The exercise's search, with a switch for each way to get it wrong."""
 
     moves: Sequence[Cell] = _MOVES
-    checks_parity: bool = True
     marks_start: bool = True
     unmarks: bool = True
     stops_at_door: bool = True
-    stops_at_t: bool = True
     prunes: bool = False
     """Whether it turns back where the door is out of reach."""
-    prunes_by_total: bool = False
-    """Whether the reach is T, and not the steps that are left."""
-    prunes_walls: bool = False
-    """Whether it prunes a cell before it looks at whether the cell can be entered."""
     prune_ends_all: bool = False
     door_first: bool = False
     """Whether it looks for the door before it asks if the search has been ended."""
@@ -73,29 +67,22 @@ class Backtracking:
                 grid[row, col] = maze.rows[row][col]
         marked, nodes, is_ended = {maze.start} if self.marks_start else set(), count(1), False
 
-        def is_pruned(cell: Cell, left: int) -> bool:
-            nonlocal is_ended
-            reach = maze.steps if self.prunes_by_total else left
-            pruned = self.prunes and distance(cell, maze.door) > reach
-            is_ended |= pruned and self.prune_ends_all
-            return pruned
-
         def reaches_door(cell: Cell, left: int) -> bool:
+            nonlocal is_ended
             if next(nodes) > _MOST_NODES or len(marked) > 200:
                 raise TimeoutError
             has_arrived = left == 0 and grid.get(cell) == DOOR
             if is_ended:
                 return has_arrived and self.door_first
-            if is_pruned(cell, left):
+            if self.prunes and distance(cell, maze.door) > left:
+                is_ended = self.prune_ends_all
                 return False
             if has_arrived:
                 return True
-            if (left == 0 and self.stops_at_t) or (cell == maze.door and self.stops_at_door):
+            if left == 0 or (cell == maze.door and self.stops_at_door):
                 return False
             for down, across in self.moves:
                 near = cell[0] + down, cell[1] + across
-                if self.prunes_walls:
-                    is_pruned(near, left - 1)
                 if near in grid and near not in marked:
                     if near != maze.door or self.stops_at_door:
                         marked.add(near)
@@ -106,8 +93,7 @@ class Backtracking:
             return False
 
         try:
-            is_worth_it = in_time(maze) or not self.checks_parity
-            return is_worth_it and reaches_door(maze.start, maze.steps)
+            return in_time(maze) and reaches_door(maze.start, maze.steps)
         except TimeoutError:
             return None
 
@@ -126,27 +112,11 @@ def _in_any_order(*searches: Backtracking) -> list[Behaviour]:
     return [replace(search, moves=moves) for search in searches for moves in permutations(_MOVES)]
 
 
-def _summed(moves: Sequence[Cell]) -> list[Cell]:
-    """Return where a loop goes that adds each offset onto the position that the last one left."""
-    return list(accumulate(moves, lambda a, b: (a[0] + b[0], a[1] + b[1])))
-
-
 _UP, _LEFT, _RIGHT, _DOWN = _MOVES
 _ENDS_ALL = Backtracking(prunes=True, prune_ends_all=True)
-_BY_TOTAL = replace(_ENDS_ALL, prunes_by_total=True)
-_DIAGONAL = {tuple(_summed(moves)) for moves in permutations(_MOVES)}
-
-ALWAYS_NO = "it says NO to every case"
-TWO_DIRECTIONS = {
-    "it never moves up or left": [Backtracking((_RIGHT, _DOWN))],
-    "it never moves up or right": [Backtracking((_LEFT, _DOWN))],
-    "it never moves down or left": [Backtracking((_RIGHT, _UP))],
-    "it never moves down or right": [Backtracking((_LEFT, _UP))],
-}
-"""A loop that stops early gives these, and so do summed offsets when opposite moves are paired."""
 
 FAULTS: dict[str, Sequence[Behaviour]] = {
-    ALWAYS_NO: [lambda case: False],
+    "it says NO to every case": [lambda case: False],
     "it says YES to every case": [lambda case: True],
     "it only finds paths of one step, as when a recursive call's result is dropped": [
         lambda case: case.solvable and case.maze.steps == 1
@@ -167,13 +137,10 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
     ],
     "the start is not marked as visited": [Backtracking(marks_start=False)],
     "it can step onto the door and go on from there": [Backtracking(stops_at_door=False)],
-    **TWO_DIRECTIONS,
-    "each offset is added onto the position that the last direction left": [
-        Backtracking(moves, checks_parity)
-        for moves in sorted(_DIAGONAL)
-        for checks_parity in (True, False)
-        if any(down and across for down, across in moves)
-    ],
+    "it never moves up or left": [Backtracking((_RIGHT, _DOWN))],
+    "it never moves up or right": [Backtracking((_LEFT, _DOWN))],
+    "it never moves down or left": [Backtracking((_RIGHT, _UP))],
+    "it never moves down or right": [Backtracking((_LEFT, _UP))],
     "one of the four directions is missing": [
         Backtracking(three) for three in permutations(_MOVES, 3)
     ],
@@ -182,12 +149,6 @@ FAULTS: dict[str, Sequence[Behaviour]] = {
     ),
     "a prune ends the whole search instead of one branch": _in_any_order(
         _ENDS_ALL, replace(_ENDS_ALL, door_first=True)
-    ),
-    "the whole search ends at a cell that is more than T steps from the door": _in_any_order(
-        *(
-            replace(_BY_TOTAL, prunes_walls=walls, stops_at_t=stops, door_first=first)
-            for walls, stops, first in product((False, True), repeat=3)
-        )
     ),
     "it counts one step too many or too few": [
         lambda case: case.maze.steps + 1 in case.lengths,

@@ -15,7 +15,7 @@ from tempter.checking.problems.maze_cases import (
 )
 from tempter.judge import maze_causes, maze_faults
 from tempter.judge.plan import TestPlan
-from tempter.judge.runner import Batch
+from tempter.judge.runs import Batch
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.formats import find_format
 from tempter.puzzles.formats.base import AnyFormat

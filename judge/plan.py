@@ -1,21 +1,41 @@
 """All that testing a program needs to know about one puzzle, and one program under that test."""
 
+import math
+import re
+import signal
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, Generic
 
 from tempter.checking.problems.grid import GridProblem, P
-from tempter.judge.execution.program import Program
+from tempter.judge.execution import running
+from tempter.judge.execution.building import build
+from tempter.judge.execution.crashes import overflowed_stack
+from tempter.judge.execution.program import Build, CannotRun, Obstacle, Program, find_obstacle
+from tempter.judge.execution.running import ProgramRun
 from tempter.judge.report import FormatOptions
-from tempter.judge.runner import Batch, FailedRun, JudgedRun, ResourceLimits, Runner
+from tempter.judge.runs import (
+    ARGUMENTS,
+    FILE_ARGUMENT,
+    STDIN,
+    Batch,
+    Convention,
+    FailedRun,
+    JudgedRun,
+    ProgramInput,
+    ResourceLimits,
+)
+from tempter.puzzles.errors import excerpt
 from tempter.puzzles.formats.base import AnyFormat
 from tempter.puzzles.grid import MAX_SIDE
+from tempter.puzzles.judging import Mistake, Verdict, judge_output
 
 _CASES_IN_A_FILE, _CELLS_IN_A_FILE = 300, 70_000
 _SLOW_CASES = 3
 _FILES_FOR_A_BATCH = 4
+_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory|memory allocation of")
 
 
 @dataclass(frozen=True)
@@ -137,15 +157,71 @@ class ProgramSession(Generic[P]):
     """One program under test, with its plan and its limits: what all the steps share."""
 
     program: Program
-    runner: Runner[P]
     plan: TestPlan[P]
     limits: ResourceLimits
+    convention: Convention
+    options: str = ""
+    """What to add to the compiler's command, for a sanitizer."""
+    retype: Callable[[str], str] = str
+    """Changes how the input is laid out."""
 
     @property
     def format(self) -> AnyFormat:
         """How its cases and answers are written."""
-        return self.runner.convention.format
+        return self.convention.format
+
+    @property
+    def built(self) -> Build:
+        """The program, which is built once in each process. Raises CannotRun."""
+        return build(self.program, self.options)
+
+    def input_for(self, cases: Sequence[P]) -> ProgramInput:
+        """Return what a run on these cases is given."""
+        mode, text = self.convention.mode, self.retype(self.format.write(cases))
+        if mode == FILE_ARGUMENT:
+            return ProgramInput("", ("input.txt",), (("input.txt", text),))
+        if mode == ARGUMENTS:
+            return ProgramInput(arguments=tuple(text.split()))
+        return ProgramInput(text) if mode == STDIN else ProgramInput(files=((mode, text),))
+
+    def run(self, cases: Sequence[P], seconds: float, by_the_clock: bool = False) -> ProgramRun:
+        """Run it once, without judging what it prints."""
+        most = (1 << 16) + 32 * len(cases) * self.format.answer_size(cases)
+        command = self.built.within(self.limits.megabytes)
+        text, arguments, files = self.input_for(cases)
+        return running.run(command, text, seconds, most, arguments, dict(files), by_the_clock)
 
     def judge(self, cases: Sequence[P]) -> JudgedRun[P]:
         """Run it once on these cases, for as long as a lone case may take."""
-        return self.runner.judge(self.plan.batch(cases), self.limits.timeout)
+        return self.judge_batch(self.plan.batch(cases), self.limits.timeout)
+
+    def judge_batch(self, batch: Batch[P], seconds: float) -> JudgedRun[P]:
+        """Run it once, and judge both its output and how it ended."""
+        cases, done = batch.cases, self.run(batch.cases, seconds)
+        whole = done.ended_well or self.convention.endless
+        answered, mistake = judge_output(self.format, cases, batch.solvable, done.output, whole)
+        if self.convention.endless:  # What it does after its answers comes of our asking no more.
+            return JudgedRun(batch, done, answered, mistake)
+        starved = done.over_cap or (done.code != 0 and _OUT_OF_MEMORY.search(done.errors))
+        # A batch can fill the file for standard error, which a case alone would not.
+        stopped = done.timed_out or (done.code == -signal.SIGXFSZ and len(cases) > 1)
+        if done.flooded and not (mistake and mistake.verdict is Verdict.WRONG_ANSWER):
+            mistake = Mistake(Verdict.BAD_FORMAT, "it prints far more than the answers")
+        elif mistake is None and done.code != 0 and not stopped and not starved:
+            opening = "its answers are right, but " if answered == len(cases) else ""
+            mistake = Mistake(Verdict.CRASH, opening + self.describe_ending(done))
+        megabytes = math.inf if starved else done.megabytes
+        if done.code != 0 and overflowed_stack(self.built.within(self.limits.megabytes), done):
+            megabytes = 0
+        return JudgedRun(batch, done, answered, mistake, stopped, done.seconds, megabytes)
+
+    def describe_ending(self, done: ProgramRun) -> str:
+        """Return how a run ended, with the line of its standard error that tells most."""
+        complaint = self.built.in_given_names(done.complaint)
+        return done.ending + (f": {excerpt(complaint, 160)}" if complaint else "")
+
+    def obstacle(self, done: ProgramRun) -> CannotRun | None:
+        """Return what this machine or the sandbox did to a run, if that is why it failed."""
+        if done.over_cap:
+            return CannotRun(Obstacle.SANDBOX, done.over_cap)
+        return find_obstacle(self.program, self.built.in_given_names(done.errors))

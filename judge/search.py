@@ -12,7 +12,7 @@ from typing import Generic
 from tempter.checking.problems.grid import P
 from tempter.judge.plan import ProgramSession
 from tempter.judge.report import Report, Shortfall, Timing
-from tempter.judge.runner import Batch, FailedRun, JudgedRun
+from tempter.judge.runs import Batch, FailedRun, JudgedRun
 from tempter.puzzles.judging import Verdict
 from tempter.solvers.interface import Deadline, Limits
 
@@ -40,7 +40,7 @@ class BatchSearch(Generic[P]):
 
     def __init__(self, session: ProgramSession[P], report: Report) -> None:
         self._session, self._report = session, report
-        self._runner, self._plan, self._limits = session.runner, session.plan, session.limits
+        self._plan, self._limits = session.plan, session.limits
         self._wrong: FailedRun[P] | None = None
         self._over_limit: FailedRun[P] | None = None
         self._covered, self._yes, self._distinct = Counter[str](), 0, set[int]()
@@ -132,7 +132,7 @@ class BatchSearch(Generic[P]):
         quick = self._start_up + _OVERRUN * self._pace
         patient = alone and (self._thorough or not self._over_limit)
         allowed = self._limits.timeout if patient else quick
-        judged = self._runner.judge(batch, allowed)
+        judged = self._session.judge_batch(batch, allowed)
         if clock.remaining <= 0:
             self._overtime -= allowed if judged.timed_out else judged.seconds
         self._start_up = min(self._start_up, judged.seconds)
@@ -167,7 +167,9 @@ class BatchSearch(Generic[P]):
     def _run_again(self, what: str, first: JudgedRun[P]) -> None:
         """Rerun a case that went over a limit, since one bad run may be the machine's doing."""
         was_idle = first.timed_out and first.seconds < self._limits.seconds
-        judged = self._runner.judge(first.batch, self._limits.timeout * (2 if was_idle else 1))
+        judged = self._session.judge_batch(
+            first.batch, self._limits.timeout * (2 if was_idle else 1)
+        )
         self._note_time(judged)
         if over := self._limits.exceeded(judged):
             self._over_limit = FailedRun(judged, over)
@@ -178,7 +180,7 @@ class BatchSearch(Generic[P]):
 
     def _run_stalled(self, batch: Batch[P]) -> None:
         """Rerun a batch that timed out although its parts are quick. Only a short one is fair."""
-        judged = self._runner.judge(batch, 2 * self._limits.timeout)
+        judged = self._session.judge_batch(batch, 2 * self._limits.timeout)
         self._stop_if_wrong(judged)
         over = self._limits.exceeded(judged)
         if over and judged.timed_out and len(batch) <= _PARTS_OF_A_SPLIT:
@@ -226,7 +228,7 @@ class BatchSearch(Generic[P]):
                 self._halve(lighter, clock)
 
     def _time(self, batch: Batch[P]) -> JudgedRun[P]:
-        judged = self._runner.judge(batch, self._limits.timeout)
+        judged = self._session.judge_batch(batch, self._limits.timeout)
         self._note_time(judged)
         return judged
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from tempter.checking.problems.grid import AnyGridProblem
 from tempter.judge.checker import Checker, plan_for
-from tempter.judge.execution.building import build
 from tempter.judge.execution.program import Program, confine
 from tempter.judge.execution.submissions import find_programs
+from tempter.judge.plan import ProgramSession
 from tempter.judge.report import FormatOptions
-from tempter.judge.runner import Convention, Runner
 from tempter.puzzles.errors import BadFormat, InputError
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.puzzles.text import Notify
@@ -26,10 +25,9 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
 
     abilities = Ability.DELEGATE | Ability.CLAIM
 
-    def __init__(self, program: Program, convention: Convention) -> None:
-        self.name, self.program, self.convention = program.name, program, convention
-        self.format = convention.format
-        self.files = list(program.helpers)
+    def __init__(self, session: ProgramSession[AnyPuzzle]) -> None:
+        self.name, self.format = session.program.name, session.format
+        self.files, self.session = list(session.program.helpers), session
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         """Decline what its format cannot say."""
@@ -37,18 +35,18 @@ class ProgramSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def solve(self, puzzle: AnyPuzzle, limits: Limits) -> AnyResult:
         """Run the program on this one case, and read its answer."""
-        runner = Runner[AnyPuzzle](build(self.program), _MEGABYTES, self.convention)
-        done = runner.run([puzzle], limits.start().remaining, by_the_clock=True)
-        if not done.ended_well and (obstacle := runner.obstacle(self.program, done)):
+        session, is_endless = self.session, self.session.convention.endless
+        done = session.run([puzzle], limits.start().remaining, by_the_clock=True)
+        if not done.ended_well and (obstacle := session.obstacle(done)):
             raise Undecided(str(obstacle), Status.UNSUPPORTED)
-        if done.timed_out and not self.convention.endless:
+        if done.timed_out and not is_endless:
             raise out_of_time(limits.seconds)
-        if done.code != 0 and not self.convention.endless:
-            raise Undecided(runner.describe_ending(done), Status.ERROR)
+        if done.code != 0 and not is_endless:
+            raise Undecided(session.describe_ending(done), Status.ERROR)
         output = self.format.output_lines(done.output)
         answer = self.format.read_answer(puzzle, output)
         self.format.drop_farewell(output)
-        if output or (done.flooded and not self.convention.endless):
+        if output or (done.flooded and not is_endless):
             raise BadFormat("the output goes on after the answer")
         if answer is True:
             return Result(puzzle, Status.FEASIBLE, solve_seconds=done.wall_seconds)
@@ -74,7 +72,9 @@ def program_solvers(
     programs += map(Program.from_command, commands)
     if not programs:
         return []
-    checker = Checker.with_options(plan_for(problem), FormatOptions(format, template))
+    checker = Checker.with_options(
+        plan_for(problem), FormatOptions(format, template), megabytes=_MEGABYTES
+    )
     confined = confine(programs, sandbox, may_go_without=True, notify=notify)
     return [_as_solver(checker, program, notify) for program in confined]
 
@@ -89,4 +89,4 @@ def _as_solver(checker: Checker[AnyPuzzle], program: Program, notify: Notify) ->
         raise InputError(f"{program.name}: {report.verdict}: {cause}")
     for remark in filter(None, [report.convention, *report.adjustments]):
         notify(f"{program.name}: {remark}")
-    return ProgramSolver(program, session.runner.convention)
+    return ProgramSolver(session)

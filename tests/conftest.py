@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _no_waiting_for_the_next_second(monkeypatch):
     stopped = SimpleNamespace(time=lambda: 0, sleep=lambda seconds: None)
-    monkeypatch.setattr("tempter.judge.shrinking.clock", stopped)
+    monkeypatch.setattr("tempter.judge.failures.clock", stopped)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from tempter.judge.execution.program import Build
-from tempter.judge.execution.running import Command, Run
+from tempter.judge.execution.running import Command, ProgramRun
 
 _REPEATS_OF_A_RECURSION = 5
 
@@ -78,7 +78,7 @@ class CrashSite:
     location: CrashLine | None
 
 
-def overflowed_stack(command: Command, done: Run) -> bool:
+def overflowed_stack(command: Command, done: ProgramRun) -> bool:
     """Return whether a full stack explains the memory of a failed run, which is then a crash."""
     if done.code == -signal.SIGSEGV:
         return done.megabytes * 2**20 < 1.5 * (command.stack_bytes or 0)

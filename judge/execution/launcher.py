@@ -72,7 +72,7 @@ def serve(scratch: str) -> None:
 
 
 def _launch(request: LaunchRequest, scratch: str, child_ended: int) -> dict[str, object]:
-    """Run a program, and return the fields of a `Run`, and whether it left files in a sandbox."""
+    """Run a program, and return the fields of a `ProgramRun`, and whether it left files behind."""
     os.mkdir(scratch)
     for name, text in request["files"].items():
         os.makedirs(os.path.dirname(file := os.path.join(scratch, name)), exist_ok=True)

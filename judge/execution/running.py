@@ -47,7 +47,7 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Run:
+class ProgramRun:
     """What one run printed, how it ended, and what it used."""
 
     output: str
@@ -103,7 +103,7 @@ def run(
     arguments: Sequence[str] = (),
     files: Mapping[str, str] | None = None,
     by_the_clock: bool = False,
-) -> Run:
+) -> ProgramRun:
     """Run the command once, with `text` on its standard input and `arguments` after its words.
 
     `files` gives the text of each file that it finds in its scratch folder, by relative path.
@@ -137,7 +137,7 @@ def run(
     read_input = bool(text) and (given.tell() > 0 or os.fstat(given.fileno()).st_atime > 0)
     if reply.pop("left_files"):  # The next run gets a new sandbox.
         launcher.close()
-    return Run(*printed, read_input=read_input, **reply)
+    return ProgramRun(*printed, read_input=read_input, **reply)
 
 
 def new_folder() -> Path:

@@ -14,7 +14,7 @@ import pytest
 from tempter.checking.problems.lookup import find_problem
 from tempter.judge.checker import Checker, plan_for
 from tempter.judge.execution.program import Build, Program
-from tempter.judge.execution.running import Command, Run
+from tempter.judge.execution.running import Command, ProgramRun
 from tempter.judge.execution.sources import File
 from tempter.judge.report import FormatOptions
 from tempter.puzzles.formats import lines_of, read_cases_in
@@ -49,9 +49,10 @@ class Machine:
     def sleep(self, seconds):
         self.now += seconds
 
-    def build(self, program):
-        self.code[program.name] = compile(program.source, program.name, "exec")
-        return Build(Command([program.name]))
+    def build(self, program, options=""):
+        if program not in self.code:
+            self.code[program] = compile(program.source, program.name, "exec")
+        return Build(Command([program]))
 
     def run(self, command, text, seconds, most_output, arguments, files, by_the_clock):
         given, screen, code, errors = io.StringIO(text), Screen(most_output), 0, ""
@@ -84,23 +85,23 @@ class Machine:
         self.now += spent + SECONDS_A_CHARACTER * (len(text) + min(len(output), 5000))
         self.runs += 1
         ending = code, spent >= seconds, spent, spent, used["megabytes"], given.tell() > 0
-        return Run(output[:most_output], errors, len(output) > most_output, *ending)
+        return ProgramRun(output[:most_output], errors, len(output) > most_output, *ending)
 
 
 @pytest.fixture(autouse=True)
 def _few_reruns(request, monkeypatch):
     """Flakiness is tested on the machine, so a real program is spared most of its reruns."""
     if "machine" not in request.fixturenames:
-        monkeypatch.setattr("tempter.judge.shrinking._MOST_RERUNS", 1)
+        monkeypatch.setattr("tempter.judge.failures._MOST_RERUNS", 1)
 
 
 @pytest.fixture
 def machine(monkeypatch):
     machine = Machine()
     monkeypatch.setattr("tempter.judge.checker.build", machine.build)
-    monkeypatch.setattr("tempter.judge.solver.build", machine.build)
+    monkeypatch.setattr("tempter.judge.plan.build", machine.build)
     monkeypatch.setattr("tempter.judge.execution.running.run", machine.run)
-    monkeypatch.setattr("tempter.judge.shrinking.clock", machine)
+    monkeypatch.setattr("tempter.judge.failures.clock", machine)
     monkeypatch.setattr("tempter.solvers.resources.now", machine.time)
     return machine
 

@@ -31,10 +31,6 @@ while height := int(next(words)):
     seen, stop = {start}, False
     print("YES" if search(*start, steps) else "NO")
 """
-SUMMED = "row += down; col += across; r, c = row, col"
-TOO_FAR = (
-    "stop = stop or abs(row - door[0]) + abs(col - door[1]) > steps\n    if left == 0 or stop:"
-)
 STALE_DOOR = 'if left == 1 and grid.get((r, c)) == "D": return True\n        if 0 <= r'
 
 PLANTED = {
@@ -46,14 +42,9 @@ PLANTED = {
         "    if steps > 6: print('NO\\n' * 30_000)\n    seen, stop = {start}",
     ),
     "final 0 0 0": ('else "NO")\n', 'else "NO")\nprint("NO")\n'),
-    "more than T steps from the door": ("if left == 0:", TOO_FAR),
     "door test comes before the bounds test": ("if 0 <= r", STALE_DOOR),
     "bounds test is missing": ("0 <= r < height and 0 <= c < width and ", ""),
-    "adds each offset onto": ("r, c = row + down, col + across", SUMMED),
-    "never moves up or left: if its table is right": (
-        "(1, 0), (-1, 0), (0, 1), (0, -1)",
-        "(1, 0), (0, 1)",
-    ),
+    "never moves up or left": ("(1, 0), (-1, 0), (0, 1), (0, -1)", "(1, 0), (0, 1)"),
     "marks are not cleared": ("seen, stop = {start}, False", "seen.add(start)"),
     "a flag is not reset": (
         'seen, stop = {start}, False\n    print("YES" if ',

@@ -1,18 +1,22 @@
-"""From a failure to its report: the confirmed answer, the likely cause, and the line at fault."""
+"""From a failing run to its report: the smallest input, its right answer, the cause and line."""
 
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Generic
 
 from tempter.checking.problems.grid import GridProblem, P
+from tempter.checking.search.shrink import drop_chunks, shrink, shrink_sequence
 from tempter.judge.execution.building import build
 from tempter.judge.execution.crashes import CrashKind, CrashSite, crash_site
 from tempter.judge.execution.program import CannotRun
 from tempter.judge.plan import ProgramSession
 from tempter.judge.report import FailingInput, Remedy, Report
-from tempter.judge.runner import FailedRun, JudgedRun
+from tempter.judge.runs import FailedRun, JudgedRun
 from tempter.puzzles.errors import Unclear
 from tempter.puzzles.grid import Solution
 from tempter.puzzles.judging import Verdict, judge_output
-from tempter.solvers.interface import Status, Undecided
+from tempter.solvers.interface import Deadline, Limits, Status, Undecided
 
 _KEPT_OF_OUTPUT = 1 << 16
 _LONGEST_SEQUENCE_TO_CONFIRM = 8
@@ -29,6 +33,94 @@ _EXPLANATIONS = {
     Verdict.TOO_SLOW: {CrashKind.RECURSION, CrashKind.NO_RETURN},
     Verdict.TOO_MUCH_MEMORY: {CrashKind.RECURSION},
 }
+_SHRINK_SECONDS, _SHRINK_SECONDS_OVER_LIMIT = 10, 3
+_MOST_RERUNS, _RERUN_SECONDS = 8, 1
+_OVER_LIMIT = Verdict.TOO_SLOW, Verdict.TOO_MUCH_MEMORY
+
+clock = time
+"""Has `time` and `sleep`. A test may replace it."""
+
+
+def shrink_failure(session: ProgramSession[P], found: FailedRun[P]) -> FailedRun[P]:
+    """Return the smallest failure, or a flaky one if the same input gives another outcome."""
+    return _Reruns(session, found).smallest()
+
+
+class _Reruns(Generic[P]):
+    """Tells the shrinker which cases fail in the same way, and keeps the last that did."""
+
+    def __init__(self, session: ProgramSession[P], found: FailedRun[P]) -> None:
+        self._session, self._limits = session, session.limits
+        self._best, self._verdict = found, found.mistake.verdict
+
+    def smallest(self) -> FailedRun[P]:
+        if self._verdict in _OVER_LIMIT:  # These were run twice already.
+            self._shrink(Limits(_SHRINK_SECONDS_OVER_LIMIT).start())
+            return self._best
+        next_second = int(clock.time()) + 1
+        if (index := self._best.mistake.case) is not None:
+            self._fails(self._best.cases[index : index + 1])  # Most cases fail alone.
+        if flaky := self._flakiness():
+            return flaky
+        self._shrink(Limits(_SHRINK_SECONDS).start())
+        # Programs seed their randomness from the clock's seconds.
+        clock.sleep(max(0, next_second + 0.01 - clock.time()))
+        return self._flakiness() or self._best
+
+    def _flakiness(self) -> FailedRun[P] | None:
+        """Rerun the best failure, and return it as flaky if the outcome changes."""
+        first, deadline = self._best.mistake, Limits(_RERUN_SECONDS).start()
+        longer = 2 * self._limits.timeout  # So that a batch which was only just in time still ends.
+        for _ in range(_MOST_RERUNS):
+            again = self._session.judge_batch(self._best.judged.batch, longer).mistake
+            if not again or (again.verdict, again.case) != (first.verdict, first.case):
+                message = f"the same input gave different outcomes; in one run {first.message}"
+                flaky = replace(first, verdict=Verdict.FLAKY, message=message)
+                return self._best._replace(mistake=flaky)
+            if deadline.remaining <= 0:
+                break
+        return None
+
+    def _shrink(self, deadline: Deadline) -> None:
+        def is_over() -> bool:
+            return deadline.remaining <= 0
+
+        cases, index = self._best.cases, self._best.mistake.case
+        if len(cases) > 1 and (index is None or not self._fails(cases[: index + 1])):
+            # A crash loses buffered output, so any of the cases may be the one at fault.
+            shrink(
+                cases, lambda kept: filter(None, drop_chunks(kept)), self._fails, is_over, key=tuple
+            )
+        cases, passing = self._best.cases, self._passed_in_one_run
+        shrink_sequence(cases, self._propose, self._fails, is_over, passing, key=lambda case: case)
+
+    def _propose(self, case: P) -> Iterator[P]:
+        return filter(self._session.format.asks, self._session.plan.kind.shrink(case))
+
+    def _passed_in_one_run(self, candidates: Sequence[P]) -> int:
+        """Return how many of the candidates, from the first, one launch rules out."""
+        if not (self._verdict is Verdict.WRONG_ANSWER and self._session.format.repeats):
+            return 0
+        return self._session.judge(candidates).answered
+
+    def _fails(self, cases: Sequence[P]) -> bool:
+        """Return whether they fail in the same way. If so, they are the best so far."""
+        judged = self._session.judge(cases)
+        mistake = judged.mistake
+        if self._verdict in _OVER_LIMIT:
+            # A case that is only just too slow would pass when it is replayed.
+            was_idle = judged.seconds < self._limits.seconds <= self._best.judged.seconds
+            is_slow = judged.timed_out and not was_idle
+            clearly = is_slow or self._verdict is Verdict.TOO_MUCH_MEMORY
+            mistake = self._limits.exceeded(judged) if clearly else None
+        if mistake is None or mistake.verdict is not self._verdict:
+            return False
+        if isinstance(mistake.error, Unclear) and not isinstance(self._best.mistake.error, Unclear):
+            return False
+        if self._session.obstacle(judged.run):
+            return False
+        self._best = FailedRun(judged, mistake)
+        return True
 
 
 def explain(session: ProgramSession[P], failure: FailedRun[P], report: Report) -> Report:
@@ -76,7 +168,7 @@ def _locate(session: ProgramSession[P], failure: FailedRun[P]) -> CrashSite | No
     """Read the site from the run's trace, or else rerun it in a build that leaves one."""
     language, done = session.program.language, failure.judged.run
     if not (language and language.tracer):
-        return crash_site(session.runner.built, done.errors)
+        return crash_site(session.built, done.errors)
     if failure.mistake.verdict is Verdict.CRASH and not done.signalled:
         return None
     try:
@@ -84,7 +176,7 @@ def _locate(session: ProgramSession[P], failure: FailedRun[P]) -> CrashSite | No
     except CannotRun:  # The sanitizer's libraries are not installed.
         return None
     seconds = session.limits.seconds * (1 if done.timed_out else _SANITIZERS_SLOWNESS)
-    traced = replace(session.runner, built=built).run(failure.cases, seconds)
+    traced = replace(session, options=language.tracer).run(failure.cases, seconds)
     return crash_site(built, traced.errors)
 
 
