@@ -36,10 +36,6 @@ class BadFormat(InvalidSolution):
     """Output that cannot be read as an answer at all."""
 
 
-class EndsEarly(BadFormat):
-    """Output that stops before the answer is whole."""
-
-
 class WrongHole(InvalidSolution):
     """A grid that has a tile where the hole is, as if it answered another case."""
 

@@ -90,7 +90,8 @@ def _tail(report: Report, followup: Followup) -> Iterator[str]:
     if report.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW, Verdict.TOO_MUCH_MEMORY):
         yield f"Answered rightly: {report.coverage}"
         if slowest := report.slowest:
-            yield f"Slowest case: {slowest.seconds:.3f} s, on {on_one_line(slowest.input)}"
+            case = " / ".join(slowest.input.splitlines())[:_LONGEST_LINE]
+            yield f"Slowest case: {slowest.seconds:.3f} s, on {case}"
     yield from (f"Warning: {warning}" for warning in report.warnings)
     if followup.file:
         yield f"Saved as: {followup.file}\nReplay with: {followup.replay}"
@@ -103,11 +104,6 @@ def quoted(title: str, text: str) -> str:
         lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES:,} more lines"]
     shown = (f"    {line[:_LONGEST_LINE]}" for line in lines)
     return "\n".join([f"{title}:", *shown])
-
-
-def on_one_line(text: str) -> str:
-    """Return an input with a slash for each line break."""
-    return " / ".join(text.splitlines())[:_LONGEST_LINE]
 
 
 def as_row(report: Report) -> Row:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from typing import Any, Generic, Self, TypeVar
 
-from tempter.puzzles.errors import EndsEarly, InputError, excerpt
+from tempter.puzzles.errors import BadFormat, InputError, excerpt
 from tempter.puzzles.grid import WALL, AnyPuzzle, Rows, check_row, check_size
 from tempter.puzzles.text import Line, Lines, is_title, whole_numbers
 
@@ -109,7 +109,7 @@ def output_of(text: str) -> Output:
 def next_line(output: Output, wanted: str) -> str:
     """Take the next line. `wanted` says what it should be, in case there is none."""
     if not output:
-        raise EndsEarly(f"the output ends where {wanted} should be")
+        raise BadFormat(f"the output ends where {wanted} should be")
     return output.popleft()
 
 

@@ -19,7 +19,7 @@ from functools import lru_cache
 from itertools import islice
 
 from tempter.puzzles.board import Board, Tiling
-from tempter.puzzles.errors import BadFormat, EndsEarly, InvalidSolution, Unclear, excerpt
+from tempter.puzzles.errors import BadFormat, InvalidSolution, Unclear, excerpt
 from tempter.puzzles.formats.base import Output, output_of
 from tempter.puzzles.formats.labels import Grid, Label, Labels
 from tempter.puzzles.grid import WALL, Cell, around
@@ -279,5 +279,5 @@ def _no_grid(board: Board, lines: Sequence[str]) -> BadFormat:
     if odd:
         return BadFormat(f"the answer should be {wanted}, but has the row {excerpt(odd, 60)}")
     if rows or not lines:
-        return EndsEarly(f"the output ends where row {len(rows)} of labels should be")
-    return EndsEarly(f"the output ends, with {excerpt(lines[-1], 60)}, where {wanted} should be")
+        return BadFormat(f"the output ends where row {len(rows)} of labels should be")
+    return BadFormat(f"the output ends, with {excerpt(lines[-1], 60)}, where {wanted} should be")
