@@ -179,13 +179,20 @@ class BatchSearch(Generic[P]):
             self._count(what, first.batch)
 
     def _run_stalled(self, batch: Batch[P]) -> None:
-        """Rerun a batch that timed out although its parts are quick. Only a short one is fair."""
-        judged = self._session.judge_batch(batch, 2 * self._limits.timeout)
-        self._stop_if_wrong(judged)
-        over = self._limits.exceeded(judged)
-        if over and judged.timed_out and len(batch) <= _PARTS_OF_A_SPLIT:
-            self._over_limit = FailedRun(judged, over)
-        elif judged.timed_out:
+        """Rerun a batch that timed out although its parts are quick. Only a short run is fair.
+
+        The cases that hang it may lie on both sides of a cut, so those around each cut come first.
+        """
+        size, reach = math.ceil(len(batch) / _PARTS_OF_A_SPLIT), _PARTS_OF_A_SPLIT // 2
+        cuts = range(size, len(batch), size) if size > 1 else ()
+        for part in (*(batch[max(cut - reach, 0) : cut + reach] for cut in cuts), batch):
+            judged = self._session.judge_batch(part, 2 * self._limits.timeout)
+            self._stop_if_wrong(judged)
+            over = self._limits.exceeded(judged)
+            if over and judged.timed_out and len(part) <= _PARTS_OF_A_SPLIT:
+                self._over_limit = FailedRun(judged, over)
+                return
+        if judged.timed_out:
             stalls = "it stalls on a long run of cases that it answers quickly in short runs"
             self._report = self._report.warned(stalls)
 

@@ -46,6 +46,12 @@ def test_a_hang_is_never_forgotten_when_its_batch_is_split(judge, hangs, cases):
     assert report.counterexample.input.count("S") == cases
 
 
+def test_a_hang_that_a_split_cuts_in_two_is_found(judge):
+    source = "last = 0\n" + before_each_answer("spend(99 * (last > rows)); last = rows")
+    report = judge("maze", source, text="3 2 1\nSD\n..\n..\n" * 32 + "2 2 1\nSD\n..\n" * 32)
+    assert report.verdict == "too-slow" and report.counterexample.input.count("S") <= 8
+
+
 @pytest.mark.parametrize("statement", ["hold(1)", "spend(0.1)"])
 def test_limits_are_for_a_case_alone_and_not_for_our_batch(judge, statement):
     report = judge("maze", before_each_answer(statement), text="2 2 2\nS.\n.D\n" * 200)
