@@ -21,7 +21,7 @@ from multiprocessing import Pipe, get_context
 from types import CodeType, FunctionType
 
 from tempter.checking.blame.dataflow import users_functions
-from tempter.checking.search.conditions import Function, Location, parse
+from tempter.checking.search.conditions import Function, Location, lines_of, parse
 from tempter.checking.search.tracing import calls_made
 from tempter.solvers.interface import Deadline
 
@@ -128,7 +128,7 @@ class _Source:
                 # The callee stays in the text, so that the function keeps its free variables.
                 failing = ast.Subscript(ast.Tuple([], ast.Load()), ast.Constant(0), ast.Load())
                 call.func = ast.copy_location(ast.BoolOp(ast.And(), [failing, call.func]), call)
-        self._install()
+        self._install(self._tree.body)
 
     def find(self, changes: Callable[[ast.AST, Function], Iterator[Change]]) -> list[Change]:
         """Return those of these changes that its functions allow."""
@@ -148,20 +148,24 @@ class _Source:
     @contextmanager
     def changed(self, old: ast.expr, new: ast.expr) -> Iterator[None]:
         """Let the functions run with one expression in place of another."""
-        _Replacer(old, ast.copy_location(new, old)).visit(self._tree)
+        homes = [each for each in self._tree.body if old.lineno in lines_of(each)]
+        codes = [each.__code__ for each in self._functions]
+        for home in homes:
+            _Replacer(old, ast.copy_location(new, old)).visit(home)
         try:
-            self._install()
+            self._install(homes)
             yield
         finally:
-            _Replacer(new, old).visit(self._tree)
-            self._install()
+            for home in homes:
+                _Replacer(new, old).visit(home)
+            for function, code in zip(self._functions, codes, strict=True):
+                function.__code__ = code
 
-    def _install(self) -> None:
-        """Give the functions their code from the tree, whose own top level is never run."""
+    def _install(self, statements: list[ast.stmt]) -> None:
+        """Give the functions their code from these statements, which are never run themselves."""
         with suppress(SyntaxError, ValueError):  # The file has been edited since it was loaded.
-            module = compile(
-                ast.fix_missing_locations(self._tree), self._file, "exec", dont_inherit=True
-            )
+            tree = ast.fix_missing_locations(ast.Module(statements, []))
+            module = compile(tree, self._file, "exec", dont_inherit=True)
             by_place = {(code.co_qualname, code.co_firstlineno): code for code in _codes_in(module)}
             for function in self._functions:
                 old = function.__code__

@@ -27,7 +27,8 @@ from tempter.solvers.lineage import is_users, lineage_of
 
 _VISITS_TO_FOLLOW = 100
 """How often in one run a line is followed instruction by instruction, which is slow."""
-_SECONDS_BETWEEN_ALARMS = 0.05
+_SECONDS_BETWEEN_ALARMS = 0.002
+_SECONDS_FOR_A_LIBRARY = 0.15
 
 Hook = Callable[[FrameType, str, object], "Hook | None"]
 
@@ -75,7 +76,9 @@ def limited(deadline: Deadline) -> Iterator[None]:
     def ring(_: int, frame: FrameType | None) -> None:
         # Loading a library is not counted, and a library that is half loaded is of no use.
         is_loading = any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame))
-        if deadline.remaining < 0 and not is_loading:
+        # A library that is stopped may leave an object half made, so it has a moment to return.
+        grace = 0 if frame and is_users(frame) else _SECONDS_FOR_A_LIBRARY
+        if deadline.remaining < -grace and not is_loading:
             raise _Stop(deadline.expiry())
 
     has_alarm = deadline.remaining < 10**6 and threading.current_thread() is threading.main_thread()

@@ -1,0 +1,205 @@
+"""A problem of the user's own. The expected counts of queens are OEIS A000170."""
+
+import shlex
+import threading
+import time
+from functools import partial
+from itertools import product
+
+import pytest
+from ortools.sat.python.cp_model import CpModel
+
+import tempter
+from examples import job_shop, kings_maze, queens
+from tempter import InputError
+from tests.support import EXAMPLES
+
+SHOP = EXAMPLES / "job_shop.py"
+ITEMS = [([(2, 3), (3, 4), (4, 5)], 5)]
+
+
+def knapsack(case, room=0, scale=1, skip_last=False, sign=1):
+    (items, capacity), model = case, CpModel()
+    taken = [model.new_bool_var("") for _ in items]
+    model.add(sum(w * t for (w, _), t in zip(items, taken, strict=True)) <= capacity + room)
+    if skip_last:
+        model.add(taken[-1] == 0)
+    model.maximize(sign * scale * sum(v * t for (_, v), t in zip(items, taken, strict=True)))
+    return model, taken
+
+
+class Knapsack(tempter.Problem):
+    def generate(self, rng, size):
+        return [(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(size)], rng.randint(0, 20)
+
+    def verify(self, case, taken):
+        assert sum(w * t for (w, _), t in zip(case[0], taken, strict=True)) <= case[1], "heavy"
+
+    def solutions(self, case):
+        for taken in product((0, 1), repeat=len(case[0])):
+            if sum(w * t for (w, _), t in zip(case[0], taken, strict=True)) <= case[1]:
+                yield taken
+
+    def cost(self, case, taken):
+        return -sum(v * t for (_, v), t in zip(case[0], taken, strict=True))
+
+
+def broken(**methods):
+    return type("Broken", (Knapsack,), methods)()
+
+
+def test_two_right_models_agree_on_listed_cases():
+    report = tempter.crosscheck(range(1, 7), [queens.clever], reference=queens.plain)
+    assert report.ok and (report.yes, report.no) == (4, 2)
+
+
+@pytest.mark.slow
+def test_a_loose_model_is_shown_the_references_line_and_its_own():
+    (found,) = tempter.crosscheck([6], [queens.hasty], reference=queens.plain).disagreements
+    assert any("range(1, n)" in each.source for each in found.blame[:3])
+    broken_line = next(each for each in found.blame if each.cause == "reference")
+    assert broken_line.source == "model.add(other - one != j - i)"
+
+
+@pytest.mark.slow
+def test_a_symmetry_is_a_loss_until_the_problem_declares_it():
+    def left_half(n):
+        model, columns = queens.clever(n)
+        model.add(2 * columns[0] < n)
+        return model, columns
+
+    class Queens(tempter.Problem):
+        def reference(self, n):
+            return queens.plain(n)
+
+        def symmetries(self, n, columns):
+            yield [n - 1 - column for column in columns]
+
+    report = tempter.crosscheck([5], [left_half], reference=queens.plain)
+    assert not report.ok and not report.disputed
+    assert report.lost[0].blame[0].source == "model.add(2 * columns[0] < n)"
+    assert tempter.crosscheck([5], [left_half], reference=queens.plain, allow_loss=True).ok
+    assert tempter.crosscheck([5], [left_half], reference=Queens()).ok
+
+
+def test_cases_need_not_be_hashable_and_a_model_may_change_its_own_copy():
+    def greedy_for_its_case(case):
+        case["items"].clear()
+        return 3
+
+    cases = [{"items": [1, 2]}]
+    assert tempter.crosscheck(cases, [greedy_for_its_case], reference=lambda c: sum(c["items"])).ok
+    assert cases == [{"items": [1, 2]}]
+
+
+@pytest.mark.slow
+def test_a_right_optimiser_passes_whatever_the_scale_of_its_objective():
+    tempter.check(Knapsack(), partial(knapsack, scale=10), max_cases=60, max_side=5)
+
+
+@pytest.mark.slow
+def test_a_better_solution_refutes_an_optimum_and_the_case_is_shrunk():
+    report = tempter.crosscheck(Knapsack(), [partial(knapsack, skip_last=True)], jobs=1)
+    (found,) = report.disagreements
+    assert found.case == ([(1, 1)], 1) and list(found.solution) == [1]
+    assert found.blame[0].source == "model.add(taken[-1] == 0)"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"scale": 2}, "optimum is 14, but by the reference it is 7"),
+        ({"sign": -1}, "as the best, but"),
+        ({"room": 2}, "the reference refuses it"),
+    ],
+)
+def test_optima_must_equal_the_references(options, said):
+    report = tempter.crosscheck(ITEMS, [partial(knapsack, **options)], reference=knapsack)
+    assert said in report.disagreements[0].message
+
+
+@pytest.mark.parametrize(
+    ("problem", "said"),
+    [
+        (broken(generate=lambda *_: 1 / 0), r"your `generate` failed.*test_own_problem.py:\d+"),
+        (broken(verify=lambda *_: {}[0]), r"your `verify` failed.*KeyError"),
+        (broken(solutions=lambda *_: [][0]), r"the reference failed.*IndexError"),
+        (broken(solutions=lambda *_: []), "the reference is wrong"),
+        (broken(generate=lambda *_: threading.Lock()), "a case cannot be pickled"),
+        (tempter.Problem(), "must define `generate`"),
+    ],
+)
+def test_a_fault_in_what_is_trusted_is_never_the_models(problem, said):
+    with pytest.raises(InputError, match=said):
+        tempter.check(problem, knapsack, max_cases=20)
+
+
+def test_variables_of_another_shape_are_an_error():
+    with pytest.raises(InputError, match="differ in shape: `variables` is a list of 3 in one"):
+        tempter.crosscheck([4], [lambda n: queens.clever(n - 1)], reference=queens.plain)
+
+
+def test_a_reference_that_runs_out_of_time_accuses_nobody():
+    report = tempter.crosscheck(
+        [4], [queens.clever], reference=lambda n: time.sleep(3600), time_limit=0.2
+    )
+    assert not report.ok and (report.unknown, report.disputed) == (1, 0)
+
+
+def test_a_generator_that_runs_out_ends_the_search():
+    class Parity(tempter.Problem):
+        def generate(self, rng, size):
+            return rng.randrange(6)
+
+        def reference(self, n):
+            return n % 2
+
+    report = tempter.crosscheck(Parity(), [lambda n: n & 1], jobs=1)
+    assert report.ok and report.cases == 6 and "The generator ran out of new cases." in report.notes
+
+
+@pytest.mark.slow
+def test_a_condition_of_three_comparisons_is_climbed_to():
+    class Sum(tempter.Problem):
+        def generate(self, rng, size):
+            return [rng.randint(0, 1000) for _ in range(3)]
+
+        def reference(self, numbers):
+            return sum(numbers)
+
+    def total(numbers):
+        a, b, c = numbers
+        if a == 617 and b == a + 90 and 2 * c == 618:
+            return 0
+        return a + b + c
+
+    (found,) = tempter.crosscheck(Sum(), [total], max_cases=50_000, jobs=1).disagreements
+    assert found.case == [617, 707, 309]
+
+
+@pytest.mark.slow
+def test_the_examples_of_right_models_pass():
+    tempter.check(job_shop.JobShop(), job_shop.clever, max_cases=25, max_side=3)
+    tempter.check(kings_maze.KingsMaze(), kings_maze.encode, max_cases=40, max_side=3)
+
+
+@pytest.mark.slow
+def test_a_finding_is_saved_and_its_command_repeats_it(cli):
+    solver = f"{SHOP}:clever:short_horizon=on"
+    done = cli("crosscheck", f"{SHOP}:JobShop", "--seed", 1, "--solver", solver, "--json")
+    (found,) = done.records[0]["disagreements"]
+    assert done.code == 1 and any("horizon = 2 *" in each["source"] for each in found["blame"][:3])
+    assert cli(*shlex.split(found["replay"])[1:]).code == 1
+    assert (
+        cli("crosscheck", f"{SHOP}:JobShop", found["file"], "--solver", f"{SHOP}:clever").code == 0
+    )
+
+
+@pytest.mark.slow
+def test_random_cases_take_jobs_and_a_journal_and_can_be_compared(cli):
+    given = f"{SHOP}:JobShop", "--solver", f"{SHOP}:clever", "--random", 20, "--max-side", 2
+    first, again = (cli("crosscheck", *given, "--jobs", n, "--journal", "run.db") for n in (2, 1))
+    assert (first.code, first.out) == (0, again.out) and "nothing was run anew" in again.err
+    rows = cli("compare", *given, "--json").records
+    assert sum(row["solver"].endswith("clever") for row in rows) == 20
