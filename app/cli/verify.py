@@ -88,6 +88,8 @@ def command(
     usage, counts = _FILES[protocol]
     if len(files) not in counts:
         raise InputError(f"give the files {usage}")
+    if (as_json and protocol) or (as_xml and protocol != "testlib"):
+        raise InputError("--json goes with no --protocol, and -appes only with testlib")
     if protocol == "testlib":
         return _as_testlib(source, files, as_xml)
     if protocol == "kattis":

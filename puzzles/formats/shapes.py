@@ -34,7 +34,7 @@ _COUNTED_LABELS = (
 
 
 @dataclass
-class _Entry:
+class _DrawnPiece:
     """A drawing, and the lines of text above it."""
 
     labels: list[Line] = field(default_factory=list)
@@ -60,14 +60,14 @@ def read_tiles(lines: Lines, **options: Unpack[TileOptions]) -> TileSet:
         return TileSet.of_pieces(pieces, lines.name, **options)
 
 
-def _entries(lines: Lines) -> Iterator[_Entry]:
+def _entries(lines: Lines) -> Iterator[_DrawnPiece]:
     """Yield each drawing with the labels above it, even across blank lines."""
-    every, entry = list(lines.raw()), _Entry()
+    every, entry = list(lines.raw()), _DrawnPiece()
     for line, below in zip_longest(every, every[1:]):
         if not line.text:
             if entry.rows:
                 yield entry
-                entry = _Entry()
+                entry = _DrawnPiece()
         elif _DRAWING.fullmatch(line.text) and (entry.rows or not _is_a_name(line, below)):
             entry.rows.append(line)
         elif entry.rows:
@@ -75,7 +75,7 @@ def _entries(lines: Lines) -> Iterator[_Entry]:
             raise lines.error(line.number, f"{excerpt(line.text)}: {advice}")
         else:
             entry.labels.append(line)
-    if entry != _Entry():
+    if entry != _DrawnPiece():
         yield entry
 
 
@@ -85,7 +85,7 @@ def _is_a_name(line: Line, below: Line | None) -> bool:
     return letter in _LETTERS_FOR_CELLS and bool(row) and letter not in row
 
 
-def _drop_titles(lines: Lines, entries: list[_Entry]) -> None:
+def _drop_titles(lines: Lines, entries: list[_DrawnPiece]) -> None:
     """Drop the words above the first drawing, but for a last line that is its label."""
     first, *others = entries
     others_have_labels = any(other.labels for other in others)
@@ -97,7 +97,7 @@ def _drop_titles(lines: Lines, entries: list[_Entry]) -> None:
         del first.labels[0]
 
 
-def _refuse_stray_letters(lines: Lines, entries: list[_Entry]) -> None:
+def _refuse_stray_letters(lines: Lines, entries: list[_DrawnPiece]) -> None:
     """Refuse an O or X between blank lines in a file drawn otherwise: it may be a name."""
     for entry, following in pairwise(entries):
         if len(entry.rows) == 1 and following.rows and not (entry.labels or following.labels):
@@ -111,7 +111,9 @@ def _is_caption(text: str) -> bool:
     return is_title(text) and bool(re.search(r"[^\W\d_]{2}", text))
 
 
-def _piece(lines: Lines, entry: _Entry, default_copies: int | None, options: TileOptions) -> Piece:
+def _piece(
+    lines: Lines, entry: _DrawnPiece, default_copies: int | None, options: TileOptions
+) -> Piece:
     name, copies = "", default_copies
     if entry.labels:
         number, text = entry.labels[0]

@@ -38,6 +38,12 @@ def test_a_checkers_own_trouble_is_never_a_verdict(cli, words):
     assert done.code == 3 and done.err.startswith("FAIL ")
 
 
+@pytest.mark.parametrize(("words", "code"), [("-appes", 2), ("--protocol testlib --json", 3)])
+def test_an_option_of_another_protocol_is_refused(cli, file, words, code):
+    done = cli("verify", "board", file("0 0 2"), file(RIGHT, "said"), *words.split())
+    assert done.code == code and "--json goes with no --protocol" in done.err
+
+
 @pytest.mark.parametrize(
     ("output", "code", "words", "outcome"),
     [
