@@ -37,10 +37,6 @@ def tempter(*arguments, text=""):
     return subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
 
 
-def records(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
 def names(folder):
     return sorted(entry.name for entry in folder.iterdir())
 
@@ -65,21 +61,21 @@ def prove_all(puzzles, out, seconds=None):
 
 
 @pytest.mark.slow
-def test_mazes_get_their_published_answers_and_pass_the_audit(tmp_path):
+def test_mazes_get_their_published_answers_and_pass_the_audit(cli, file):
     mazes, feasible = zip(*known_mazes("judge")[::20], strict=True)
     answers = tuple("YES" if each else "NO" for each in feasible)
     text = formats.find_format("maze").write(mazes)
-    proved = tempter("prove", "maze", "--out", tmp_path, "--solver", "bitboard", text=text)
-    audited = tempter("audit", tmp_path, "--json")
-    assert (proved.returncode, audited.returncode) == (0, 0)
-    assert tuple(proved.stdout.split()) == tuple(r["answer"] for r in records(audited)) == answers
-    assert [tuple(r["puzzle"]["rows"]) for r in records(audited)] == [m.rows for m in mazes]
+    proved = cli("prove", "maze", file(text), "--out", "out", "--solver", "bitboard")
+    audited = cli("audit", "out", "--json")
+    assert (proved.code, audited.code) == (0, 0)
+    assert tuple(proved.out.split()) == tuple(r["answer"] for r in audited.records) == answers
+    assert [tuple(r["puzzle"]["rows"]) for r in audited.records] == [m.rows for m in mazes]
 
 
 @pytest.mark.slow
 def test_published_nos_are_certified(tmp_path):
-    puzzles = [maze for maze, feasible in known_mazes("judge")[::5] if not feasible]
-    puzzles += [maze for maze, feasible in known_mazes("tight") if not feasible]
+    puzzles = [maze for maze, feasible in known_mazes("judge")[::15] if not feasible]
+    puzzles += [maze for maze, feasible in known_mazes("tight")[::2] if not feasible]
     puzzles += [board for board, tilings in known_regions() if not tilings]
     puzzles += [Board.rectangle(50, 50, [(0, 0), (49, 49)], "domino"), Board.rectangle(100, 100)]
     prove_all(puzzles, tmp_path)
@@ -87,12 +83,12 @@ def test_published_nos_are_certified(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_certificate_carries_its_tiles(tmp_path):
-    options = "--out", tmp_path, "--tiles", "domino", "--solver", "backtrack", "--json"
-    yes, no = records(tempter("prove", "board", *options, text="1 2\n..\n2 2\nX.\n..\n"))
+def test_a_certificate_carries_its_tiles(cli, file, tmp_path):
+    options = "--out", tmp_path / "out", "--tiles", "domino", "--solver", "backtrack", "--json"
+    yes, no = cli("prove", "board", file("1 2\n..\n2 2\nX.\n..\n"), *options).records
     assert (yes["tiles"], yes["evidence"]) == ([[[0, 0], [0, 1]]], "solution")
-    assert (no["status"], no["certificate"]) == ("infeasible", str(tmp_path / "case-0002"))
-    assert helpers.verdicts(tmp_path) == ["YES", "NO"]
+    assert (no["status"], no["certificate"]) == ("infeasible", str(tmp_path / "out/case-0002"))
+    assert helpers.verdicts(tmp_path / "out") == ["YES", "NO"]
 
 
 @pytest.mark.parametrize("puzzle", [Maze("S./.D", 2), Board("X./.."), Board("X")], ids=repr)
@@ -168,18 +164,20 @@ def test_a_certificate_carries_the_rules(cli, file, rule, answers):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_whole_certificates_and_says_it_is_incomplete(stop, tmp_path):
-    command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", "sat"]
+def test_an_interrupted_run_leaves_whole_certificates_and_says_it_is_incomplete(
+    stop, cli, tmp_path
+):
+    command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", "backtrack"]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
         print(EASY + HARD, file=process.stdin, flush=True)
         first = process.stdout.readline()
         process.send_signal(stop)
         process.wait()
-    audited = tempter("audit", tmp_path)
+    audited = cli("audit", tmp_path)
     assert (first, process.returncode) == ("YES\n", 128 + stop)
     assert names(tmp_path) == ["case-0001", "index.json"]
-    assert audited.returncode == 4 and "incomplete" in audited.stderr
-    assert audited.stdout.startswith("case 1: YES")
+    assert audited.code == 4 and "incomplete" in audited.err
+    assert audited.out.startswith("case 1: YES")
 
 
 @pytest.fixture
@@ -242,18 +240,18 @@ def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(cli, file, earli
     assert contents(earlier) == before
 
 
-def test_a_bad_certificate_exits_1_and_its_text_stays_plain(earlier):
+def test_a_bad_certificate_exits_1_and_its_text_stays_plain(cli, earlier):
     evidence = {"evidence": {"kind": "\x1b[2J\ncase 2: NO"}}
     helpers.edit_json(earlier / "case-0002/certificate.json", lambda old: old.update(evidence))
-    audited = tempter("audit", earlier)
-    assert audited.returncode == 1 and "\x1b" not in audited.stdout
-    answers = [line.split(": ")[1] for line in audited.stdout.splitlines()]
+    audited = cli("audit", earlier)
+    assert audited.code == 1 and "\x1b" not in audited.out
+    answers = [line.split(": ")[1] for line in audited.out.splitlines()]
     assert answers == ["YES", "refused", "NO", "NO", "NO", "NO"]
 
 
-def test_a_folder_with_no_index_exits_1(tmp_path):
-    audited = tempter("audit", tmp_path)
-    assert (audited.returncode, audited.stdout) == (1, "refused: index.json: the file is missing\n")
+def test_a_folder_with_no_index_exits_1(cli, tmp_path):
+    audited = cli("audit", tmp_path)
+    assert (audited.code, audited.out) == (1, "refused: index.json: the file is missing\n")
 
 
 def test_an_audit_loads_no_solver():

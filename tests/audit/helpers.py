@@ -1,13 +1,15 @@
 """Small puzzles to try, and shortcuts for making certificates."""
 
 import json
-from itertools import product
+from functools import cache
+from itertools import permutations, product
 
 from tempter.audit import Refused
 from tempter.audit.certificates import Accepted, audit, read_index
 from tempter.audit.format import PROOF, Certificate
 from tempter.proofs.storing import Folder, write_case
 from tempter.puzzles.board import Board
+from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.support import DATA, every_solution
@@ -31,10 +33,24 @@ def grids(height, width, symbols):
         yield ["".join(cells[row * width : (row + 1) * width]) for row in range(height)]
 
 
+def layouts(height, width):
+    """In the order of `grids`, on which a digest of the frozen formulas depends."""
+    found = []
+    for start, door in permutations(range(height * width), 2):
+        choices = ({start: "S", door: "D"}.get(at, "X.") for at in range(height * width))
+        found += map("".join, product(*choices))
+    for text in sorted(found, key=lambda text: list(map("SDX.".index, text))):
+        yield [text[row * width : (row + 1) * width] for row in range(height)]
+
+
+@cache
+def layouts_up_to_symmetry(height, width):
+    return sorted({min(symmetries(tuple(rows))) for rows in layouts(height, width)})
+
+
 def every_maze(height, width):
-    for rows in grids(height, width, "SDX."):
-        if "".join(rows).count("S") == "".join(rows).count("D") == 1:
-            yield from (Maze(rows, steps) for steps in range(height * width + 1))
+    for rows in layouts(height, width):
+        yield from (Maze(rows, steps) for steps in range(height * width + 1))
 
 
 def every_board(height, width, tiles):

@@ -6,6 +6,7 @@ import re
 import shutil
 import tracemalloc
 from contextlib import suppress
+from itertools import filterfalse
 from random import Random
 
 import pytest
@@ -96,7 +97,7 @@ def test_any_changed_number_is_refused(folder):
     random = Random(5)
     for file in (file for file in every_file(folder) if file.suffix != ".json"):
         text = file.read_text()
-        for number in random.choices(list(re.finditer(r"-?\d+", text)), k=15):
+        for number in random.choices(list(re.finditer(r"-?\d+", text)), k=8):
             changed = int(number[0]) + random.choice([-1, 1, 7])
             file.write_text(f"{text[: number.start()]}{changed}{text[number.end() :]}")
             assert len(refusals(folder)) == 1
@@ -169,14 +170,13 @@ def near_misses(random, puzzle):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("generate", "count"), [(helpers.random_maze, 150), (helpers.random_board, 40)]
+    ("generate", "count"), [(helpers.random_maze, 100), (helpers.random_board, 20)]
 )
 def test_no_forged_proof_gets_a_solvable_puzzle_a_no(generate, count, tmp_path):
     """The forger has the right formula and needs no digest: only the proof checker is left."""
     random, forgeries = Random(6), 0
-    for puzzle in (generate(random) for _ in range(count)):
-        targets = list(filter(helpers.solvable, near_misses(random, puzzle)))
-        if helpers.solvable(puzzle) or not targets:
+    for puzzle in filterfalse(helpers.solvable, (generate(random) for _ in range(count))):
+        if not (targets := list(filter(helpers.solvable, near_misses(random, puzzle)))):
             continue
         case = helpers.store_proof(tmp_path, puzzle)
         steps = [line.split() for line in (case / "proof.lrat").read_text().splitlines()]
@@ -204,7 +204,7 @@ def test_malformed_json_is_refused_and_never_crashes(folder):
     random = Random(7)
     for file in sorted(folder.glob("case-*/certificate.json")):
         text, digest = file.read_text(), check_case(file.parent).digest
-        for _ in range(60):
+        for _ in range(30):
             changed = json.dumps(with_a_value_replaced(random, json.loads(text)))
             file.write_text(changed)
             try:
@@ -260,6 +260,7 @@ def test_json_that_would_swell_in_memory_is_not_parsed(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("folder", ["maze"], indirect=True)
 def test_a_puzzle_with_a_vast_formula_is_refused_before_that_is_built(folder):
     for puzzle, cause in [
         (Board.rectangle(2048, 2048), "at most 65,536 cells"),

@@ -9,7 +9,6 @@ import pytest
 from tempter.audit import Refused, TooLarge, bound
 from tempter.audit.bound import LengthBound
 from tempter.proofs.finding import length_bound
-from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.solvers.direct import branch_and_cut
 from tempter.solvers.direct.branch_and_cut import BranchAndCut
@@ -102,8 +101,9 @@ def test_each_limit_is_enforced_before_the_work_is_done():
 
 @pytest.mark.slow
 def test_every_small_maze_gets_its_bound_and_no_lower_one():
-    layouts = (maze for size in [(1, 4), (2, 3), (3, 3)] for maze in helpers.every_maze(*size))
-    mazes = with_longest(m for m in layouts if not m.steps and m.rows == min(symmetries(m.rows)))
+    sizes = (1, 4), (2, 3), (3, 3)
+    layouts = (rows for size in sizes for rows in helpers.layouts_up_to_symmetry(*size))
+    mazes = with_longest(Maze(rows, 0) for rows in layouts)
     assert len(mazes) > 500
     for maze in mazes:
         assert refute(maze, maze.steps) is None

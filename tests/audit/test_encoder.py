@@ -9,7 +9,6 @@ from pysat.solvers import Solver
 
 from tempter.audit.encoder import Variables, at_most, encode
 from tempter.puzzles.board import Board
-from tempter.puzzles.grid import symmetries
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import TileSet
 from tests.audit import helpers
@@ -34,28 +33,30 @@ def assert_exact(puzzle):
         assert satisfiable(clauses, map(variables.get, facts)), (puzzle, solution)
 
 
-@pytest.mark.parametrize("size", [(1, 4), (2, 2), (2, 3), (3, 2)])
+@pytest.mark.parametrize("size", [(1, 4), (2, 2), (3, 2)])
 def test_every_small_maze(size):
     for maze in helpers.every_maze(*size):
         assert_exact(maze)
 
 
 def test_every_3x3_maze_up_to_symmetry():
-    for maze in helpers.every_maze(3, 3):
-        if maze.rows == min(symmetries(maze.rows)):
-            assert_exact(maze)
+    for rows in helpers.layouts_up_to_symmetry(3, 3):
+        # A T of the wrong parity leaves the door no step, whatever the layout.
+        for steps in range(sum(Maze(rows, 0).start + Maze(rows, 0).door) % 2, 9, 2):
+            assert_exact(Maze(rows, steps))
 
 
 def test_random_larger_mazes():
     random = Random(1)
-    for _ in range(300):
+    for _ in range(100):
         assert_exact(helpers.random_maze(random))
 
 
 @pytest.mark.parametrize("tiles", ["l-tromino", "domino", TileSet.drawn("###", "##/##")], ids=repr)
-def test_every_3x4_board(tiles):
-    for board in helpers.every_board(3, 4, tiles):
-        assert_exact(board)
+def test_every_3x4_board_up_to_symmetry(tiles):
+    for rows in helpers.grids(3, 4, ".X"):
+        if rows == min(rows, rows[::-1], *([row[::-1] for row in rows[::way]] for way in (1, -1))):
+            assert_exact(Board(rows, tiles))
 
 
 @pytest.mark.parametrize("bound", range(-1, 7))

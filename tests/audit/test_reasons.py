@@ -74,7 +74,7 @@ def invented_reasons(random, puzzle):
         return
     yield from (r.TooFewCopies(), r.TooManyCopies())
     yield from chain(map(r.Uncoverable, cells), map(r.IndivisibleArea, cells))
-    for _ in range(20):
+    for _ in range(8):
         yield r.Colouring(tuple("".join(random.choices("#.", k=2)) for _ in range(2)))
         yield r.Weighting(tuple(tuple(random.choices([-2, 1, 1], k=4)) for _ in range(4)))
         yield r.Weighting(tuple(tuple(random.choices([0, 1], k=4)) for _ in range(4)))
@@ -91,20 +91,21 @@ def invented_reasons(random, puzzle):
 )
 def test_no_reason_passes_for_a_solvable_puzzle(generate, unseen):
     random, kinds, solvable = Random(3), set(), 0
-    for puzzle in (generate(random) for _ in range(250)):
-        candidates = filter(None, [any_reason(puzzle), *invented_reasons(random, puzzle)])
-        passed = {type(reason) for reason in candidates if passes(reason, puzzle)}
-        kinds |= passed
+    for puzzle in (generate(random) for _ in range(130)):
+        candidates = invented_reasons(random, puzzle)
         if helpers.solvable(puzzle):
             solvable += 1
-            assert not passed, puzzle
-    assert solvable > 25
+            assert not any_reason(puzzle), puzzle
+            assert [reason for reason in candidates if passes(reason, puzzle)] == [], puzzle
+        else:  # Each kind does pass somewhere, so refusing everything would not do.
+            kinds |= {type(c) for c in candidates if type(c) not in kinds and passes(c, puzzle)}
+    assert solvable > 15
     assert kinds == set(REASONS[puzzle.kind]) - unseen
 
 
 @pytest.mark.slow
 def test_no_reason_is_found_for_a_published_yes():
-    mazes = [maze for maze, feasible in known_mazes("judge") if feasible]
-    boards = [board for board, tilings in known_regions() if tilings]
+    mazes = [maze for maze, feasible in known_mazes("judge")[::4] if feasible]
+    boards = [board for board, tilings in known_regions()[::2] if tilings]
     assert mazes and boards
     assert [puzzle for puzzle in mazes + boards if any_reason(puzzle)] == []

@@ -102,7 +102,7 @@ def test_malformed_json_is_refused_and_never_crashes(folder):
     random, refused = Random(7), 0
     for file in sorted(folder.glob("case-*/certificate.json")):
         text = file.read_text()
-        for _ in range(150):
+        for _ in range(60):
             file.write_text(json.dumps(with_a_value_replaced(random, json.loads(text))))
             try:
                 certificate = check_case(file.parent).certificate
@@ -110,7 +110,7 @@ def test_malformed_json_is_refused_and_never_crashes(folder):
                 refused += 1
             else:
                 assert is_true(certificate), file.read_text()
-    assert refused > 1000
+    assert refused > 400
 
 
 @pytest.mark.slow

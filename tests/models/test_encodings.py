@@ -38,8 +38,11 @@ def is_exact(spec):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["cpsat", "sat"])
-@pytest.mark.parametrize("states", list(product(["on", "off"], repeat=4)))
+@pytest.mark.parametrize(
+    "states", [s for s in product(["on", "off"], repeat=4) if s.count("on") in (0, 1, 4)]
+)
 def test_the_strengthenings_change_no_solution(name, states):
+    """Each only adds constraints, so what holds for none and for all holds for any of them."""
     assert is_exact(f"{name}:" + ",".join(map("=".join, zip(SWITCHES, states, strict=True))))
 
 
@@ -49,9 +52,12 @@ def test_the_strengthenings_change_no_solution(name, states):
         "cpsat-integer:windows=off",
         "cpsat-circuit:colours=off,presolve=off",
         "cpsat-order:colours=off",
+        "cpsat-circuit",
+        "cpsat-order",
+        "sat-lazy",
     ],
 )
-def test_the_other_models_switches_change_no_solution(spec):
+def test_the_other_models_are_exact_with_or_without_their_switches(spec):
     assert is_exact(spec)
 
 
@@ -70,7 +76,6 @@ NEEDED = {
 @pytest.mark.parametrize(("spec", "constraint"), [(s, c) for s in NEEDED for c in NEEDED[s]])
 def test_taking_a_constraint_out_is_noticed(monkeypatch, spec, constraint):
     module = import_module("tempter.models." + registry.built_in("maze")[spec.split(":")[0]].target)
-    assert is_exact(spec)
     monkeypatch.setattr(
         module if hasattr(module, constraint) else CpModel, constraint, lambda *_: []
     )

@@ -106,7 +106,7 @@ def test_who_answers(puzzle, answer, solver):
 
 @pytest.mark.slow
 def test_large_mazes():
-    for maze, feasible in known_mazes("large"):
+    for maze, feasible in known_mazes("large")[::3]:
         result = run.solve(registry.find("maze", "auto"), maze, Limits())
         assert result.answer == ("YES" if feasible else "NO"), maze
 

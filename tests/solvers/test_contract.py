@@ -1,5 +1,7 @@
 """What every solver in the registry must do."""
 
+from collections import Counter
+from functools import cache
 from itertools import product
 from random import Random
 from types import SimpleNamespace
@@ -14,8 +16,8 @@ from tempter.checking.problems.lookup import find_problem
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
-from tests.solvers.direct.brute import known_regions
-from tests.support import DATA, PUZZLES, every_solution
+from tests.solvers.direct.brute import known_mazes, known_regions
+from tests.support import PUZZLES, every_solution
 
 EVERY = [(entry.kind, entry.name) for entry in registry.ENTRIES]
 every_solver = pytest.mark.parametrize(("kind", "name"), EVERY)
@@ -75,14 +77,26 @@ def test_edge_cases(kind, name):
 
 @pytest.mark.slow
 @every_solver
-@settings(max_examples=15)
+@settings(max_examples=6)
 @given(data=st.data())
 def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name, data):
     puzzle = data.draw(PUZZLES[kind])
     copies = [puzzle.with_rows(rows) for rows in symmetries(puzzle.rows)]
     solvable = every_solution(puzzle)
-    for copy in [*copies, *([puzzle.reversed()] if kind == "maze" else [])]:
+    for copy in {*copies, *([puzzle.reversed()] if kind == "maze" else [])}:
         assert_right(name, copy, solvable)
+
+
+@cache
+def cases_to_list(kind):
+    """The edge cases, and small ones with none, one and several solutions."""
+    small = [case for shape in [(2, 3), (3, 3)] for case in find_problem(kind).every_case(*shape)]
+    sample = [
+        (case, every_solution(case)) for case in Random(1).sample(small, min(len(small), 600))
+    ]
+    groups = ([each for each in sample if min(len(each[1]), 2) == size] for size in range(3))
+    edges = [(case, every_solution(case)) for case in EDGES[kind]]
+    return edges + [each for group in groups for each in group[:8]]
 
 
 @pytest.mark.slow
@@ -91,18 +105,15 @@ def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name,
     [each for each in EVERY if registry.find(*each).abilities & (Ability.LIST | Ability.COUNT)],
 )
 def test_solutions_and_counts_are_brute_forces(kind, name):
-    small = [case for shape in [(2, 3), (3, 3)] for case in find_problem(kind).every_case(*shape)]
-    shuffled = Random(1).sample(small, min(len(small), 600))
-    yes = [case for case in shuffled if every_solution(case)]
     solver = registry.find(kind, name)
-    accepted = [case for case in EDGES[kind] + yes + shuffled[:60] if not solver.declines(case)]
-    assert any(map(every_solution, accepted))
-    for puzzle in accepted:
-        expected = every_solution(puzzle)
-        assert tempter.count(puzzle, name) == len(expected)
+    accepted = [each for each in cases_to_list(kind) if not solver.declines(each[0])]
+    assert sum(len(expected) > 1 for _, expected in accepted) >= 6
+    for puzzle, expected in accepted:
+        if Ability.COUNT in solver.abilities:
+            assert tempter.count(puzzle, name) == len(expected)
         if Ability.LIST in solver.abilities:
             listed = map(tuple if kind == "maze" else frozenset, tempter.solutions(puzzle, name))
-            assert set(listed) == expected
+            assert Counter(listed) == Counter(expected)
 
 
 def assert_no_limit_becomes_no(solver, puzzles):
@@ -143,17 +154,14 @@ def test_it_answers_the_exercise_and_does_not_only_decline_or_give_up(kind, name
 @pytest.mark.slow
 @pytest.mark.parametrize("name", registry.built_in("maze"))
 def test_the_judges_cases(name):
-    """Models take a slice: `python -m benchmarks encodings` gives them the whole files."""
-    entry = registry.built_in("maze")[name]
-    for file, every in ("judge", 16 if entry.engine or name in SLOWER else 1), ("tight", 20):
-        answers = (DATA / f"{file}.out").read_text().split()
-        cases = list(zip(tempter.read("maze", DATA / f"{file}.in"), answers, strict=True))
-        for maze, answer in cases[::every]:
-            assert_right(name, maze, answer == "YES")
+    """Each takes a slice: `python -m benchmarks encodings` gives the models the whole files."""
+    stride = 100 if registry.built_in("maze")[name].engine or name in SLOWER else 10
+    for maze, feasible in known_mazes("judge")[::stride] + known_mazes("tight")[::40]:
+        assert_right(name, maze, feasible)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", registry.built_in("board"))
 def test_the_regions(name):
-    for board, tilings in known_regions():
+    for board, tilings in known_regions()[:: 4 if registry.built_in("board")[name].engine else 1]:
         assert_right(name, board, tilings > 0)

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from tempter.puzzles.board import Board
@@ -41,6 +42,7 @@ def corner_to_corner(height, width, steps=0):
     return Maze([text[row * width : (row + 1) * width] for row in range(height)], steps)
 
 
+@cache
 def known_mazes(name):
     """Each maze of a file in tests/data, and whether it has a path."""
     words, cases = iter((DATA / f"{name}.in").read_text().split()), []
@@ -50,6 +52,7 @@ def known_mazes(name):
     return cases
 
 
+@cache
 def known_regions():
     """Each board of regions.jsonl, and its number of tilings."""
     records = map(json.loads, (DATA / "regions.jsonl").read_text().splitlines())

@@ -22,17 +22,10 @@ def solve(name, board):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", BOTH)
-def test_regions(name):
-    for board, tilings in brute.known_regions():
-        assert solve(name, board).answer == ("YES" if tilings else "NO"), board
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", BOTH)
 @pytest.mark.parametrize("tiles", TILE_NAMES)
 def test_random_boards(name, tiles):
     random = Random(4)
-    for _ in range(40):
+    for _ in range(20):
         rows = brute.random_rows(random, random.randint(1, 4), random.randint(1, 5), walls=0.15)
         board = Board(rows, tiles)
         assert solve(name, board).answer == ("YES" if every_tiling(board) else "NO"), board

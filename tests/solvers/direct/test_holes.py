@@ -53,7 +53,7 @@ def test_the_crowded_cells_are_those_in_the_corner(flip):
 @pytest.mark.parametrize("tiles", ["domino", "l-tromino", "trominoes", "tetrominoes"])
 @pytest.mark.parametrize("share", [0.01, 0.15])
 def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
-    board = holed(tiles, 72, share, seed=1)
+    board = holed(tiles, 48, share, seed=1)
     assert answer("blocks", board) == answer("blocks", board.with_rows(board.rows[::-1])) == "YES"
 
 

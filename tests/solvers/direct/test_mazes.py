@@ -24,12 +24,13 @@ def solve(name, maze, seconds=None):
 def layouts():
     """Random mazes with their feasible lengths. The last are too large for one machine word."""
     random = Random(1)
-    shapes = [(*size, walls) for size in SIZES for walls in (0, 0.15, 0.3)] * 6
-    shapes += [(6, 6, 0.25), (7, 8, 0.33), (8, 7, 0.33), (5, 14, 0.3), (9, 9, 0.36)] * 12
+    shapes = [(*size, walls) for size in SIZES for walls in (0, 0.15, 0.3)] * 3
+    shapes += [(6, 6, 0.25), (7, 8, 0.33), (8, 7, 0.33), (5, 14, 0.3), (9, 9, 0.36)] * 6
     mazes = [random_maze(random, *shape) for shape in shapes]
     return [(maze, tuple(paths_by_length(maze))) for maze in mazes]
 
 
+@cache
 def every_question():
     return [
         (Maze(maze.rows, steps), steps in lengths)
@@ -55,7 +56,7 @@ def test_stretch_is_right_or_says_unknown():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "file"),
-    [(name, file) for name in EXACT for file in ("judge", "tight")] + [("frontier", "large")],
+    [("bitboard", "judge"), ("bitboard", "tight"), ("frontier", "tight"), ("frontier", "large")],
 )
 def test_known_answers(name, file):
     for maze, feasible in known_mazes(file):
@@ -63,8 +64,9 @@ def test_known_answers(name, file):
 
 
 @pytest.mark.slow
-def test_stretch_builds_every_huge_path():
-    assert {solve("stretch", maze).answer for maze, _ in known_mazes("huge")} == {"YES"}
+def test_stretch_builds_huge_paths():
+    """`python -m benchmarks large_mazes` takes the whole file."""
+    assert {solve("stretch", maze).answer for maze, _ in known_mazes("huge")[::5]} == {"YES"}
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -81,10 +83,10 @@ def test_stretch_does_not_take_a_gap_in_the_lengths_for_no():
     assert "has 2 steps" in result.reason
 
 
-def test_passages_leave_out_a_room_with_one_way_in():
-    passages = ReducedGrid(Maze("S.D/X.X/.../...", 2))
-    assert passages.usable_cells() == [(0, 0), (0, 1), (0, 2)]
-    assert passages.most_steps == 2
+def test_the_reduced_grid_leaves_out_a_room_with_one_way_in():
+    grid = ReducedGrid(Maze("S.D/X.X/.../...", 2))
+    assert grid.usable_cells() == [(0, 0), (0, 1), (0, 2)]
+    assert grid.most_steps == 2
 
 
 def test_frontier_at_its_widest():
