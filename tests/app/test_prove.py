@@ -28,8 +28,9 @@ from tests.support import TEMPTER, start
 EASY = "1 3 2\nS.D\n"
 PAST_THE_LONGEST = "3 4 9\n.S..\n....\nD.XX\n"
 IN_A_GAP = "4 4 6\n..XD\n....\n..XS\n....\n"
-# No reason applies, and it takes a SAT solver far longer than these tests wait.
-HARD = "40 40 1498\nS" + "." * 39 + "\n" + ("." * 40 + "\n") * 38 + "." * 39 + "D\n"
+# No reason applies, and a SAT solver or a blind search takes far longer than these tests wait.
+HARD = "40 40 1598\nS" + "." * 39 + "\n" + ("." * 40 + "\n") * 38 + "." * 39 + "D\n"
+BLIND = "backtrack:reach=off"
 
 
 def tempter(*arguments, text=""):
@@ -167,7 +168,7 @@ def test_a_certificate_carries_the_rules(cli, file, rule, answers):
 def test_an_interrupted_run_leaves_whole_certificates_and_says_it_is_incomplete(
     stop, cli, tmp_path
 ):
-    command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", "backtrack"]
+    command = [*TEMPTER, "prove", "maze", "--out", tmp_path, "--solver", BLIND]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
         print(EASY + HARD, file=process.stdin, flush=True)
         first = process.stdout.readline()
@@ -270,7 +271,7 @@ def test_an_audit_loads_no_solver():
 )
 def test_long_work_shows_progress_on_a_terminal(words, shown, file, tmp_path):
     ours, theirs = os.openpty()
-    arguments = words[0], "maze", file(HARD), "--solver", "sat", *words[1:]
+    arguments = words[0], "maze", file(HARD), "--solver", BLIND, *words[1:]
     with start(*arguments, stderr=theirs, cwd=tmp_path, env=os.environ | {"TERM": "xterm"}) as run:
         os.close(theirs)
         seen = b""

@@ -136,6 +136,16 @@ def test_an_answer_must_be_the_one_that_its_evidence_gives(folder):
     assert "is for YES" in refusal_after(lambda record: record.update(answer="NO"), folder / YES)
 
 
+def test_a_wrong_header_no_tiles_and_a_bad_index_are_refused(folder):
+    formula = folder / PROOF / "formula.cnf"
+    formula.write_text(formula.read_text().replace("p cnf ", "p cnf 1"))
+    assert "does not begin with p cnf" in refusals(folder)[0]
+    bare = {"kind": "board", "rows": ["."], "tiles": []}
+    assert "no tiles" in refusal_after(lambda record: record.update(puzzle=bare), folder / YES)
+    edit_json(folder / "index.json", lambda index: index["cases"].append(7))
+    assert refusals(folder) == ["index.json: a case is not a digest or null"]
+
+
 def test_a_later_version_is_refused_by_name(folder):
     edit_json(folder / "index.json", lambda index: index.update(version=2))
     with pytest.raises(Refused, match="version 2"):
@@ -170,7 +180,7 @@ def near_misses(random, puzzle):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("generate", "count"), [(helpers.random_maze, 100), (helpers.random_board, 20)]
+    ("generate", "count"), [(helpers.random_maze, 200), (helpers.random_board, 20)]
 )
 def test_no_forged_proof_gets_a_solvable_puzzle_a_no(generate, count, tmp_path):
     """The forger has the right formula and needs no digest: only the proof checker is left."""

@@ -18,6 +18,7 @@ from tests.audit.helpers import passes
 from tests.solvers.direct.brute import known_mazes, known_regions
 
 SQUARE = Board(".../.../...")
+PACKING = Board("..X.", TileSet.named("domino", copies=1, gaps=True))
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,14 @@ def test_a_weighting_is_found_where_no_colouring_is():
         (SQUARE, r.Weighting(((-1,),)), "do not fit"),
         (Board("X./.."), r.Weighting(((-9, 0), (0, 0))), "and the board 0"),
         (Board("X./.."), r.Weighting(((0, -1), (0, 0))), "under a tile"),
+        (Board("X./.."), r.Uncoverable((1, 1)), "a tile can cover"),
+        (Board("X./.."), r.Colouring(("#",)), "may be enough tiles"),
+        # Each of these would rule out a tiling, but the one domino does fit.
+        (PACKING, r.TooFewCopies(), "may stay bare"),
+        (PACKING, r.Uncoverable((0, 3)), "may stay bare"),
+        (PACKING, r.IndivisibleArea((0, 3)), "may stay bare"),
+        (PACKING, r.Colouring((".#",)), "may stay bare"),
+        (PACKING, r.Weighting(((0, 0, 0, -1),)), "may stay bare"),
     ],
 )
 def test_a_false_reason_is_refused_with_its_cause(puzzle, reason, cause):

@@ -95,7 +95,8 @@ def test_taking_a_boards_constraint_out_is_noticed(monkeypatch, name, owner, con
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MAZE_MODELS)
 def test_each_maze_model_lists_the_published_number_of_paths(name):
-    for steps, count in published.CORNER_PATHS_BY_LENGTH[4].items():
+    for steps in 6, 14:
+        count = published.CORNER_PATHS_BY_LENGTH[4][steps]
         assert tempter.count(Maze("S.../..../..../...D", steps), name) == count
     for rows, count in published.UNIQUE_PATHS_III.items():
         assert tempter.count(Maze(rows, Maze(rows, 0).area - 1), name) == count

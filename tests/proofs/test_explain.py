@@ -89,9 +89,9 @@ def test_a_slow_oracle_costs_only_the_lengths(monkeypatch):
 
 @pytest.mark.slow
 def test_a_time_out_claims_nothing():
-    why = explained(Board.rectangle(2000, 2000), seconds=0.01)
+    why = explained(Board.rectangle(200, 200), seconds=1e-6)
     assert (
-        why.text == "The search for a reason was cut short: the time limit of 0.01 s was reached."
+        why.text == "The search for a reason was cut short: the time limit of 1e-06 s was reached."
     )
     assert why.picture is None
 

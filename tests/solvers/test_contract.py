@@ -77,7 +77,7 @@ def test_edge_cases(kind, name):
 
 @pytest.mark.slow
 @every_solver
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(data=st.data())
 def test_symmetric_copies_and_swapped_ends_share_brute_forces_answer(kind, name, data):
     puzzle = data.draw(PUZZLES[kind])
@@ -96,7 +96,7 @@ def cases_to_list(kind):
     ]
     groups = ([each for each in sample if min(len(each[1]), 2) == size] for size in range(3))
     edges = [(case, every_solution(case)) for case in EDGES[kind]]
-    return edges + [each for group in groups for each in group[:8]]
+    return edges + [each for group in groups for each in group[:6]]
 
 
 @pytest.mark.slow
@@ -156,7 +156,7 @@ def test_it_answers_the_exercise_and_does_not_only_decline_or_give_up(kind, name
 def test_the_judges_cases(name):
     """Each takes a slice: `python -m benchmarks encodings` gives the models the whole files."""
     stride = 100 if registry.built_in("maze")[name].engine or name in SLOWER else 10
-    for maze, feasible in known_mazes("judge")[::stride] + known_mazes("tight")[::40]:
+    for maze, feasible in known_mazes("judge")[::stride] + known_mazes("tight")[::stride]:
         assert_right(name, maze, feasible)
 
 

@@ -93,7 +93,7 @@ def test_mip_agrees_with_the_sweep_from_below_and_from_above(name):
 
 @pytest.mark.slow
 def test_a_bound_from_mip_is_certified_and_one_from_tables_is_not():
-    maze, most = Maze(RECORDS[4]["rows"], 0), RECORDS[4]["longest"]
+    maze, most = Maze(".S../..../D.XX", 0), 7
     by_mip, by_tables = tempter.longest(maze, "mip"), tempter.longest(maze, "separator")
     assert (by_mip.bound, by_mip.certified) == (most, True)
     assert by_mip.proof.check(Maze(maze.rows, most + 2))
@@ -127,7 +127,7 @@ def test_polish_reaches_a_length_that_stretch_cannot():
 def test_side_by_side_one_finds_the_path_and_the_other_the_bound():
     class Racing(AutoMaze):
         def plan(self, maze):
-            yield ("backtrack", "separator"), 1000
+            yield ("backtrack:reach=off", "bitboard"), 1000
 
         def plan_for_longest(self, maze):
             yield ("polish", "mip"), 1000
@@ -136,7 +136,7 @@ def test_side_by_side_one_finds_the_path_and_the_other_the_bound():
     result = find_longest(Racing(), Maze(rows, 0), Limits())
     assert (result.status, result.steps, result.bound) == (Status.FEASIBLE, most, most)
     # Backtracking would never end, so it has to be stopped.
-    assert Racing().solve(Maze(rows, most + 2), Limits()).answer == "NO"
+    assert Racing().solve(corner_to_corner(20, 20, 400), Limits()).solver == "bitboard"
 
 
 def test_wide_mazes_in_the_batch():

@@ -49,7 +49,7 @@ def test_a_solver_that_misbehaves_costs_one_case(action, status, reason):
     result = tempter.solve(MAZE, Scripted(action), time_limit=limit)
     assert (result.status, result.solution, result.answer) == (status, None, "UNKNOWN")
     assert reason in result.reason
-    assert tempter.solve(MAZE, "sat").answer == "YES"
+    assert tempter.solve(MAZE, Scripted(lambda maze: Result.of(maze, None))).answer == "NO"
 
 
 def test_a_solution_has_one_type_whatever_the_solver_gave():
@@ -79,7 +79,7 @@ def test_a_time_limit_is_above_zero(seconds):
 @pytest.mark.parametrize("solver", ["cpsat", "sat", "dlx", "backtrack"])
 def test_a_list_that_is_cut_short_raises(solver):
     with pytest.raises(Undecided):
-        list(tempter.solutions(Board.rectangle(12, 12), solver, time_limit=0.2))
+        list(tempter.solutions(Board.rectangle(12, 12), solver, time_limit=0.05))
 
 
 def test_a_list_that_ends_at_its_deadline_is_not_taken_for_whole():

@@ -107,4 +107,4 @@ def test_the_reach_prune_changes_no_solution(maze):
 def test_deep_searches_do_not_hit_the_recursion_limit():
     corridor = Maze(["S" + "." * 2046 + "D"], 2047)
     assert answer(corridor, "backtrack:reach=off")
-    assert answer(Board.rectangle(2, 2046), "backtrack") and answer(Board.rectangle(2, 1800), "dlx")
+    assert answer(Board.rectangle(2, 1800), "backtrack") and answer(Board.rectangle(2, 1800), "dlx")

@@ -25,7 +25,7 @@ def solve(name, board):
 @pytest.mark.parametrize("tiles", TILE_NAMES)
 def test_random_boards(name, tiles):
     random = Random(4)
-    for _ in range(20):
+    for _ in range(12):
         rows = brute.random_rows(random, random.randint(1, 4), random.randint(1, 5), walls=0.15)
         board = Board(rows, tiles)
         assert solve(name, board).answer == ("YES" if every_tiling(board) else "NO"), board

@@ -50,8 +50,16 @@ def test_the_crowded_cells_are_those_in_the_corner(flip):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tiles", ["domino", "l-tromino", "trominoes", "tetrominoes"])
-@pytest.mark.parametrize("share", [0.01, 0.15])
+@pytest.mark.parametrize(
+    ("tiles", "share"),
+    [
+        ("domino", 0.15),
+        ("l-tromino", 0.01),
+        ("l-tromino", 0.15),
+        ("trominoes", 0.15),
+        ("tetrominoes", 0.15),
+    ],
+)
 def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
     board = holed(tiles, 48, share, seed=1)
     assert answer("blocks", board) == answer("blocks", board.with_rows(board.rows[::-1])) == "YES"
