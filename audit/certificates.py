@@ -10,7 +10,7 @@ from pathlib import Path
 from tempter.audit import Refused, require
 from tempter.audit import format as layout
 from tempter.audit.encoder import Clauses, Variables, encode
-from tempter.audit.files import Words, blaming, integers, read_json, read_words
+from tempter.audit.files import Words, integers, read_json, read_words, refusals_in
 from tempter.audit.format import Certificate, Index
 from tempter.audit.lrat import ProofChecker
 from tempter.puzzles.board import Tiling
@@ -36,7 +36,7 @@ Audited = Accepted | Refused | None
 def read_index(folder: Path) -> Index:
     """The folder's index. Raises Refused if it is bad, or leaves out a case that is there."""
     data = read_json(folder.resolve() / layout.INDEX_FILE)
-    with blaming(layout.INDEX_FILE):
+    with refusals_in(layout.INDEX_FILE):
         index = layout.parse_index(data)
         # A run that was killed outright had no chance to list its cases.
         if index.complete:
@@ -65,7 +65,7 @@ def _verdict(case: Path, digest: str) -> Audited:
 def check_case(case: Path) -> Accepted:
     """Check one certificate. Raises Refused unless it proves its answer for its puzzle."""
     data = read_json(case / layout.CERTIFICATE_FILE)
-    with blaming(layout.CERTIFICATE_FILE):
+    with refusals_in(layout.CERTIFICATE_FILE):
         certificate = layout.parse_certificate(data)
     sentence = _check_evidence(certificate, case)
     attachments = [case / name for name in layout.ATTACHMENTS.get(certificate.evidence, ())]
@@ -82,7 +82,7 @@ def _check_evidence(certificate: Certificate, case: Path) -> str:
         _check_solution(puzzle, case)
         found = f"The path of {puzzle.steps} steps obeys every rule, and it is the longest. "
         puzzle = Maze(puzzle.rows, puzzle.steps + 2)  # All of a maze's lengths have one parity.
-    with blaming(f"the reason {reason.kind} is false"):
+    with refusals_in(f"the reason {reason.kind} is false"):
         return found + reason.check(puzzle)
 
 

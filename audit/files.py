@@ -71,7 +71,7 @@ def integers(words: Words) -> list[int]:
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def refusals_in(name: str) -> Iterator[None]:
     """Say where a refusal arose."""
     try:
         yield
@@ -81,7 +81,7 @@ def blaming(name: str) -> Iterator[None]:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[TextIO]:
-    with blaming(file.name):
+    with refusals_in(file.name):
         try:
             # A link could lead out of the folder, and a pipe or a device may never end.
             require(not (file.is_symlink() or file.parent.is_symlink()), "it is behind a link")

@@ -20,7 +20,7 @@ from tempter.solvers.run import SharedLimit
 # Past these sizes a search would cost more time or memory than it is worth.
 _MOST_CELLS_FOR_LENGTHS = 49
 _MOST_CELLS_FOR_CORES = 128 * 128
-PATIENCE_SECONDS = 10.0
+_TIMEOUT_SECONDS = 10.0
 """For each part that an explanation can do without."""
 
 
@@ -75,7 +75,7 @@ def _refute(puzzle: AnyPuzzle, limit: SharedLimit) -> Explanation | None:
     """Look for a solution, since a verified one outweighs the NO."""
     with suppress(Undecided):
         auto = registry.find(puzzle.kind, registry.AUTO)
-        result = limit.solve(partial(run.solve, auto, puzzle), PATIENCE_SECONDS)
+        result = limit.solve(partial(run.solve, auto, puzzle), _TIMEOUT_SECONDS)
         if result.solution is not None:
             text = f"The NO is wrong: {result.solver} found a solution, and it is verified."
             drawing = picture(puzzle, result.solution) if drawable(puzzle) else None
@@ -91,7 +91,7 @@ def _with_lengths(maze: Maze, told: Explanation, limit: SharedLimit) -> Explanat
     from tempter.solvers.direct.batch import feasible_lengths
 
     try:
-        [lengths] = limit.call(partial(feasible_lengths, [maze]), PATIENCE_SECONDS)
+        [lengths] = limit.call(partial(feasible_lengths, [maze]), _TIMEOUT_SECONDS)
     except Undecided as failure:
         return told.followed_by(f"Other lengths were not tried to the end: {failure}.")
     if maze.steps in lengths:
@@ -107,13 +107,13 @@ def _with_core(board: Board, told: Explanation, limit: SharedLimit) -> Explanati
     if told.confirmed or board.area > _MOST_CELLS_FOR_CORES or not drawable(board):
         return told
     try:
-        cells = limit.call(partial(core, board), PATIENCE_SECONDS)
+        cells = limit.call(partial(core, board), _TIMEOUT_SECONDS)
     except Undecided as failure:
         return told.followed_by(f"The search for cells at fault was cut short: {failure}.")
     if cells is None:
         return told.followed_by("A SAT solver finds a tiling, so the NO is in doubt.")
     try:
-        cells = limit.call(partial(minimal_core, board, cells), PATIENCE_SECONDS)
+        cells = limit.call(partial(minimal_core, board, cells), _TIMEOUT_SECONDS)
         size = "though with any one left out the rest can"
     except Undecided:
         size = "though fewer may be at fault"

@@ -28,7 +28,7 @@ from tempter.solvers.interface import Limits
 
 _MOST_CELLS_FOR_ROOMS = 512 * 512
 _MOST_PLACEMENTS = 100_000
-_PATIENCE_MILLISECONDS = 5_000
+_TIMEOUT_MILLISECONDS = 5_000
 _ROUNDING_ERROR = 1e-6
 _SCALES = (*range(1, 25), *(2**power for power in range(5, 21)))
 
@@ -101,7 +101,7 @@ def weightings(board: Board) -> Iterator[Weighting]:
 def _lightest_weights(board: Board) -> dict[Cell, float] | None:
     """The smallest weights that will do. Most are 0, which shows where the trouble is."""
     program = pywraplp.Solver.CreateSolver("GLOP")
-    program.SetTimeLimit(_PATIENCE_MILLISECONDS)
+    program.SetTimeLimit(_TIMEOUT_MILLISECONDS)
     gain = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
     loss = {
         cell: program.NumVar(0, 0 if board.tiles.gaps else math.inf, "") for cell in board.cells()

@@ -60,11 +60,11 @@ class Auto(BaseSolver[P, S]):
         """Make the attempts under one time limit. A heuristic that gave up is not asked again."""
         allowed = limits.seconds or math.inf
         spent, reasons, gave_up = 0.0, {}, set[str]()
-        for named, patience in plan:
+        for named, timeout in plan:
             names = [named] if isinstance(named, str) else named
             solvers = {n: registry.find(puzzle.kind, n) for n in names if n not in gave_up}
             left, taken = allowed - spent, 0.0
-            seconds = min(left, patience)
+            seconds = min(left, timeout)
             share = Limits(None if seconds == math.inf else seconds)
             with closing(_side_by_side(runner, solvers, puzzle, share)) as endings:
                 for name, result in endings:
@@ -117,9 +117,9 @@ def _is_small(puzzle: AnyPuzzle) -> bool:
 def _exact(puzzle: AnyPuzzle, model: str) -> Iterator[Attempt]:
     """Yield the sweep and a model in turns on a narrow grid, where either may be far faster."""
     if min(puzzle.height, puzzle.width) <= _WIDEST_FOR_SWEEP:
-        for patience in _TURNS:
-            yield "frontier", patience
-            yield model, patience
+        for timeout in _TURNS:
+            yield "frontier", timeout
+            yield model, timeout
     else:
         yield model, _TO_THE_END
 
@@ -147,10 +147,10 @@ class AutoMaze(Auto[Maze, Path]):
         """Yield attempts that each start from the best path and the best bound so far."""
         if maze.area > min(_OPEN_SHARE * maze.height * maze.width, _MANY_CELLS):
             yield "stretch", _TO_THE_END  # It may well meet the bound, with no search.
-        for patience in _TURNS:
-            yield "separator", patience
+        for timeout in _TURNS:
+            yield "separator", timeout
             yield "stretch", _TO_THE_END  # A long path in hand spares `mip` the shorter ones.
-            yield ("polish", "mip"), 3 * patience
+            yield ("polish", "mip"), 3 * timeout
 
 
 class AutoBoard(Auto[Board, Tiling]):

@@ -31,7 +31,7 @@ class Lineage(Enum):
         "direct.pairings",
         "direct.polish",
     )
-    SWEEP = ("direct.frontier_maze", "direct.frontier_board", "direct.plugs", "direct.sweep")
+    SWEEP = ("direct.frontier_maze", "direct.frontier_board", "direct.sweep")
     BLOCKS = ("direct.blocks", "direct.layout", "direct.obstacles", "direct.breakout")
     MATCHING = ("direct.matching",)
 

@@ -86,7 +86,7 @@ class LongestSearch:
             if stop and self._known.is_closed:
                 stop.set()
 
-        ending = run.narrow(solver, maze, limits, self._known, listen, stop)
+        ending = run.search_longest(solver, maze, limits, self._known, listen, stop)
         with self._lock:
             if not self._known.is_closed:
                 return ending

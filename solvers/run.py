@@ -58,7 +58,7 @@ def unverified(
     return _attempt(partial(_timed, solver, puzzle, limits), solver, puzzle, limits, stop)
 
 
-def narrow(
+def search_longest(
     solver: AnySolver,
     maze: Puzzle[S],
     limits: Limits,
@@ -267,9 +267,9 @@ class SharedLimit:
         self._seconds = limits.seconds or math.inf
         self.spent = 0.0
 
-    def call(self, task: Callable[[], T], patience: float = math.inf) -> T:
-        """Run the task in a worker, for at most `patience`. Raises Undecided if it cannot end."""
-        seconds, began = min(self._left(), patience), time.perf_counter()
+    def call(self, task: Callable[[], T], timeout: float = math.inf) -> T:
+        """Run the task in a worker, for at most `timeout`. Raises Undecided if it cannot end."""
+        seconds, began = min(self._left(), timeout), time.perf_counter()
         try:
             value, took = _in_worker(partial(_with_seconds, task), seconds)
         except Undecided:
@@ -279,9 +279,9 @@ class SharedLimit:
         self.spent += took
         return value
 
-    def solve(self, runner: Callable[[Limits], R], patience: float = math.inf) -> R:
-        """Run a solver for what is left of the limit, or for at most `patience`."""
-        left = min(self._left(), patience)
+    def solve(self, runner: Callable[[Limits], R], timeout: float = math.inf) -> R:
+        """Run a solver for what is left of the limit, or for at most `timeout`."""
+        left = min(self._left(), timeout)
         result = runner(Limits(None if math.isinf(left) else left))
         self.spent += result.seconds
         if result.status is Status.UNKNOWN:

@@ -193,7 +193,7 @@ def _beside(cell: int, stride: int) -> int:
 
 
 @helper
-def _hemmed_in(cells: int, free: int, stride: int) -> int:
+def _with_one_exit(cells: int, free: int, stride: int) -> int:
     """Return those with one way on at most. A path that takes them first wastes fewest cells."""
     left, right, up, down = free << 1, free >> 1, free << stride, free >> stride
     return cells & ~(left & right | up & down | (left | right) & (up | down))
@@ -248,7 +248,7 @@ def _search(
             if depth < 0:
                 return found & wanted, nodes
         free, moves, steps = trail[depth, 0], trail[depth, 1], trail[depth, 3] + 1
-        moves = _hemmed_in(moves, free, stride) or moves
+        moves = _with_one_exit(moves, free, stride) or moves
         head = moves & -moves
         trail[depth, 1] ^= head
         depth += 1

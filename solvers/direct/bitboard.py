@@ -58,7 +58,7 @@ def flood(free: Cells, door: Cells, head: Cells, stride: int) -> tuple[Cells, in
 
 
 @dataclass(slots=True)
-class _Fork:
+class _Branch:
     """A cell on the path so far, and the ways on from it that are still to be tried."""
 
     head: int
@@ -84,19 +84,19 @@ class _BitSearch:
     def path(self) -> Path | None:
         if self._steps % 2 == self._door_colour >> self._start & 1:
             return None  # Every step changes colour.
-        trail: list[_Fork] = []
+        trail: list[_Branch] = []
         self._enter(self._start, self._open, trail)
         while trail:
-            fork = trail[-1]
-            if (cell := next(fork.moves, None)) is None:
+            branch = trail[-1]
+            if (cell := next(branch.moves, None)) is None:
                 trail.pop()
             elif 1 << cell != self._door:
-                self._enter(cell, fork.free, trail)
+                self._enter(cell, branch.free, trail)
             elif len(trail) == self._steps:
                 return [divmod(each, self._stride) for each in (*(f.head for f in trail), cell)]
         return None
 
-    def _enter(self, cell: int, free: Cells, trail: list[_Fork]) -> None:
+    def _enter(self, cell: int, free: Cells, trail: list[_Branch]) -> None:
         """Add the cell to the trail, unless the door is then out of reach in the steps left."""
         self.nodes += 1
         self._deadline.check()
@@ -110,7 +110,7 @@ class _BitSearch:
             and self._has_room(free, steps)
             and self._is_new(cell, free, steps)
         ):
-            trail.append(_Fork(cell, free, self._moves(cell, free)))
+            trail.append(_Branch(cell, free, self._moves(cell, free)))
 
     def _has_room(self, free: Cells, steps: int) -> bool:
         """The steps left alternate in colour, and the last one is onto the door's."""

@@ -75,7 +75,7 @@ class BranchAndCut:
 
     def _cut_down(self, steps: int, fixed: Fixed) -> Iterator[Usage]:
         """Solve and cut in turn, until the optimum is below `steps` or has stopped falling."""
-        patience, optima = _IDLE_ROUNDS if fixed else _IDLE_ROUNDS_AT_THE_ROOT, list[float]()
+        most_idle, optima = _IDLE_ROUNDS if fixed else _IDLE_ROUNDS_AT_THE_ROOT, list[float]()
         while (optimum := self._lp.solve(fixed)) + _MARGIN >= steps:
             z = self._lp.values
             shares = zip(self._finder.corridors, z, strict=False)
@@ -83,7 +83,7 @@ class BranchAndCut:
             fractions = 0.5 - abs(np.array(z) - 0.5)
             self._fractions += (fractions - self._fractions) / 5
             optima.append(optimum)
-            is_idle = len(optima) > patience and optima[-1 - patience] - optimum < _LEAST_GAIN
+            is_idle = len(optima) > most_idle and optima[-1 - most_idle] - optimum < _LEAST_GAIN
             if is_idle and fractions.max() > TOLERANCE:
                 return
             if not (cuts := self._finder.find(z)):

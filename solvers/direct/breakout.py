@@ -36,7 +36,7 @@ _NOISE_BY_GAIN = 0.5
 """The noise grows with the weights, or a small board could repeat the same few moves for ever."""
 _MEMORY = 3000
 """After so many moves with no progress, the weights that cells have gained are forgotten."""
-_PATIENCE = 200_000
+_MOST_MOVES = 200_000
 """The most moves for one cell that falls due. A few are usual."""
 
 
@@ -71,7 +71,7 @@ class BreakoutSearch:
     def run(self) -> int | None:
         """Cover every cell. If that makes no progress, return the cell most often bare of late."""
         state = self._state
-        if _cover_all(state, _PATIENCE, np.random.default_rng(0)):
+        if _cover_all(state, _MOST_MOVES, np.random.default_rng(0)):
             return None
         return int(state.gained.argmax())
 
@@ -162,7 +162,7 @@ def _lay_by_force(state: _BreakoutState, cell: int, pose: int, now: int, gaps: i
 
 
 @compiled_for(_initial_state(FlatBoard(Board("X"))), 0, np.random.default_rng(0))
-def _cover_all(state: _BreakoutState, patience: int, random: np.random.Generator) -> bool:
+def _cover_all(state: _BreakoutState, most_moves: int, random: np.random.Generator) -> bool:
     """Search until every cell is covered, and say whether that happened."""
     for now in range(len(state.order)):
         state.gaps[0], gaps, moves = state.order[now], 1, 0
@@ -179,7 +179,7 @@ def _cover_all(state: _BreakoutState, patience: int, random: np.random.Generator
                 cost = _cost(state, cell, pose, now) + noise * random.random()
                 if cost < least:
                     best, least = pose, cost
-            if best == _BARE or moves == patience:
+            if best == _BARE or moves == most_moves:
                 return False
             gaps = _lay_by_force(state, cell, best, now, gaps)
             moves += 1

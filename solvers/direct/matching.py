@@ -40,10 +40,10 @@ class Matching(BaseSolver[Board, Tiling]):
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         graph = _DominoGraph(puzzle)
-        if len(graph.seekers) != len(graph.sought):
+        if len(graph.majority) != len(graph.minority):
             return Result.of(puzzle, None)
         tails, heads = graph.largest_matching()
-        if len(tails) < len(graph.seekers):
+        if len(tails) < len(graph.majority):
             return Result.of(puzzle, None)
         order = np.minimum(tails, heads).argsort()
         pairs = zip(graph.cells(tails[order]), graph.cells(heads[order]), strict=True)
@@ -56,7 +56,7 @@ def crowded_cells(board: Board) -> list[Cell]:
     tails, heads = graph.largest_matching()
     found = []
     # Where one colour is crowded in a corner, the other is crowded over all the rest of the board.
-    for colour, matched, others in (graph.seekers, tails, heads), (graph.sought, heads, tails):
+    for colour, matched, others in (graph.majority, tails, heads), (graph.minority, heads, tails):
         partner = dict(zip(graph.cells(others), graph.cells(matched), strict=True))
         crowded = list(graph.cells(np.setdiff1d(colour, matched)[:1]))
         for cell in crowded:
@@ -66,7 +66,7 @@ def crowded_cells(board: Board) -> list[Cell]:
 
 
 class _DominoGraph:
-    """The cells, numbered in reading order inside a border. Those of the commoner colour seek."""
+    """The cells, numbered in reading order inside a border. Their colour parts them in two."""
 
     def __init__(self, board: Board) -> None:
         symbols = np.frombuffer("".join(board.rows).encode(), np.uint8)
@@ -74,7 +74,7 @@ class _DominoGraph:
         self._is_open, self._stride = grid.ravel(), board.width + 2
         cells = np.flatnonzero(grid)
         is_dark = (cells // self._stride + cells % self._stride) % 2 == 0
-        self.sought, self.seekers = sorted([cells[is_dark], cells[~is_dark]], key=len)
+        self.minority, self.majority = sorted([cells[is_dark], cells[~is_dark]], key=len)
 
     def cells(self, numbers: Numbers) -> Iterator[Cell]:
         """Return their rows and columns on the board."""
@@ -82,17 +82,19 @@ class _DominoGraph:
         return zip((rows - 1).tolist(), (cols - 1).tolist(), strict=True)
 
     def largest_matching(self) -> tuple[Numbers, Numbers]:
-        """Return the seekers that find a partner, and the partner of each.
+        """Return the cells of the commoner colour that find a partner, and the partner of each.
 
         The flow only improves on a guess, which is three times as fast as starting from nothing.
         The arc of a guessed domino points backwards, so a flow along it takes the domino away.
         """
-        tails = np.repeat(self.seekers, 4)
-        heads = tails + np.tile([-self._stride, -1, 1, self._stride], len(self.seekers))
+        tails = np.repeat(self.majority, 4)
+        heads = tails + np.tile([-self._stride, -1, 1, self._stride], len(self.majority))
         tails, heads = tails[self._is_open[heads]], heads[self._is_open[heads]]
         partner = self._paired_along_rows()
         guessed = partner[tails] == heads
-        starts, ends = (cells[partner[cells] == _NOBODY] for cells in (self.seekers, self.sought))
+        starts, ends = (
+            cells[partner[cells] == _NOBODY] for cells in (self.majority, self.minority)
+        )
 
         network, source, sink = SimpleMaxFlow(), len(partner), len(partner) + 1
         dominoes = _add_arcs(network, *np.where(guessed, (heads, tails), (tails, heads)))

@@ -64,8 +64,8 @@ class Polisher:
     def paths(self, path: list[int], idle_rounds: int | None = None) -> Iterator[list[int]]:
         """Yield this path and each better one, until so many rounds in a row gain nothing."""
         yield path
-        idle, patience = 0, idle_rounds or self._cells // _CELLS_PER_IDLE_ROUND
-        while idle <= patience and self._miss(path):
+        idle, most_idle = 0, idle_rounds or self._cells // _CELLS_PER_IDLE_ROUND
+        while idle <= most_idle and self._miss(path):
             before = self._miss(path)
             for step in self._near, self._far:
                 self._deadline.check()

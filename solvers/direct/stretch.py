@@ -56,7 +56,7 @@ def stretch(
 ) -> Iterator[list[int]]:
     """Yield longer and longer paths of at most `steps` steps, while they are easy to find."""
     stretcher = _Stretcher(grid, steps + 1, deadline)
-    path = stretcher.pushed(grid.shortest)
+    path = stretcher.push(grid.shortest)
     longest = idle = 0
     while idle < idle_rounds and longest <= steps:
         if len(path) > longest:
@@ -64,7 +64,7 @@ def stretch(
             yield path if path[0] == grid.shortest[0] else path[::-1]
         else:
             idle += 1
-        path = stretcher.improved(path)
+        path = stretcher.improve(path)
 
 
 def _stuck_at(path: list[int]) -> Undecided:
@@ -80,11 +80,11 @@ class _Stretcher:
         self._deadline = deadline
         self._random = Random(0)
 
-    def improved(self, path: list[int]) -> list[int]:
+    def improve(self, path: list[int]) -> list[int]:
         # Turning the path round each time lets detours set out from either end.
-        path = self.pushed(self._detoured(path[::-1]))
+        path = self.push(self._take_detours(path[::-1]))
         other = rewire(self._grid, path, self._size, self._random, self._deadline)
-        return max(self.pushed(other), path, key=len)
+        return max(self.push(other), path, key=len)
 
     def _free_of(self, path: list[int]) -> bytearray:
         self._deadline.check()
@@ -93,7 +93,7 @@ class _Stretcher:
             free[cell] = False
         return free
 
-    def pushed(self, path: list[int]) -> list[int]:
+    def push(self, path: list[int]) -> list[int]:
         """Push steps sideways onto pairs of free cells, each of which adds two steps."""
         free, stride = self._free_of(path), self._grid.stride
         behind, ahead = path[:1], path[:0:-1]
@@ -109,7 +109,7 @@ class _Stretcher:
                 behind.append(ahead.pop())
         return behind + ahead[::-1]
 
-    def _detoured(self, path: list[int]) -> list[int]:
+    def _take_detours(self, path: list[int]) -> list[int]:
         """Swap stretches of the path for ways round through free cells that are no shorter."""
         free, spare = self._free_of(path), self._size - len(path)
         step_at = {cell: step for step, cell in enumerate(path)}
@@ -130,7 +130,7 @@ class _Stretcher:
         following = step_at[origin] + 1
         came_from: dict[int, int] = {}
         gain, last, rejoins = 0, origin, following
-        for cell, walked in self._wander(origin, free, came_from):
+        for cell, walked in self._walk_at_random(origin, free, came_from):
             for side in self._grid.sides:
                 missed = step_at.get(cell + side, 0) - following
                 if missed >= 0 and gain <= walked - missed <= spare:
@@ -141,7 +141,7 @@ class _Stretcher:
             last = came_from[last]
         return detour[::-1], rejoins
 
-    def _wander(
+    def _walk_at_random(
         self, origin: int, free: bytearray, came_from: dict[int, int]
     ) -> Iterator[tuple[int, int]]:
         """Use up free cells in a random depth-first walk, and yield each with its depth."""

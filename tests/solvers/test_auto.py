@@ -79,9 +79,9 @@ def test_it_says_why_each_gave_up(follow):
     + [Board.rectangle(side, side) for side in (2, 20, 200)],
 )
 def test_every_plan_ends_with_a_complete_solver(puzzle):
-    *_, (name, patience) = registry.find(puzzle.kind, "auto").plan(puzzle)
+    *_, (name, timeout) = registry.find(puzzle.kind, "auto").plan(puzzle)
     last = registry.find(puzzle.kind, name)
-    assert patience == math.inf
+    assert timeout == math.inf
     assert Ability.GIVE_UP not in last.abilities
     assert last.declines(puzzle) is None
 

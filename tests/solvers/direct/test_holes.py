@@ -67,7 +67,7 @@ def test_blocks_tiles_boards_with_many_holes_whichever_way_up(tiles, share):
 
 @pytest.mark.slow
 def test_local_search_finishes_just_the_regions_that_have_a_tiling(monkeypatch):
-    monkeypatch.setattr(breakout, "_PATIENCE", 20_000)
+    monkeypatch.setattr(breakout, "_MOST_MOVES", 20_000)
     for board, tilings in known_regions():
         if not tilings and Obstacles(board).exist():
             continue
@@ -86,7 +86,7 @@ def test_blocks_proves_a_fault_where_a_gap_will_not_close():
 
 
 def test_blocks_does_not_take_being_stuck_for_no(monkeypatch):
-    monkeypatch.setattr(breakout, "_PATIENCE", 0)
+    monkeypatch.setattr(breakout, "_MOST_MOVES", 0)
     monkeypatch.setattr("tempter.solvers.direct.blocks._MARGINS", (2,))
     board = Board.rectangle(8, 200, [(0, 0), (5, 5), (0, 199), (5, 194)], "domino")
     with pytest.raises(Undecided, match="no way to tile"):
