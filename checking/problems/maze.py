@@ -20,7 +20,7 @@ from tempter.solvers.interface import AnyResult
 from tempter.solvers.lineage import Lineage, Lineages
 
 ORACLE_LINEAGE = frozenset(
-    {Lineage.BITBOARD, Lineage.SWEEP, Lineage.REDUCTION, Lineage.SEPARATORS, Lineage.STRETCHING}
+    {Lineage.BITBOARD, Lineage.REDUCTION, Lineage.SEPARATORS, Lineage.STRETCHING}
 )
 
 

@@ -41,7 +41,8 @@ _MOST_NODES = 2_000_000
 _SEEN_BITS = 10
 _SCATTER = 0x2545F4914F6CDD1D
 """Any odd number with well mixed bits would do."""
-_WIDEST_FOR_A_SWEEP = 12
+_MOST_CELLS_FOR_EVERY_LENGTH = 64
+"""Up to here all the lengths cost little more than one, and the next T may be for the same rows."""
 _START, _DOOR, _WALL, _END_OF_ROW, _END_OF_MAZE = b"SDX/\n"
 
 
@@ -59,7 +60,10 @@ def decide(mazes: Iterable[Maze]) -> list[bool]:
         found = found.repeat(np.diff(firsts, append=len(chunk)))
         feasible = found & wanted != 0
         for index in np.flatnonzero(found == _GAVE_UP):
-            feasible[index] = _has_path(chunk[index])
+            if (maze := chunk[index]).area <= _MOST_CELLS_FOR_EVERY_LENGTH:
+                feasible[index] = maze.steps in _lengths_without_the_batch(maze.rows)
+            else:
+                feasible[index] = _has_path(maze)
         answers += feasible.tolist()
     return answers
 
@@ -76,7 +80,7 @@ def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
         found = _search_all(layouts, np.full(len(layouts), _EVERY_LENGTH))
         found = found.repeat(np.diff(firsts, append=len(chunk)))
         answers += [
-            _lengths_without_the_batch(maze) if lengths == _GAVE_UP else _listed(lengths)
+            _lengths_without_the_batch(maze.rows) if lengths == _GAVE_UP else _listed(lengths)
             for maze, lengths in zip(chunk, found.tolist(), strict=True)
         ]
     return answers
@@ -115,33 +119,21 @@ def _listed(lengths: Lengths) -> tuple[int, ...]:
 
 def _has_path(maze: Maze) -> bool:
     """Answer a maze that is too large, or too hard, for the compiled search."""
-    from tempter.solvers.direct.frontier_maze import MazeFrontier  # Slow to load, seldom needed.
-
-    if _is_narrow(maze):
-        return MazeFrontier().solve(maze, Limits()).solution is not None
-
-    from tempter.solvers.direct.separator import Separator
+    from tempter.solvers.direct.separator import Separator  # Slow to load, and seldom needed.
 
     with suppress(Undecided):
         return Separator().solve(maze, Limits()).solution is not None
     return bitboard.Bitboard().solve(maze, Limits()).solution is not None
 
 
-def _lengths_without_the_batch(maze: Maze) -> tuple[int, ...]:
-    from tempter.solvers.direct.frontier_maze import MazeFrontier
-
-    if _is_narrow(maze):
-        return tuple(MazeFrontier().count_paths(maze, Limits(), lambda _: None, by_length=True))
-
-    from tempter.solvers.direct import separator
+@lru_cache(maxsize=1)
+def _lengths_without_the_batch(rows: Rows) -> tuple[int, ...]:
+    from tempter.solvers.direct.separator import every_length
 
     with suppress(Undecided):
-        return tuple(separator.every_length(maze, Limits().start()))
-    return tuple([steps for steps in range(maze.area) if _has_path(Maze(maze.rows, steps))])
-
-
-def _is_narrow(maze: Maze) -> bool:
-    return min(maze.height, maze.width) <= _WIDEST_FOR_A_SWEEP
+        return tuple(every_length(Maze(rows, 0), Limits().start()))
+    mazes = (Maze(rows, steps) for steps in range(sum(map(len, rows))))
+    return tuple([maze.steps for maze in mazes if _has_path(maze)])
 
 
 def _search_all(layouts: list[Rows], wanted: Words) -> Words:

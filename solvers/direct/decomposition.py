@@ -58,10 +58,10 @@ class Decomposition(NamedTuple):
         """The most corridors in any border."""
         return int(self.widths.max())
 
-    def work(self, growth: float = _GROWTH) -> float:
+    def work(self) -> float:
         """The cost of all the merges, if each corridor that one involves multiplies its cost."""
         involved = (self.widths[self.halves].sum(axis=1) + self.widths[-len(self.halves) :]) / 2
-        return float((growth**involved).sum())
+        return float((_GROWTH**involved).sum())
 
     def merges(self) -> list[tuple[int, int, int]]:
         """Each merged part with its two halves, which come before it."""
@@ -78,7 +78,7 @@ class Decomposition(NamedTuple):
 
 
 def decompose(
-    junctions: Iterable[Iterable[int]], deadline: Deadline, affordable: float, seed: int = 1
+    junctions: Iterable[Iterable[int]], deadline: Deadline, affordable: float
 ) -> Decomposition:
     """An order for connected junctions, given by their corridors. Raises TooWide.
 
@@ -96,7 +96,7 @@ def decompose(
         if _PAIRS_PER_ROTATION * sweeps * len(halves) > best.work():
             break
         deadline.check()
-        _anneal(halves, rows, widths, sweeps, seed)
+        _anneal(halves, rows, widths, sweeps)
         best = min(best, Decomposition(halves.copy(), widths.copy()), key=Decomposition.work)
         if best.work() > _MOST_GAIN * affordable:
             break
@@ -146,10 +146,10 @@ def _merged_border(borders: Numbers, one: int, other: int, merged: Numbers) -> i
         here, there, width = here + (a <= b), there + (b <= a), width + (a != b)
 
 
-@compiled("(i4[:, ::1], i4[:, ::1], i4[::1], i8, i8)")
-def _anneal(halves: Numbers, borders: Numbers, widths: Numbers, sweeps: int, random: int) -> None:
+@compiled("(i4[:, ::1], i4[:, ::1], i4[::1], i8)")
+def _anneal(halves: Numbers, borders: Numbers, widths: Numbers, sweeps: int) -> None:
     """Try so many rotations at each merge, and take fewer bad ones as the sweeps go by."""
-    junctions = len(widths) - len(halves)
+    junctions, random = len(widths) - len(halves), 1
     border = np.empty(2 * _WIDEST + 1, np.int32)
     cost = np.empty(3 * _WIDEST + 1)  # By the sum of the widths of two halves and their whole.
     for total in range(len(cost)):

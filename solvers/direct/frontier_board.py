@@ -45,7 +45,7 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
             return Result.of(puzzle, None, states=0)
         layout = _SweptBoard(puzzle)
         search = sweep.Search(layout.plan(), deadline)
-        tiling = layout.tiling(search.choices(0)) if search.has(0) else None
+        tiling = None if (choices := search.choices()) is None else layout.tiling(choices)
         return Result.of(puzzle, tiling, states=search.states)
 
     def count(self, puzzle: Board, limits: Limits, progress: Progress) -> int:

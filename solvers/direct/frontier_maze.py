@@ -22,18 +22,18 @@ The source is Knuth, The Art of Computer Programming, section 7.1.4, exercise 22
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
-from tempter.puzzles.grid import Cell, Rows
+from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import ALL, Ability, BaseSolver, Counts
 from tempter.solvers.compiling import compiled, helper
 from tempter.solvers.direct import sweep
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.sweep import Indices, Words
-from tempter.solvers.interface import Deadline, Limits, Progress, Result
+from tempter.solvers.interface import Limits, Progress, Result
 from tempter.solvers.lineage import Lineage
 
 _OPENS, _CLOSES = 1, 2
@@ -55,8 +55,6 @@ _PAY_TO_SKIP = (_CHOICES == _SKIP).astype(np.int32)
 _PAY_TO_VISIT = 1 - _PAY_TO_SKIP
 
 _WIDEST_WITH_QUICK_STEPS = 9
-_MOST_CELLS_TO_KEEP = 64
-"""Up to here one sweep finds every length, and is kept in case the next T is for the same rows."""
 
 
 class MazeFrontier(BaseSolver[Maze, Path]):
@@ -75,17 +73,11 @@ class MazeFrontier(BaseSolver[Maze, Path]):
         return None
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
-        deadline = limits.start()
-        small = puzzle.height * puzzle.width <= _MOST_CELLS_TO_KEEP
-        layout = _kept_layout(puzzle.rows) if small else _Layout(puzzle)
+        deadline, layout = limits.start(), _Layout(puzzle)
         if layout.grid.rules_out(puzzle.steps):
             return Result.of(puzzle, None, states=0)
-        if small:
-            search, cost = layout.search_every_length(deadline), puzzle.steps + 1
-        else:
-            plan = layout.plan_for(puzzle.steps)
-            search, cost = sweep.Search(plan, deadline), plan.budget
-        path = layout.path(search.choices(cost)) if search.has(cost) else None
+        search = sweep.Search(layout.plan_for(puzzle.steps), deadline)
+        path = None if (choices := search.choices()) is None else layout.path(choices)
         return Result.of(puzzle, path, states=search.states)
 
     def count(self, puzzle: Maze, limits: Limits, progress: Progress) -> int:
@@ -114,7 +106,6 @@ class _Layout:
         cells = self.grid.usable_cells()
         self._turned = len({col for _, col in cells}) > len({row for row, _ in cells})
         self._cells = sorted(cells, key=self._position)
-        self._every_length: sweep.Search | None = None
 
     def plan(self, costs: Indices, budget: int) -> sweep.Sweep:
         return sweep.Sweep(self._steps(), _FINISHED, costs, budget)
@@ -129,11 +120,6 @@ class _Layout:
     def plan_for_every_length(self) -> sweep.Sweep:
         """A path costs as much as it has cells."""
         return self.plan(_PAY_TO_VISIT, len(self._cells))
-
-    def search_every_length(self, deadline: Deadline) -> sweep.Search:
-        if self._every_length is None:
-            self._every_length = sweep.Search(self.plan_for_every_length(), deadline)
-        return self._every_length
 
     def path(self, choices: list[int]) -> Path:
         joined: defaultdict[Cell, list[Cell]] = defaultdict(list)
@@ -169,11 +155,6 @@ class _Layout:
     def _position(self, cell: Cell) -> Cell:
         """The cell's line in the sweep, and its place along that line."""
         return cell[::-1] if self._turned else cell
-
-
-@lru_cache(maxsize=1)
-def _kept_layout(rows: Rows) -> _Layout:
-    return _Layout(Maze(rows, 0))
 
 
 def _settle(col: int, exits: int, is_end: bool, keys: Words) -> sweep.Moves:

@@ -17,7 +17,7 @@ from random import Random
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import resources
 from tempter.solvers.base import Ability, BaseSolver, Bounds
-from tempter.solvers.direct.decomposition import Decomposition, decompose
+from tempter.solvers.direct.decomposition import decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.polish import Polisher, join_loops
 from tempter.solvers.direct.reduction import Network, ReducedGrid
@@ -32,7 +32,6 @@ _QUICK_WORK = 2e6
 _MOST_WORK = 1e11
 """What even relaxed tables take a few seconds for."""
 _WIDEST_RELAXED = 24
-_RELAXED_TRIES = 6
 _IDLE_ROUNDS = 20
 
 
@@ -98,36 +97,20 @@ class _OrderedNetwork:
         to_door = grid.spreading(grid.shortest[-1:])
         area = {cell for cell, distance in to_door if from_start[cell] + distance <= steps}
         self.network = Network(grid, area)
-        self._order = self._ordered(seed=1)
+        self._order = decompose(self.network.exits.values(), deadline, _MOST_WORK)
 
     def merged(self, aim: Aim) -> Merger:
         return Merger(self.network, self._order, aim, self._deadline)
 
     def relaxed_answers(self) -> Iterator[tuple[list[int], int]]:
-        """Yield paths and bounds from several orders, since each overlooks other loops."""
-        if self._order.work() <= _QUICK_WORK:
+        """Yield longer and longer paths with the relaxed tables' bound, if those are of use."""
+        order = self._order
+        if not _QUICK_WORK < order.work() <= _MOST_WORK or order.width > _WIDEST_RELAXED:
             return
-        best, bound, work = list[int](), self._grid.most_steps, 0.0
-        for attempt in range(_RELAXED_TRIES):
-            order = self._ordered(seed=1 + attempt) if attempt else self._order
-            work += order.work()
-            if order.width > _WIDEST_RELAXED or work > _MOST_WORK:
-                return
-            path, relaxed_bound = self._relaxed_answer(order)
-            bound = min(bound, relaxed_bound)
-            if len(path) > len(best):
-                polisher = Polisher(self._grid, self._deadline, bound)
-                for best in polisher.paths(path, _IDLE_ROUNDS):
-                    yield best, bound
-            else:
-                yield best, bound
-
-    def _relaxed_answer(self, order: Decomposition) -> tuple[list[int], int]:
-        merger = Merger(self.network, order, Aim.BOUND, self._deadline)
+        merger = self.merged(Aim.BOUND)
         (bound,) = merger.lengths()
-        routes = [self.network.corridors[number] for number in merger.corridors(bound)]
-        cover = PathCover(self._grid, routes, Random(0))
-        return join_loops(self._grid, cover, self._deadline), bound
-
-    def _ordered(self, seed: int) -> Decomposition:
-        return decompose(self.network.exits.values(), self._deadline, _MOST_WORK, seed)
+        bound, used = min(bound, self._grid.most_steps), merger.corridors(bound)
+        cover = PathCover(self._grid, [self.network.corridors[n] for n in used], Random(0))
+        path = join_loops(self._grid, cover, self._deadline)
+        for better in Polisher(self._grid, self._deadline, bound).paths(path, _IDLE_ROUNDS):
+            yield better, bound

@@ -87,7 +87,7 @@ def count(sweep: Sweep, deadline: Deadline, progress: Progress) -> list[int]:
 
 
 class Search:
-    """One sweep that remembers its moves, to trace back a solution of any cost within budget."""
+    """One sweep that remembers its moves, to trace back a solution."""
 
     def __init__(self, sweep: Sweep, deadline: Deadline) -> None:
         self.states = 0
@@ -105,12 +105,11 @@ class Search:
         self._goals = front.goals()
         self._reached = sum(_joined(costs) for costs in reached[self._goals])
 
-    def has(self, cost: int) -> bool:
-        """Whether some solution has exactly this cost."""
-        return 0 <= cost <= self._sweep.budget and bool(self._reached >> cost & 1)
-
-    def choices(self, cost: int) -> list[int]:
-        """The choice at each cell in a solution of this cost, which there must be."""
+    def choices(self) -> list[int] | None:
+        """Return the choice at each cell in a solution that spends the whole budget, or None."""
+        cost = self._sweep.budget
+        if not self._reached >> cost & 1:
+            return None
         state, made = self._goals[0], []
         for before, arcs in reversed(self._history):
             state, choice, cost = _way_in(before, *arcs, self._sweep.costs, state, cost)
