@@ -42,7 +42,7 @@ def _bounds(scratch: Path) -> None:
     for record, result in zip(records, results, strict=True):
         if record["longest"]:
             check((result.steps or 0) <= record["longest"] <= result.bound, f"{record['rows']}")
-    _certify("fresh mazes, --longest", prove_longest, fresh(seed=2), scratch, least=38)
+    _certify("fresh mazes, --longest", prove_longest, fresh(seed=3), scratch, least=38)
 
 
 def _certify(
