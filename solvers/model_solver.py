@@ -15,6 +15,7 @@ from tempter.solvers.engines import (
     AnyEngine,
     IncrementalEngine,
     Statistics,
+    distinct,
     engine_for,
     find_engine,
 )
@@ -62,7 +63,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         encoding, engine = self.build(puzzle)
         found = (_decode(puzzle, encoding, facts) for facts in engine.every(encoding, deadline))
         # Other labels for the same tiles are other values, and the same tiling.
-        return _distinct(found) if isinstance(encoding, VariableEncoding) else found
+        return distinct(found) if isinstance(encoding, VariableEncoding) else found
 
     def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
         """Only a model of ours declares this. A user's is counted by its verified solutions."""
@@ -131,11 +132,3 @@ def _decode(puzzle: AnyPuzzle, encoding: AnyEncoding, facts: Facts) -> Any:
     return (
         as_result(puzzle, decoded).solution if isinstance(encoding, VariableEncoding) else decoded
     )
-
-
-def _distinct(solutions: Iterator[Solution]) -> Iterator[Solution]:
-    seen: set[Solution] = set()
-    for solution in solutions:
-        if solution not in seen:
-            seen.add(solution)
-            yield solution

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pathlib import PurePath
 from typing import TypeVar
 
 from tempter.puzzles.errors import InputError, unknown_name, wrong_argument
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import Absent, AnySolver, BaseSolver, NotInstalled, noticing_absence
-from tempter.solvers.bridges import bridge_for
+from tempter.solvers.bridges import BRIDGES, bridge_for
 from tempter.solvers.lineage import lineage_of
 from tempter.solvers.options import Option, options_of, share_out
 
@@ -101,6 +102,7 @@ def names(kind: str) -> list[str]:
 
 def find(kind: str, given: SolverLike) -> AnySolver:
     """The solver for `name:option=value,...`, `file.py:name`, `file.mzn`, or a user's object."""
+    given = str(given) if isinstance(given, PurePath) else given
     if not isinstance(given, str):
         if isinstance(given, BaseSolver) and type(given).__module__.startswith("tempter."):
             return given
@@ -153,10 +155,16 @@ def _built_in_solver(kind: str, spec: str) -> AnySolver:
 
 
 def _users_solver(kind: str, spec: str, name: str, settings: str) -> AnySolver:
-    if bridge := bridge_for(name):
+    if (bridge := bridge_for(name)) and built_in(kind):
         from tempter.solvers.bridges.solver import TextSolver
 
         return TextSolver(spec, kind, bridge, name, settings)
+    if bridge:
+        if bridge != BRIDGES[".mzn"]:
+            raise InputError(f"{name} is in ASP, which is taken only for the maze and the board")
+        from tempter.solvers.bridges.minizinc_problem import MiniZincModel
+
+        return MiniZincModel(spec, name, settings)
     theirs = _plug_in(kind, name)
     return adapted(spec, theirs, share_out(settings, [theirs])[0])
 

@@ -71,6 +71,10 @@ def find_reference(
     else:
         name = type(problem).__name__
         raise ProblemError(f"{name} must define `reference`, or both `verify` and `solutions`")
+    if reference.words and not problem.is_built_in and any(each.words for each in solvers):
+        from tempter.solvers.bridges.minizinc_problem import share_variables
+
+        share_variables([reference, *solvers])
     return rename(reference, _unused(reference.name, {each.name for each in solvers}))
 
 

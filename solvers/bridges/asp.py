@@ -22,9 +22,16 @@ from clingo.script import enable_python
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.puzzles.errors import InputError, plain
 from tempter.solvers.bridges.solver import LogicProgram, TextEngine
-from tempter.solvers.bridges.source import ModelText, SourceLine, Syntax, pass_on
-from tempter.solvers.engines import Label, Part, Role, Statistics
-from tempter.solvers.interface import Deadline, Status, Undecided
+from tempter.solvers.bridges.source import (
+    Definition,
+    ModelText,
+    SourceLine,
+    Syntax,
+    find_constants,
+    pass_on,
+)
+from tempter.solvers.engines import OBJECTIVE, Label, Optimum, Part, Role, Statistics, stopped
+from tempter.solvers.interface import Deadline, Declined, Status, Undecided
 
 SYNTAX = Syntax(
     inert=re.compile(r'%\*[\s\S]*?\*%|%[^\n]*|#script\b[\s\S]*?#end\b|"(?:\\["\\n]|[^"\\\n])*"'),
@@ -55,20 +62,26 @@ class Clingo(TextEngine[LogicProgram]):
 
     suffix = ".lp"
     syntax = SYNTAX
+    overhead = 1500
     configuration: Annotated[Configuration, "One of clingo's ready-made searches"] = "auto"
 
-    def first(
+    def best(
         self, encoding: Encoding[LogicProgram], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
-        control = self._ground(encoding.problem, "", "--models=1")
-        # Its other statistics come all together, and reading them adds a third to a small case.
+    ) -> Optimum | None:
+        control = self._ground(encoding.problem, deadline, "", "--models=1")
         stats["variables"] = len(control.symbolic_atoms)
-        with closing(_answers(control, encoding.problem, deadline)) as answers:
-            return next(answers, None)
+        try:
+            with closing(_answers(control, encoding.problem, deadline)) as answers:
+                return next(map(Optimum, answers), None)
+        finally:
+            # Its other statistics come all together, and to read them adds a third to a small case.
+            if math.isfinite(deadline.effort) and deadline.remaining > 0:
+                stats["constraints"] = int(control.statistics["problem"]["lp"]["rules"])
+                stats["conflicts"] = int(control.statistics["solving"]["solvers"]["conflicts"])
 
     def every(self, encoding: Encoding[LogicProgram], deadline: Deadline) -> Iterator[Facts]:
-        program = encoding.problem
-        control = self._ground(program, program.identity, "--models=0", "--project=project")
+        program, options = encoding.problem, ("--models=0", "--project=project")
+        control = self._ground(program, deadline, program.identity, *options)
         return _answers(control, program, deadline)
 
     def export(self, encoding: Encoding[LogicProgram]) -> str:
@@ -79,13 +92,15 @@ class Clingo(TextEngine[LogicProgram]):
         return {Role.CONSTRAINT: len(_rules(problem).parts)}
 
     def label(self, problem: LogicProgram, part: Part) -> Label:
-        line = _rules(problem).parts[part[1]].line
-        return Label(origin=(line.file, line.number))
+        rules = _rules(problem)
+        line, statement, *_ = rules.parts[part[1]]
+        constants = find_constants(rules.statements[statement], rules.definitions)
+        return Label(origin=line[:2], constants=constants)
 
     def pinned(
         self, encoding: Encoding[LogicProgram], pins: Pins, dropped: Set[Part]
     ) -> Encoding[LogicProgram]:
-        program, gone = encoding.problem, frozenset(index for _, index in dropped)
+        program, gone = encoding.problem, frozenset(index for _, index in dropped - {OBJECTIVE})
         is_open = any(_rules(program).parts[index].answers for index in gone)
         added = [program.identity]
         for number, (fact, holds) in enumerate(pins.items()):
@@ -103,8 +118,12 @@ class Clingo(TextEngine[LogicProgram]):
             file, wanted = problem.source.file, f"{problem.answer}/3"
             raise InputError(f"{file} has no rule that derives {wanted}, which is its answer")
 
-    def _ground(self, program: LogicProgram, extra: str, *options: str) -> clingo.Control:
+    def _ground(
+        self, program: LogicProgram, deadline: Deadline, extra: str, *options: str
+    ) -> clingo.Control:
         rules = _rules(program)
+        if math.isfinite(deadline.effort):
+            options += (f"--solve-limit={int(deadline.effort)}",)
         log = ClingoLog(rules.source)
         control = clingo.Control([f"--configuration={self.configuration}", *options], logger=log)
         try:
@@ -114,6 +133,10 @@ class Clingo(TextEngine[LogicProgram]):
             control.ground([("base", [])])
         except RuntimeError as error:
             raise Undecided(log.failure(error), Status.ERROR) from None
+        for arity in 0, 1:
+            for atom in control.symbolic_atoms.by_signature("declined", arity):
+                if atom.is_fact:
+                    raise Declined(*(str(why).strip('"') for why in atom.symbol.arguments))
         if not program.added:
             for warning in log.warnings:
                 pass_on(warning)
@@ -137,7 +160,7 @@ def _answers(
                 break
             yield program.read([atom.arguments for atom in model.symbols(shown=True)])
         if search.get().unknown or search.get().interrupted:
-            raise Undecided("clingo stopped without an answer")
+            raise stopped("clingo", deadline)
 
 
 class Droppable(NamedTuple):
@@ -157,6 +180,8 @@ class ParsedProgram:
 
     statements: list[str]
     parts: list[Droppable]
+    definitions: list[Definition]
+    """Each `#const`, and the facts and rules that define helper atoms."""
     source: ModelText
 
     def text(self, dropped: Set[int]) -> str:
@@ -198,7 +223,7 @@ def _rules(program: LogicProgram) -> ParsedProgram:
 def rules_of(source: ModelText, answer: str) -> ParsedProgram:
     """Parse the program, once for all cases. Raises InputError if clingo would refuse it."""
     statements: list[str] = []
-    parts, origins = [], []
+    parts, definitions, origins = [], [], []
     for statement in _with_shown_answer(_parsed(source), answer):
         if statement.ast_type in _LEFT_OUT:
             continue
@@ -208,11 +233,14 @@ def rules_of(source: ModelText, answer: str) -> ParsedProgram:
             relaxed = _relaxed(statement, answers)
             if relaxed is not None:
                 parts.append(Droppable(line, len(statements), relaxed, answers))
+            elif name := re.match(r"\W*(\w+)", str(statement)):
+                definitions.append(Definition(name[1], str(statement), line))
+        elif statement.ast_type is ASTType.Definition:
+            definitions.append(Definition(statement.name, str(statement.value), line))
         statements.append(str(statement))
         origins += [line] * (1 + statements[-1].count("\n"))
-    return ParsedProgram(
-        statements, parts, ModelText(source.file, "\n".join(statements), tuple(origins))
-    )
+    joined = ModelText(source.file, "\n".join(statements), tuple(origins))
+    return ParsedProgram(statements, parts, definitions, joined)
 
 
 def _parsed(source: ModelText) -> list[AST]:

@@ -2,31 +2,37 @@
 
 import json
 import math
+import operator
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Generator, Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Generator, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from tempter.models.encoding import Encoding, Facts, Pins
+from tempter.models.variables import VariableEncoding, as_nest
 from tempter.puzzles.errors import InputError, plain
 from tempter.solvers.base import NotInstalled
-from tempter.solvers.bridges.minizinc_text import SYNTAX, as_literal, model_of
-from tempter.solvers.bridges.solver import ANSWER, Condition, Instance, TextEngine
+from tempter.solvers.bridges.minizinc_text import SYNTAX, Types, as_literal, model_of
+from tempter.solvers.bridges.solver import Instance, TextEngine
 from tempter.solvers.bridges.source import ModelText, SourceLine, pass_on
-from tempter.solvers.engines import Label, Part, Role, Statistics
-from tempter.solvers.interface import Deadline, Status, Undecided
+from tempter.solvers.engines import OBJECTIVE, Label, Optimum, Part, Role, Statistics, stopped
+from tempter.solvers.interface import Deadline, Declined, Status, Undecided
 
 Message = dict[str, Any]
 """One line of MiniZinc's JSON stream."""
 
-_FINISHED = "UNSATISFIABLE", "ALL_SOLUTIONS"
+_FINISHED = "UNSATISFIABLE", "ALL_SOLUTIONS", "OPTIMAL_SOLUTION"
 _PLAIN_LIBRARY = "--globals-dir", "std"
 _MOST_REPEATS = 2000  # Reading this many takes about as long as starting again.
+_FAILURES_IN_A_CONFLICT = 10
+_TOLERANCE = 1e-6
+_SIGNS = {operator.eq: "=", operator.le: "<=", operator.ge: ">="}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,40 +41,47 @@ class MiniZinc(TextEngine[Instance]):
 
     suffix = ".mzn"
     syntax = SYNTAX
+    overhead = 40_000
     engine: Annotated[str, "The back end, from `minizinc --solvers`; else its default"] = ""
 
-    def first(
+    def best(
         self, encoding: Encoding[Instance], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
+    ) -> Optimum | None:
         instance, found, finished = encoding.problem, None, False
-        for message in self._run(instance, deadline, "--statistics"):
+        for message in self.run(instance, deadline, "--statistics", "--output-objective"):
             finished |= message.get("status") in _FINISHED
             if message["type"] == "solution":
-                found = instance.read(message["output"]["json"][ANSWER])
+                found = message["output"]["json"]
             elif message["type"] == "statistics":
                 stats.update(_effort(message["statistics"]))
-        if found is None and not finished:
-            raise _gave_up(deadline)
-        return found
+        if found is None:
+            if finished:
+                return None
+            raise stopped("MiniZinc", deadline)
+        if "_objective" not in found:
+            return Optimum(instance.read(found))
+        sign = model_of(instance.source).sign
+        return Optimum(instance.read(found), sign * found["_objective"], finished, sign)
 
     def every(self, encoding: Encoding[Instance], deadline: Deadline) -> Iterator[Facts]:
         """List the solutions, and start again without those seen whenever repeats pile up.
 
-        MiniZinc cannot project away helpers. This also
-        serves a back end that gives only one solution at a time.
+        MiniZinc cannot project away helpers. This also serves a back end that gives only one
+        solution at a time. With an objective, it would list only those that improve on it.
         """
         seen: dict[Facts, None] = {}
+        own = replace(encoding.problem, optimises=False)
         while True:
             known, repeats = len(seen), 0
-            blocks = (_not_all(encoding.meanings, facts) for facts in seen)
-            instance = replace(encoding.problem, added=(*encoding.problem.added, *blocks))
-            with closing(self._run(instance, deadline, "--all-solutions", "--non-unique")) as run:
+            same = (", ".join(_conditions(encoding, encoding.pins_for(facts))) for facts in seen)
+            instance = replace(own, added=(*own.added, *(f"not forall([{c}])" for c in same)))
+            with closing(self.run(instance, deadline, "--all-solutions", "--non-unique")) as run:
                 for message in run:
                     if message.get("status") in _FINISHED:
                         return
                     if message["type"] != "solution":
                         continue
-                    facts = instance.read(message["output"]["json"][ANSWER])
+                    facts = instance.read(message["output"]["json"])
                     repeats = repeats + 1 if facts in seen else 0
                     if not repeats:
                         seen[facts] = None
@@ -76,117 +89,140 @@ class MiniZinc(TextEngine[Instance]):
                     elif repeats == _MOST_REPEATS:
                         break
             if len(seen) == known:
-                raise _gave_up(deadline)
+                raise stopped("MiniZinc", deadline)
 
     def export(self, encoding: Encoding[Instance]) -> str:
         """Write the model as the user wrote it, followed by its data."""
         instance = encoding.problem
-        return "\n".join([model_of(instance.source).closed, "", *self._assignments(instance), ""])
+        data = (f"{key} = {as_literal(value)};" for key, value in self._data(instance).items())
+        return "\n".join([model_of(instance.source).closed, "", *data, ""])
 
     def size(self, problem: Instance) -> Mapping[Role, int]:
-        return {role: len(spans) for role, spans in model_of(problem.source).parts.items()}
+        parts = model_of(problem.source).parts
+        return {r: len(parts[r]) for r in Role if problem.optimises or r is not Role.OBJECTIVE}
 
     def label(self, problem: Instance, part: Part) -> Label:
-        name, line = model_of(problem.source).describe(part)
-        return Label(name, (line.file, line.number))
+        return model_of(problem.source).label(part)
 
     def pinned(
         self, encoding: Encoding[Instance], pins: Pins, dropped: Set[Part]
     ) -> Encoding[Instance]:
-        meanings, problem = encoding.meanings, encoding.problem
-        true = [meanings[fact] for fact, holds in pins.items() if holds]
-        settled = {place for each in true for place in each.places}
-        # Most false facts follow from the true ones, and to flatten them all would be slow.
-        false = (meanings[fact] for fact, holds in pins.items() if not holds)
-        added = (
-            *problem.added,
-            *(each.expression for each in true),
-            *(f"not ({each.expression})" for each in false if settled.isdisjoint(each.places)),
-        )
-        return replace(encoding, problem=replace(problem, added=added, dropped=dropped))
+        added = (*encoding.problem.added, *_conditions(encoding, pins))
+        return replace(encoding, problem=replace(encoding.problem, added=added, dropped=dropped))
 
     def check(self, problem: Instance) -> None:
+        self._data(problem)
+        for name in problem.variables:
+            kind = self.interface(problem.source).types.get(name, {})
+            if "dim" not in kind or kind["type"] not in ("int", "bool") or "set" in kind:
+                wanted = f"`{name}`, an array of integer variables"
+                raise InputError(f"{problem.source.file} must declare {wanted}")
+
+    def interface(self, source: ModelText) -> "Interface":
+        """Return what the model takes and gives. Raises InputError if MiniZinc refuses it."""
         if not shutil.which("minizinc"):
             raise NotInstalled.of("minizinc")
-        if unknown := self._setup(problem).inputs - problem.data.keys():
-            raise InputError(
-                f"{problem.source.file} leaves `{min(unknown)}` without a value, "
-                f"and a model is given only {', '.join(problem.data)}"
-            )
+        return _interface(source, self.engine)
 
-    def _setup(self, instance: Instance) -> "_Setup":
-        return _setup(instance.source, instance.answer, self.engine)
-
-    def _assignments(self, instance: Instance) -> list[str]:
-        """Assign the parameters that the model declares. MiniZinc would refuse any other."""
-        wanted = self._setup(instance).inputs
-        return [f"{key} = {as_literal(v)};" for key, v in instance.data.items() if key in wanted]
-
-    def _run(
+    def run(
         self, instance: Instance, deadline: Deadline, *options: str
     ) -> Generator[Message, None, None]:
-        entries, length = f"array1d({instance.answer})", instance.length
-        wrong_length = f'"{instance.answer} has \\(length({entries})) entries instead of {length}"'
-        places = as_literal({place + 1 for place in instance.places})
-        lines = [
-            model_of(instance.source).for_solving(instance.dropped),
-            *self._assignments(instance),
-            f"array[int] of var int: {ANSWER} :: add_to_output =",
-            f"assert(length({entries}) = {length}, {wrong_length},",
-            f"[{entries}[tempter_at] | tempter_at in 1..{length} where tempter_at in {places}]);",
-            *(f"constraint {each};" for each in instance.added),
-        ]
-        options += (*self._setup(instance).options, "--output-mode", "json")
+        """Yield what MiniZinc says. An error is raised, and a failed `assert` declines the case."""
+        source, interface = instance.source, self.interface(instance.source)
+        dropped = instance.dropped if instance.optimises else {*instance.dropped, OBJECTIVE}
+        text = model_of(source).for_solving(dropped, interface.types)
+        lines = [text, instance.answer, *(f"constraint {each};" for each in instance.added)]
+        data = {k: _as_json(v, interface.types[k]) for k, v in self._data(instance).items()}
+        options += (*interface.options, "--output-mode", "json")
         deadline.check()
         if math.isfinite(deadline.remaining):
             options += ("--time-limit", str(min(math.ceil(deadline.remaining * 1000), 2**30)))
-        source = instance.source
-        with closing(_messages("\n".join(lines), options)) as messages:
+        if math.isfinite(deadline.effort) and _is_gecode(self.engine):
+            options += ("--fzn-flags", f"-fail {int(deadline.effort) * _FAILURES_IN_A_CONFLICT}")
+        with closing(_messages("\n".join(lines), options, data)) as messages:
             for message in messages:
+                # An assertion of the library's, or of ours, is about a fault.
+                if message.get("what") == "assertion failed" and (
+                    line := _line(source, {**message, "stack": []})
+                ):
+                    raise Declined(plain(f"{message['message']} ({line.file}:{line.number})"))
                 if message["type"] == "error":
                     deadline.check()
                     raise Undecided(_complaint(source, message), Status.ERROR)
-                if _is_worth_showing(source, message) and not instance.dropped:
+                if _is_worth_showing(source, message) and not (instance.dropped or instance.added):
                     pass_on(_complaint(source, message))
                 yield message
 
+    def _data(self, instance: Instance) -> dict[str, Any]:
+        """Return the parameters that the model leaves open. MiniZinc would refuse any other."""
+        wanted = self.interface(instance.source).inputs
+        if unknown := wanted - instance.data.keys():
+            raise InputError(
+                f"{instance.source.file} leaves `{min(unknown)}` without a value, "
+                f"and is given only {', '.join(map(str, instance.data)) or 'an empty case'}"
+            )
+        return {key: value for key, value in instance.data.items() if key in wanted}
 
-class _Setup(NamedTuple):
-    """The parameters that a model leaves open, and the options that it compiles with."""
 
-    inputs: frozenset[str]
+class Interface(NamedTuple):
+    """What a model leaves open, what it would print, and the options that it compiles with."""
+
+    inputs: Set[str]
+    outputs: Set[str]
+    types: Types
     options: tuple[str, ...]
 
 
 @cache
-def _setup(source: ModelText, answer: str, engine: str) -> _Setup:
+def _interface(source: ModelText, engine: str) -> Interface:
     """Type-check the model, once for all cases.
 
     A back end's library of global constraints can be too old for MiniZinc itself: with Debian 12's
     Gecode, `include "globals.mzn"` does not compile. MiniZinc's own decompositions then stand in.
     """
-    text = f"{model_of(source).closed}\narray[int] of var int: {ANSWER} = array1d({answer});"
+    text = model_of(source).for_solving(set(), {})
     chosen = ("--solver", engine) if engine else ()
     for options in chosen, (*chosen, *_PLAIN_LIBRARY):
-        said = {
-            each["type"]: each for each in _messages(text, [*options, "--model-interface-only"])
-        }
+        said = {m["type"]: m for m in _messages(text, [*options, "--model-interface-only"], {})}
         if "error" not in said:
-            return _Setup(frozenset(said["interface"]["input"]), options)
-    error = said["error"]
-    if error.get("what") == "type error" and not _line(source, error):
-        wanted = f"it must declare `{answer}`, an array of integer variables"
-        raise InputError(f"{_complaint(source, error)} ({wanted})")
-    raise InputError(_complaint(source, error))
+            command = ["minizinc", "--input-from-stdin", "--model-types-only", *options]
+            typed = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+            types, names = json.loads(typed.stdout)["var_types"]["vars"], said["interface"]
+            return Interface(set(names["input"]), set(names["output"]), types, options)
+    raise InputError(_complaint(source, said["error"]))
 
 
-def _messages(text: str, options: Sequence[str]) -> Generator[Message, None, None]:
+@cache
+def _is_gecode(engine: str) -> bool:
+    """Return whether the back end is the one whose search we know how to limit by a count."""
+    listed = engine or subprocess.check_output(["minizinc", "--solvers"], text=True)
+    return bool(re.search(r"gecode(\Z|, default solver)", listed, re.IGNORECASE))
+
+
+def _as_json(value: Any, kind: Mapping[str, Any], depth: int = 0) -> Any:
+    """Return a parameter as MiniZinc reads it from JSON, where it gets its declared index sets."""
+    if not isinstance(value := as_nest(value), list | tuple | Set):
+        return value
+    members = sorted(value) if isinstance(value, Set) else value
+    if "set" in kind and depth == kind.get("dim"):
+        return {"set": members}
+    return [_as_json(each, kind, depth + 1) for each in members]
+
+
+def _messages(
+    text: str, options: Sequence[str], data: Mapping[str, Any]
+) -> Generator[Message, None, None]:
     """Yield what MiniZinc says about this text, as it says it. Any failure is a message too."""
-    command = ["minizinc", "--json-stream", "--input-from-stdin", *options]
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as notes:
+    with (
+        tempfile.TemporaryFile() as given,
+        tempfile.TemporaryFile() as notes,
+        tempfile.NamedTemporaryFile(suffix=".json") as case,
+    ):
         given.write(text.encode())
         given.seek(0)
-        failed = False
+        Path(case.name).write_text(json.dumps(data))
+        command, failed = ["minizinc", "--json-stream", "--input-from-stdin", *options], False
+        command += [case.name] if data else []
         with subprocess.Popen(command, stdin=given, stdout=subprocess.PIPE, stderr=notes) as run:
             try:
                 for line in run.stdout or ():
@@ -226,13 +262,21 @@ def _is_worth_showing(source: ModelText, message: Message) -> bool:
     return _line(source, message) is not None
 
 
-def _not_all(meanings: Mapping[Hashable, Condition], facts: Facts) -> str:
-    return f"not forall([{', '.join(meanings[fact].expression for fact in facts)}])"
-
-
-def _gave_up(deadline: Deadline) -> Undecided:
-    deadline.check()
-    return Undecided("MiniZinc stopped without an answer")
+def _conditions(encoding: Encoding[Instance], pins: Pins) -> Iterator[str]:
+    """Yield the expressions that the pins ask to be true."""
+    if isinstance(encoding, VariableEncoding):
+        for term, relation, value in encoding.requirements(pins):
+            if isinstance(value, float) and relation is operator.eq:  # It was printed rounded.
+                yield f"{term} >= {value - _TOLERANCE} /\\ {term} <= {value + _TOLERANCE}"
+            else:
+                yield f"{term} {_SIGNS[relation]} {as_literal(value)}"
+        return
+    true = [encoding.meanings[fact] for fact, holds in pins.items() if holds]
+    yield from (each.expression for each in true)
+    # Most false facts follow from the true ones, and to flatten them all would be slow.
+    settled = {place for each in true for place in each.places}
+    false = (encoding.meanings[fact] for fact, holds in pins.items() if not holds)
+    yield from (f"not ({each.expression})" for each in false if settled.isdisjoint(each.places))
 
 
 def _effort(figures: Mapping[str, int]) -> Statistics:

@@ -4,14 +4,13 @@ A maze model gives the cell at each step. A board model labels the cells, and th
 are one tile. With `gaps`, a bare cell has the label 0 in MiniZinc, and no label in ASP.
 """
 
-import re
 from abc import abstractmethod
 from collections import UserDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from tempter.models.encoding import AnyEncoding, Encoding, Facts, variables_at_most
 from tempter.models.facts import At, Place, path_from_positions, tiling_from_places
@@ -32,24 +31,22 @@ T = TypeVar("T")
 
 _IDENTITY = "_joined(R,C,R2,C2) :- tile(R,C,L), tile(R2,C2,L). #project _joined/4."
 ANSWER = "tempter_answer"
-Value = int | Set[int] | Sequence[int] | Sequence[Sequence[int]]
-"""What a MiniZinc parameter is given: a number, a set, an array or a table."""
 
 
 @dataclass(frozen=True)
 class Instance:
-    """A MiniZinc model with one puzzle's data. A fact of a solution means a `Condition`."""
+    """A MiniZinc model with one case's data. A fact of a puzzle's solution means a `Condition`."""
 
     source: ModelText
-    data: Mapping[str, Value]
+    data: Mapping[str, Any]
+    variables: Sequence[str]
+    """The model's own that hold a solution. All others are helpers."""
     answer: str
-    """The model's array that holds a solution."""
-    length: int
-    """How many entries that array must have."""
-    places: Sequence[int]
-    """The entries that matter, from 0. They make up ANSWER, and all else is a helper."""
-    read: Callable[[list[int]], Facts]
-    """The facts that a value of ANSWER stands for."""
+    """Declarations of ours, by which MiniZinc prints a solution."""
+    read: Callable[[Mapping[str, Any]], Facts]
+    """The facts that what it printed stands for."""
+    optimises: bool = False
+    """Whether the model's objective counts. In a puzzle, any solution will do."""
     added: tuple[str, ...] = ()
     """Constraints of ours."""
     dropped: Set[Part] = frozenset()
@@ -117,10 +114,10 @@ def maze_as_minizinc(source: ModelText, maze: Maze) -> Encoding[Instance]:
     def meaning(at: At) -> Condition:
         return Condition(f"{ANSWER}[{at.step + 1}] = {number(at.cell)}", {at.step + 1})
 
-    def read(path: list[int]) -> Facts:
-        return tuple(At(divmod(cell, maze.width), step) for step, cell in enumerate(path))
+    def read(output: Mapping[str, Any]) -> Facts:
+        return tuple(At(divmod(cell, maze.width), t) for t, cell in enumerate(output[ANSWER]))
 
-    data: dict[str, Value] = {
+    data = {
         "height": maze.height,
         "width": maze.width,
         "steps": maze.steps,
@@ -129,9 +126,19 @@ def maze_as_minizinc(source: ModelText, maze: Maze) -> Encoding[Instance]:
         "floor": set(map(number, maze.cells())),
     }
     meanings = LazyMeanings(lambda: {at: meaning(at) for at in _positions(maze)})
-    length = maze.steps + 1
-    instance = Instance(source, data, "path", length, range(length), read)
-    return Encoding(instance, meanings, path_from_positions)
+    answer = _declare_answer("path", maze.steps + 1, range(maze.steps + 1))
+    return Encoding(Instance(source, data, ["path"], answer, read), meanings, path_from_positions)
+
+
+def _declare_answer(name: str, length: int, places: Iterable[int]) -> str:
+    """Write ANSWER as these entries, from 0, of an array that must have this length."""
+    entries = f"array1d({name})"
+    wrong_length = f'"{name} has \\(length({entries})) entries instead of {length}"'
+    return (
+        f"array[int] of var int: {ANSWER} :: add_to_output ="
+        f"assert(length({entries}) = {length}, {wrong_length},"
+        f"[{entries}[tempter_at + 1] | tempter_at in {list(places)}]);"
+    )
 
 
 def maze_as_asp(source: ModelText, maze: Maze) -> Encoding[LogicProgram]:
@@ -164,7 +171,7 @@ def board_as_minizinc(source: ModelText, board: Board) -> Encoding[Instance]:
     # A table's rows are of one length, so a smaller shape repeats its last square.
     widest = max(map(len, shapes))
     padded = [shape + shape[-1:] * (widest - len(shape)) for shape in shapes]
-    data: dict[str, Value] = {
+    data = {
         "height": board.height,
         "width": board.width,
         "floor": set(floor),
@@ -187,13 +194,13 @@ def board_as_minizinc(source: ModelText, board: Board) -> Encoding[Instance]:
         is_laid = f" /\\ {ANSWER}[{min(own)}] != 0" if board.tiles.gaps else ""
         return Condition(f"(forall(tempter_cell in 1..{len(cells)})({only_those}){is_laid})", own)
 
-    def read(labels: list[int]) -> Facts:
-        labelled = zip(cells, labels, strict=True)
+    def read(output: Mapping[str, Any]) -> Facts:
+        labelled = zip(cells, output[ANSWER], strict=True)
         return _tiles((cell, label) for cell, label in labelled if label or not board.tiles.gaps)
 
     meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
-    instance = Instance(source, data, "tile", board.height * board.width, floor, read)
-    return Encoding(instance, meanings, tiling_from_places)
+    answer = _declare_answer("tile", board.height * board.width, floor)
+    return Encoding(Instance(source, data, ["tile"], answer, read), meanings, tiling_from_places)
 
 
 def board_as_asp(source: ModelText, board: Board) -> Encoding[LogicProgram]:
@@ -278,7 +285,7 @@ class TextSolver(ModelSolver):
         encoder = partial(encoders[engine.suffix], self.source)
         engine.check(encoder(sample).problem)
         super().__init__(name, variables_at_most(_least_size)(encoder), {}, engine)
-        self.words = set(re.findall(r"\w+", engine.syntax.masked(self.source.text)))
+        self.words = self.source.words
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
         for rule in puzzle.rules:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -65,12 +65,16 @@ class ModelText:
     text: str
     origins: tuple[SourceLine, ...]
     """For each line of the text, the line that it came from."""
+    words: frozenset[str] = frozenset()
+    """The names in its code, outside comments and strings."""
 
     @classmethod
     def read(cls, file: str, syntax: Syntax) -> "ModelText":
         """Read the model in this file. What it includes from a library is left to the system."""
         pieces = list(_expanded(Path(file), syntax, set()))
-        return cls(file, "\n".join(text for text, _ in pieces), tuple(line for _, line in pieces))
+        text = "\n".join(each for each, _ in pieces)
+        words = frozenset(re.findall(r"\w+", syntax.masked(text)))
+        return cls(file, text, tuple(line for _, line in pieces), words)
 
     def line(self, number: int) -> SourceLine | None:
         """Return where this line of the text came from, or None if it is not the user's."""
@@ -79,6 +83,30 @@ class ModelText:
     def line_at(self, offset: int) -> SourceLine:
         """Return where this character of the text came from."""
         return self.origins[self.text.count("\n", 0, offset)]
+
+
+class Definition(NamedTuple):
+    """A statement that gives a name its value."""
+
+    name: str
+    code: str
+    line: SourceLine
+
+
+def find_constants(code: str, definitions: Sequence[Definition]) -> list[tuple[str, int]]:
+    """Return the lines that define what the code uses, or what those use, plain numbers first."""
+    defined, texts, found = {each.name for each in definitions}, [code], dict[Definition, None]()
+    for text in texts:
+        names = set(re.findall(r"\w+", text))
+        fresh = [each for each in definitions if each.name in names and each not in found]
+        found |= dict.fromkeys(fresh)
+        texts += (each.code for each in fresh)
+
+    def rank(each: Definition) -> tuple[bool, bool]:
+        names = set(re.findall(r"\w+", each.code))
+        return not any(map(str.isdigit, names)), not defined.isdisjoint(names - {each.name})
+
+    return list(dict.fromkeys(each.line[:2] for each in sorted(found, key=rank)))
 
 
 def blanked(text: str) -> str:

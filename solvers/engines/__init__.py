@@ -1,15 +1,19 @@
 """Engines solve a model, such as a CNF or an exact cover, and know no puzzle."""
 
+import math
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tempter.models.encoding import Encoding, Facts, M, Pins, Requirement
 from tempter.solvers.base import Ability
 from tempter.solvers.interface import Deadline, Status, Undecided
+
+T = TypeVar("T")
 
 Statistics = dict[str, int]
 """`variables`, `constraints`, and the effort spent as `conflicts` or `nodes`."""
@@ -28,6 +32,7 @@ ENGINES = {
 
 WIDENING = 256
 """How far `pinned` moves each end of a domain that is dropped."""
+_EARLY_SECONDS = 0.25
 
 
 class Role(Enum):
@@ -41,6 +46,7 @@ class Role(Enum):
 
 Part = tuple[Role, int]
 """A part of a model, by its place among those of its role, in the order of their making."""
+OBJECTIVE = Role.OBJECTIVE, 0
 
 
 class Label(NamedTuple):
@@ -79,13 +85,15 @@ class Engine(ABC, Generic[M]):
     suffix: ClassVar[str] = ".txt"
     """How the name of a file that holds its `export` ends. Other tools tell formats by it."""
     overhead: ClassVar[int] = 1000
-    """About how many microseconds its smallest solve takes. A search shares out effort by it."""
+    """About how many microseconds a small solve takes. A search shares out effort by it."""
+    line_cost: ClassVar[int] = 2
+    """The same for a line of an encoder that builds its model."""
     has_literals: ClassVar[bool] = False
     """Whether its variables are plain numbers."""
 
     @abstractmethod
-    def first(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Facts | None:
-        """Return the true facts of one solution."""
+    def best(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Optimum | None:
+        """Return the solution with the least cost. Without an objective, all cost nothing."""
 
     @abstractmethod
     def every(self, encoding: Encoding[M], deadline: Deadline) -> Iterator[Facts]:
@@ -95,10 +103,10 @@ class Engine(ABC, Generic[M]):
     def export(self, encoding: Encoding[M]) -> str:
         """Return the model as text that other tools read."""
 
-    def best(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Optimum | None:
-        """Return the solution with the least cost. Without an objective, all cost nothing."""
-        facts = self.first(encoding, deadline, stats)
-        return None if facts is None else Optimum(facts)
+    def first(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Facts | None:
+        """Return the true facts of one solution."""
+        found = self.best(encoding, deadline, stats)
+        return None if found is None else found.facts
 
     def count(self, encoding: Encoding[M], deadline: Deadline) -> int:
         """Return how many solutions `every` would give."""
@@ -161,10 +169,6 @@ class IncrementalEngine(Engine[M]):
     def add_cuts(self, problem: M, cuts: list[Any]) -> None:
         """Make cuts a part of the model itself."""
 
-    def first(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Facts | None:
-        found = self.best(encoding, deadline, stats)
-        return None if found is None else found.facts
-
     def best(self, encoding: Encoding[M], deadline: Deadline, stats: Statistics) -> Optimum | None:
         with closing(self.start(encoding, deadline, stats)) as search:
             return _solve_with_cuts(search, encoding)
@@ -172,7 +176,7 @@ class IncrementalEngine(Engine[M]):
     def every(self, encoding: Encoding[M], deadline: Deadline) -> Iterator[Facts]:
         """After each solution, demand that the next differs from it."""
         if self.has_objective(encoding.problem):
-            encoding = self.pinned(encoding, {}, {(Role.OBJECTIVE, 0)})
+            encoding = self.pinned(encoding, {}, {OBJECTIVE})
         seen: set[Facts] = set()
         with closing(self.start(encoding, deadline, {})) as search:
             while found := _solve_with_cuts(search, encoding):
@@ -195,6 +199,28 @@ def _solve_with_cuts(search: IncrementalSearch, encoding: Encoding[Any]) -> Opti
         cut_off.add(found.facts)
         search.add(cuts)
     return found
+
+
+def stopped(system: str, deadline: Deadline, reason: str = "a limit was reached") -> Undecided:
+    """Return why a system ended without an answer. Its own clock may be a little ahead of ours."""
+    if deadline.remaining <= (_EARLY_SECONDS if math.isinf(deadline.effort) else 0):
+        return deadline.expiry()
+    return Undecided(f"{system} stopped without an answer: {reason}")
+
+
+def forget_history() -> None:
+    """Keep what this process has solved so far from bearing on which solutions come next."""
+    if "z3" in sys.modules:
+        resolve_name(f"{__name__}.z3:renew_context")()
+
+
+def distinct(items: Iterable[T], key: Callable[[T], Hashable] = lambda each: each) -> Iterator[T]:
+    """Yield each item the first time that it comes."""
+    seen: set[Hashable] = set()
+    for item in items:
+        if (mark := key(item)) not in seen:
+            seen.add(mark)
+            yield item
 
 
 def find_engine(problem: object) -> AnyEngine | None:

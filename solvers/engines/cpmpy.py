@@ -22,6 +22,7 @@ from ortools.sat.python.cp_model import CpModel
 from tempter.models.encoding import Encoding, Facts, Pins, Requirement
 from tempter.models.variables import VariableEncoding
 from tempter.solvers.engines import (
+    OBJECTIVE,
     WIDENING,
     IncrementalEngine,
     IncrementalSearch,
@@ -39,7 +40,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
     """Solves a CPMpy `Model`. A meaning is a Boolean expression, or `(variable, value)`."""
 
     suffix = CpSat.suffix
-    overhead = 4000
+    overhead, line_cost = 2000, 4
 
     def start(
         self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics
@@ -85,7 +86,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
         self, encoding: Encoding[cpmpy.Model], pins: Pins, dropped: Set[Part]
     ) -> Encoding[cpmpy.Model]:
         parts, meanings = _parts(encoding.problem).updated(), encoding.meanings
-        goal = None if (Role.OBJECTIVE, 0) in dropped else encoding.problem.objective_
+        goal = None if OBJECTIVE in dropped else encoding.problem.objective_
         numbered = enumerate(parts.constraints)
         kept = [each for index, each in numbered if (Role.CONSTRAINT, index) not in dropped]
         wide = [parts.integers[index] for role, index in dropped if role is Role.DOMAIN]

@@ -17,6 +17,7 @@ from ortools.sat.python.cp_model_helper import ConstraintProto
 from tempter.models.encoding import Encoding, Facts, Pins, Requirement
 from tempter.puzzles.errors import InputError
 from tempter.solvers.engines import (
+    OBJECTIVE,
     WIDENING,
     IncrementalEngine,
     IncrementalSearch,
@@ -25,6 +26,8 @@ from tempter.solvers.engines import (
     Part,
     Role,
     Statistics,
+    distinct,
+    stopped,
 )
 from tempter.solvers.interface import Deadline, Status, Undecided
 
@@ -69,12 +72,8 @@ class CpSat(IncrementalEngine[CpModel]):
         solver.parameters.enumerate_all_solutions = True
         solver.parameters.num_workers = 1  # Several miss and repeat solutions, yet say OPTIMAL.
         # With an objective, only the solutions that improve on it are listed.
-        search = _Enumeration(solver, self.pinned(encoding, {}, {(Role.OBJECTIVE, 0)}))
-        seen: set[Facts] = set()  # A helper variable that is left free repeats each solution.
-        for facts in search.found():
-            if facts not in seen:
-                seen.add(facts)
-                yield facts
+        search = _Enumeration(solver, self.pinned(encoding, {}, {OBJECTIVE}))
+        yield from distinct(search.found())  # A helper that is left free repeats each solution.
         _require_finished(search.status, encoding.problem, deadline)
 
     def export(self, encoding: Encoding[CpModel]) -> str:
@@ -223,8 +222,7 @@ def _require_finished(status: object, model: CpModel, deadline: Deadline) -> Non
     if status == cp_model.MODEL_INVALID:
         raise Undecided(f"CP-SAT refused the model: {model.validate()}", Status.ERROR)
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        deadline.check()
-        raise Undecided("CP-SAT stopped at a limit")
+        raise stopped("CP-SAT", deadline)
 
 
 class _Enumeration(CpSolverSolutionCallback):

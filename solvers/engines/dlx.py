@@ -27,14 +27,24 @@ from tempter.models.cover import ExactCover
 from tempter.models.encoding import Encoding, Facts, Pins
 from tempter.solvers import resources
 from tempter.solvers.base import Ability
-from tempter.solvers.engines import Engine, Label, Part, Role, Statistics
-from tempter.solvers.interface import Deadline, OutOfTime
+from tempter.solvers.engines import (
+    OBJECTIVE,
+    Engine,
+    Label,
+    Optimum,
+    Part,
+    Role,
+    Statistics,
+    distinct,
+)
+from tempter.solvers.interface import Deadline, Undecided
 
 if TYPE_CHECKING:
     from tempter.solvers.engines.compiled_x import CompiledX
 
 _SECONDS_IN_PYTHON = 0.2
 """A fraction of what loading the compiled search takes. Most covers need far less."""
+_NODES_IN_A_CONFLICT = 5
 
 
 class AlgorithmX:
@@ -121,27 +131,28 @@ class Dlx(Engine[ExactCover]):
 
     suffix = ".dlx"
     abilities = Ability.COUNT
+    overhead = 100
 
-    def first(
+    def best(
         self, encoding: Encoding[ExactCover], deadline: Deadline, stats: Statistics
-    ) -> Facts | None:
+    ) -> Optimum | None:
         cover = encoding.problem
         items = len(cover.primary) + len(cover.secondary)
         stats.update(variables=len(cover.options), constraints=items)
-        search = CoverSearch(cover)
+        search = CoverSearch(cover, deadline)
         try:
-            return next(_as_facts(encoding, search.covers(deadline)), None)
+            return next(map(Optimum, _as_facts(encoding, search.covers())), None)
         finally:
             stats["nodes"] = search.nodes
 
     def every(self, encoding: Encoding[ExactCover], deadline: Deadline) -> Iterator[Facts]:
-        found = _as_facts(encoding, CoverSearch(encoding.problem).covers(deadline))
-        return _distinct(found) if _has_helpers(encoding) else found
+        found = _as_facts(encoding, CoverSearch(encoding.problem, deadline).covers())
+        return distinct(found, frozenset) if _has_helpers(encoding) else found
 
     def count(self, encoding: Encoding[ExactCover], deadline: Deadline) -> int:
         if _has_helpers(encoding):
             return super().count(encoding, deadline)
-        return CoverSearch(encoding.problem).count(deadline)
+        return CoverSearch(encoding.problem, deadline).count()
 
     def export(self, encoding: Encoding[ExactCover]) -> str:
         """Write Knuth's DLX text. Items are numbered, since a name has at most eight characters.
@@ -174,7 +185,7 @@ class Dlx(Engine[ExactCover]):
         """Give each true fact's option a new item of its own, and take out the false ones."""
         cover = encoding.problem
         items = [*cover.primary, *cover.secondary]
-        gone = {items[index] for _, index in dropped}
+        gone = {items[index] for _, index in dropped - {OBJECTIVE}}
         holds = {encoding.meanings[fact]: truth for fact, truth in pins.items()}
         demands = {index: (Role.DOMAIN, index) for index in holds if holds[index]}
         options: dict[int, list[Hashable]] = {}
@@ -193,52 +204,62 @@ class Dlx(Engine[ExactCover]):
         return replace(encoding, problem=problem, meanings=meanings)
 
 
-class CoverSearch:
-    """One search of one cover, which changes to compiled code if it lasts.
+class _TooSlow(Exception):
+    """The search in Python has had its time."""
 
-    Both searches visit the same nodes in the same order, so the change shows only in the speed.
+
+class CoverSearch(Deadline):
+    """One search of one cover, which changes to compiled code if it lasts, and its limits.
+
+    Both searches visit the same nodes in the same order, and the effort is counted in nodes. So
+    the change shows only in the speed.
     """
 
-    def __init__(self, cover: ExactCover) -> None:
-        self._cover = cover
+    def __init__(self, cover: ExactCover, deadline: Deadline) -> None:
+        super().__init__(_SECONDS_IN_PYTHON, deadline.effort * _NODES_IN_A_CONFLICT)
+        self._cover, self._deadline = cover, deadline
         self._search = _compiled(cover) if _is_compiled_code_loaded() else AlgorithmX(cover)
 
     @property
     def nodes(self) -> int:
-        """How many options it has tried."""
-        return self._search.nodes
+        """How many options it has tried. The compiled search may overshoot its limit."""
+        return int(min(self._search.nodes, self.effort))
 
-    def covers(self, deadline: Deadline) -> Iterator[list[int]]:
+    def check(self) -> None:
+        self._check_effort()
+        if self._deadline.remaining < 0:
+            raise self._deadline.expiry()
+        if isinstance(self._search, AlgorithmX) and self.remaining < 0:
+            raise _TooSlow
+
+    def covers(self) -> Iterator[list[int]]:
         """Yield each solution, as the indices of its options."""
         given = 0
-        if isinstance(self._search, AlgorithmX):
-            with suppress(OutOfTime):
-                for options in self._search.covers(_briefly(deadline)):
+        while True:
+            with suppress(_TooSlow):
+                for options in islice(self._search.covers(self), given, None):
+                    self._check_effort()
                     yield options
                     given += 1
-                return
-            self._change_over(deadline)
-        yield from islice(self._search.covers(deadline), given, None)
+                return self._check_effort()
+            self._search = _compiled(self._cover)
 
-    def count(self, deadline: Deadline) -> int:
+    def count(self) -> int:
         """Count the solutions."""
-        if isinstance(self._search, AlgorithmX):
-            with suppress(OutOfTime):
-                return self._search.count(_briefly(deadline))
-            self._change_over(deadline)
-        return self._search.count(deadline)
+        while True:
+            with suppress(_TooSlow):
+                total = self._search.count(self)
+                self._check_effort()
+                return total
+            self._search = _compiled(self._cover)
 
-    def _change_over(self, deadline: Deadline) -> None:
-        deadline.check()
-        self._search = _compiled(self._cover)
+    def _check_effort(self) -> None:
+        if self._search.nodes > self.effort:
+            raise Undecided("the limit on its effort was reached")
 
 
 def _is_compiled_code_loaded() -> bool:
     return f"{__package__}.compiled_x" in sys.modules
-
-
-def _briefly(deadline: Deadline) -> Deadline:
-    return Deadline(min(deadline.remaining, _SECONDS_IN_PYTHON))
 
 
 def _compiled(cover: ExactCover) -> "CompiledX":
@@ -258,11 +279,3 @@ def _as_facts(encoding: Encoding[ExactCover], covers: Iterator[list[int]]) -> It
         meant[index].append(fact)
     for cover in covers:
         yield tuple([fact for index in cover for fact in meant[index]])
-
-
-def _distinct(solutions: Iterator[Facts]) -> Iterator[Facts]:
-    seen: set[frozenset[Hashable]] = set()
-    for facts in solutions:
-        if frozenset(facts) not in seen:
-            seen.add(frozenset(facts))
-            yield facts

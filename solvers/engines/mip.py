@@ -29,6 +29,7 @@ from tempter.solvers.engines import (
     Part,
     Role,
     Statistics,
+    stopped,
 )
 from tempter.solvers.interface import Deadline, Declined, Status, Undecided
 
@@ -52,7 +53,7 @@ class Mip(IncrementalEngine[Model]):
     """Solves a MathOpt `Model`. One that is not purely linear goes to SCIP."""
 
     suffix = ".mps"
-    overhead = 5000
+    overhead, line_cost = 5000, 5
     engine: Backend = "highs"
 
     def start(
@@ -151,8 +152,7 @@ def has_solution(result: mathopt.SolveResult, deadline: Deadline) -> bool:
     reason = result.termination.reason
     if reason in (TerminationReason.OPTIMAL, TerminationReason.INFEASIBLE):
         return reason is TerminationReason.OPTIMAL
-    deadline.check()
-    raise Undecided(f"the integer programme ended with {reason.name}: {result.termination.detail}")
+    raise stopped("MathOpt", deadline, f"{reason.name} {result.termination.detail}".strip())
 
 
 def _is_linear(model: Model) -> bool:

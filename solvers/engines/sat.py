@@ -33,6 +33,7 @@ PYSAT_NAMES = (
     "mergesat3", "minicard", "minisat22",
 )  # fmt: skip
 _DEFAULT = "cadical195"
+_WITHOUT_A_BUDGET = "cadical103", "kissat404", "lingeling"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,7 +134,7 @@ class _SatSearch(IncrementalSearch):
             for each in [clause] if clause else [[1], [-1]]:
                 solver.add_clause(each)
         self._given = len(self._clauses)
-        if self._name == _DEFAULT and math.isfinite(effort):
+        if self._name not in _WITHOUT_A_BUDGET and math.isfinite(effort):
             solver.conf_budget(max(int(effort) - self._stats.get("conflicts", 0), 1))
             satisfiable = solver.solve_limited()
         else:

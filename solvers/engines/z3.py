@@ -1,6 +1,8 @@
 """The SMT solver Z3. The user's own object does the search, with its tactics and settings."""
 
+import gc
 import math
+import weakref
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import lru_cache
@@ -10,6 +12,7 @@ import z3
 
 from tempter.models.encoding import Encoding, Pins, Requirement
 from tempter.solvers.engines import (
+    OBJECTIVE,
     IncrementalEngine,
     IncrementalSearch,
     Label,
@@ -17,8 +20,9 @@ from tempter.solvers.engines import (
     Part,
     Role,
     Statistics,
+    stopped,
 )
-from tempter.solvers.interface import Deadline, Undecided
+from tempter.solvers.interface import Deadline
 
 _LONGEST_WAIT = 2**31  # Milliseconds.
 _STEPS_IN_A_CONFLICT = 2000
@@ -35,7 +39,7 @@ class Z3(IncrementalEngine[z3.Solver]):
     """Solves a `Solver` or an `Optimize`. A meaning is a formula, or `(term, value)`."""
 
     suffix = ".smt2"
-    overhead = 4000
+    overhead, line_cost = 4000, 20
 
     def start(
         self, encoding: Encoding[z3.Solver], deadline: Deadline, stats: Statistics
@@ -52,7 +56,7 @@ class Z3(IncrementalEngine[z3.Solver]):
         """SMT-LIB, with each fact's meaning in a comment."""
         encoding.problem.push()  # A solver for QF_FD shows no assertion before this.
         encoding.problem.pop()
-        solver = _copy(encoding.problem, {(Role.OBJECTIVE, 0)})
+        solver = _copy(encoding.problem, {OBJECTIVE})
         true = encoding.requirements(dict.fromkeys(encoding.meanings, True))
         comments = (
             f"; {fact}: {' '.join(_formula(solver, each).sexpr().split())}\n"
@@ -97,10 +101,10 @@ class _Z3Search(IncrementalSearch):
         self._as_formulas = replace(encoding, meanings=meanings)
         self._solver, more = _as_extended(encoding.problem)
         self._has_scope = False
-        if isinstance(self._solver, z3.Optimize):
-            self._solver.set(
-                priority="lex"
-            )  # Else `unsat` may only mean that a Pareto front ended.
+        if isinstance(
+            self._solver, z3.Optimize
+        ):  # Else `unsat` may mean that a Pareto front ended.
+            self._solver.set(priority="lex")
         stats["constraints"] = len(self._solver.assertions())
         if more:
             self.add([z3.And(*more, self._solver.ctx)])
@@ -116,8 +120,7 @@ class _Z3Search(IncrementalSearch):
         effort = dict(iter(solver.statistics()))
         self._stats["conflicts"] = effort.get("conflicts", 0) + effort.get("sat conflicts", 0)
         if answer == z3.unknown:
-            deadline.check()
-            raise Undecided(f"Z3 stopped without an answer: {solver.reason_unknown()}")
+            raise stopped("Z3", deadline, solver.reason_unknown())
         if answer == z3.unsat:
             return None
         model = solver.model()
@@ -143,13 +146,27 @@ class _Z3Search(IncrementalSearch):
             self._solver.pop()
 
 
+def renew_context() -> None:
+    """Let Z3 make a new global context, unless a term of the old one is still held somewhere.
+
+    Z3 numbers the terms of a context, and which solution it finds depends on those numbers.
+    """
+    if (shared := vars(z3.z3))["_main_ctx"]:
+        _assertions.cache_clear()
+        old = weakref.ref(shared["_main_ctx"])
+        shared["_main_ctx"] = None
+        if old():
+            gc.collect()
+        shared["_main_ctx"] = old()
+
+
 def _as_extended(problem: z3.Solver) -> _Extended:
     return problem if isinstance(problem, _Extended) else _Extended(problem)
 
 
 def _copy(problem: z3.Solver, dropped: Set[Part]) -> z3.Solver:
     """Return a new solver without these parts."""
-    keeps_goal = Z3().has_objective(problem) and (Role.OBJECTIVE, 0) not in dropped
+    keeps_goal = Z3().has_objective(problem) and OBJECTIVE not in dropped
     solver = (z3.Optimize if keeps_goal else z3.Solver)(ctx=problem.ctx)
     numbered = enumerate(_assertions(problem))
     solver.add([each.value for i, each in numbered if (Role.CONSTRAINT, i) not in dropped])

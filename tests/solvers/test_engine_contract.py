@@ -10,7 +10,7 @@ from tempter import Board, Limits, Maze, Status, TileSet
 from tempter.models import At, Place
 from tempter.solvers import registry
 from tempter.solvers.bridges import BRIDGES
-from tempter.solvers.engines import ENGINES, engine_for
+from tempter.solvers.engines import ENGINES, OBJECTIVE, engine_for
 from tests.support import EXAMPLES, every_solution, needs, needs_module
 
 SYSTEMS = EXAMPLES / "systems"
@@ -114,7 +114,7 @@ def listed(puzzle, solver):
 
 
 def test_no_engine_is_left_out():
-    targets = [*ENGINES.values(), *(bridge.engine for bridge in BRIDGES.values())]
+    targets = [*ENGINES.values(), *BRIDGES.values()]
     assert {target.partition(":")[2] for target in targets} == set(BY_ENGINE)
 
 
@@ -146,11 +146,22 @@ def test_helpers_and_an_objective_change_no_list(name, kind, file):
 
 @pytest.mark.parametrize(("name", "kind"), each_engine("board"))
 def test_a_limit_is_never_no(name, kind):
-    """No engine lists the 12,988,816 domino tilings of the chessboard in a third of a second."""
+    """No engine lists the 12,988,816 domino tilings of the chessboard in a tenth of a second."""
     solver, board = solver_of(name, kind), Board.rectangle(8, 8, tiles="domino")
     assert tempter.solve(board, solver, time_limit=1e-6).status is Status.UNKNOWN
     with pytest.raises(tempter.Undecided, match="time"):
-        sum(1 for _ in tempter.solutions(board, solver, time_limit=0.3))
+        sum(1 for _ in tempter.solutions(board, solver, time_limit=0.1))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [p for p in each_engine("board") if p.values[0] != "Mip"]
+)
+def test_a_search_stops_at_a_count_of_its_effort(name, kind):
+    """Thirty-nine cells, with no tiling. Only an integer programme sees that without a search."""
+    board = Board.rectangle(3, 13)
+    encoding, engine = registry.find(kind, solver_of(name, kind)).build(board)
+    with pytest.raises(tempter.Undecided, match=r"effort|without an answer"):
+        engine.best(encoding, Limits(effort=1).start(), {})
 
 
 @pytest.mark.parametrize(("name", "kind"), each_engine())
@@ -170,6 +181,7 @@ def test_pins_hold_and_dropped_parts_do_not(name, kind):
     assert set(first({fact: fact in right for fact in encoding.meanings})) == right
     wrong = {min(right): False} if kind == "maze" else dict.fromkeys(encoding.meanings, False)
     assert first(wrong) is None
+    assert first(wrong, {OBJECTIVE}) is None
     assert first(wrong, parts) is not None
     assert all(isinstance(engine.label(encoding.problem, part).name, str) for part in parts)
 

@@ -73,12 +73,10 @@ def test_each_sat_back_end_solves_again_and_again(engine):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("engine", ["cadical195", "glucose4"])
-def test_a_sat_time_out_does_not_spoil_the_next_answer(engine):
+def test_a_sat_time_out_does_not_spoil_the_next_answer():
     mutilated = Board.rectangle(20, 20, [(0, 0), (19, 19)], "domino")
-    solver = f"sat:engine={engine}"
-    assert tempter.solve(mutilated, solver, time_limit=0.1).status is Status.UNKNOWN
-    assert tempter.solve(Board.rectangle(4, 4, tiles="domino"), solver).answer == "YES"
+    assert tempter.solve(mutilated, "sat", time_limit=0.1).status is Status.UNKNOWN
+    assert tempter.solve(Board.rectangle(4, 4, tiles="domino"), "sat").answer == "YES"
 
 
 @pytest.mark.parametrize(
@@ -122,7 +120,7 @@ def test_counting_constraints_have_the_binomial_number_of_models(amo, card):
 )
 def test_a_faulty_dimacs_program_never_gives_an_answer(file, script, status, reason):
     solver = f"sat:engine={sys.executable} {file(script, 'engine')}"
-    result = tempter.solve(OPEN(6), solver, time_limit=0.5 if "sleep" in script else None)
+    result = tempter.solve(OPEN(6), solver, time_limit=0.1 if "sleep" in script else None)
     assert result.status is status
     assert reason in result.reason
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, islice
 from math import comb, inf
 from random import Random
@@ -114,14 +115,26 @@ def test_a_deadline_stops_a_count(search):
 
 
 def test_changing_to_compiled_code_loses_and_repeats_no_solution(monkeypatch):
-    monkeypatch.setattr(dlx, "_briefly", lambda _: AfterSomeChecks(400))
     monkeypatch.setattr(dlx, "_is_compiled_code_loaded", lambda: False)
+    monkeypatch.setattr(dlx.CoverSearch, "remaining", property(lambda search: 400 - search.nodes))
     expected = list(AlgorithmX(queens(8)).covers(forever()))
-    search = dlx.CoverSearch(queens(8))
-    found = [(options, type(search._search)) for options in search.covers(forever())]
+    search = dlx.CoverSearch(queens(8), forever())
+    found = [(options, type(search._search)) for options in search.covers()]
     assert [options for options, _ in found] == expected
     assert (found[0][1], found[-1][1]) == (AlgorithmX, CompiledX)
-    assert dlx.CoverSearch(queens(8)).count(forever()) == QUEENS[8]
+    assert dlx.CoverSearch(queens(8), forever()).count() == QUEENS[8]
+
+
+@pytest.mark.parametrize(("effort", "is_enough"), [(2, False), (100, True)])
+def test_both_searches_run_out_of_effort_alike(monkeypatch, effort, is_enough):
+    def solve(is_loaded):
+        monkeypatch.setattr(dlx, "_is_compiled_code_loaded", lambda: is_loaded)
+        found, stats = None, {}
+        with suppress(Undecided):
+            found = dlx.Dlx().best(Encoding(queens(8), {0: 0}, None), Deadline(inf, effort), stats)
+        return found, stats
+
+    assert solve(True) == solve(False) and bool(solve(True)[0]) is is_enough
 
 
 def test_a_small_cover_does_not_load_numba():

@@ -13,8 +13,8 @@ from tempter.solvers.engines import Role, engine_for
 from tempter.solvers.engines.mip import Mip
 
 
-def first(encoding, engine="highs", seconds=None):
-    return Mip(engine=engine).first(encoding, Limits(seconds).start(), {})
+def first(encoding, engine="highs"):
+    return Mip(engine=engine).first(encoding, Limits().start(), {})
 
 
 def every(encoding, engine="highs"):
@@ -100,9 +100,10 @@ def test_a_limit_is_never_no(engine):
         weights = [random.randrange(100) for _ in chosen]
         share = sum(weights[item] * chosen[item] for item in chosen)
         model.add_linear_constraint(share == sum(weights) // 2)
-    with pytest.raises(Undecided) as raised:
-        first(Encoding(model, chosen, None), engine, seconds=0.1)
-    assert raised.value.status is Status.UNKNOWN
+    for limits in Limits(0.05), Limits(effort=1):
+        with pytest.raises(Undecided) as raised:
+            Mip(engine=engine).first(Encoding(model, chosen, None), limits.start(), {})
+        assert raised.value.status is Status.UNKNOWN
 
 
 def test_an_export_reads_back_with_the_same_solutions():

@@ -88,6 +88,21 @@ def test_a_misspelt_predicate_is_pointed_out_once(program, capsys):
     assert capsys.readouterr().err.count(warning) == 1
 
 
+@pytest.mark.parametrize(
+    ("atom", "reason"), [("declined", "not made"), ('declined("long")', "long")]
+)
+def test_a_program_declines_a_case_even_if_it_has_no_answer_set(program, atom, reason):
+    solver = program(f":- steps(T), T > 4. {atom} :- steps(T), T > 4.")
+    result = tempter.solve(MAZE, solver)
+    assert result.status is Status.UNSUPPORTED and reason in result.reason
+    assert tempter.solve(Maze("SD", 1), solver).answer == "YES"
+
+
+def test_a_search_varies_the_rules_that_a_program_mentions():
+    report = tempter.crosscheck("board", [EXAMPLES / "systems" / "board.lp"], max_cases=5, jobs=1)
+    assert report.ok and "copies or use_all or gaps" in str(report)
+
+
 def test_limited_copies_are_given():
     board = Board("../..", TileSet.drawn("##", "#", copies=[1, 2]))
     assert tempter.count(board, str(EXAMPLES / "systems" / "board.lp")) == 4  # The domino's places.

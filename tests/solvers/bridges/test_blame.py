@@ -1,9 +1,9 @@
-"""A fault is planted in each system's example, and blame must name its line."""
+"""A fault is planted in a model that is text, and blame must name its line."""
 
 import pytest
 
 from tempter import Board, Limits, Maze
-from tempter.checking.crosscheck.blame.cores import WatchedModel, refusing_lines
+from tempter.checking.blame.cores import WatchedModel, find_core
 from tempter.models import At, Place
 from tempter.solvers import registry
 from tests.support import EXAMPLES, needs, needs_module
@@ -11,38 +11,46 @@ from tests.support import EXAMPLES, needs, needs_module
 pytestmark = pytest.mark.slow
 
 MAZE, BOARD = Maze("S./D.", 3), Board("X./..")
-PATH, TILE = [(0, 0), (0, 1), (1, 1), (1, 0)], ((0, 1), (1, 0), (1, 1))
-FACTS = {*map(At, PATH, range(4)), Place(TILE)}
-FAULTS = {
-    ("maze.lp", "clingo"): [
-        (MAZE, "% Visit no", ":- at(0,1,1). %"),
-        (MAZE, "T < Last.", "T < Last, T < 2."),
-    ],
-    ("board.lp", "clingo"): [(BOARD, ":- fits(S,R,C).", ":- fits(S,R,C), S < 4.")],
-    ("maze.mzn", "minizinc"): [(MAZE, "of var floor:", "of var floor diff {1}:")],
-    ("with_cpmpy.py:maze", "cpmpy"): [
-        (MAZE, "len(cells) - 1)", "min(len(cells) - 1, 2))"),
-        (MAZE, "cp.Model()", "cp.Model([here != 1 for here in path])"),
-    ],
-    ("with_z3.py:board", "z3"): [(BOARD, "PbEq(covering, 1)", "PbEq(covering, 2)")],
-    ("with_mathopt.py:board", "ortools"): [(BOARD, "covering == 1", "covering == 2")],
-}
+FACTS = {*map(At, [(0, 0), (0, 1), (1, 1), (1, 0)], range(4)), Place(((0, 1), (1, 0), (1, 1)))}
+MODELS = {name: (EXAMPLES / "systems" / name).read_text() for name in ("maze.lp", "board.lp")}
+MODELS["maze.lp"] += "#const most = 9.\n:- at(_,_,T), T > most.\n"
+MODELS["moves.mzn"] = r"""int: width; int: steps; int: start; int: door; set of int: floor;
+enum Dir = {N, E, S, W};
+set of Dir: Moves = {N, E, S, W};
+array[Dir] of int: shift = [-width, 1, width, -1];
+array[0..steps] of var floor: path;
+array[1..steps] of var Moves: go;
+constraint
+  path[0] = start /\ path[steps] = door
+  /\ forall(t in 1..steps)(
+    path[t] = path[t - 1] + shift[go[t]]
+    /\ forall(s in 0..t - 1)(path[s] != path[t]));
+"""
 
 
 @pytest.mark.parametrize(
-    ("solver", "puzzle", "right", "wrong"),
+    ("name", "right", "wrong", "place"),
     [
-        pytest.param(solver, *fault, marks=(needs if ".mzn" in solver else needs_module)(system))
-        for (solver, system), faults in FAULTS.items()
-        for fault in faults
+        pytest.param(
+            *fault, marks=needs("minizinc") if "mzn" in fault[0] else needs_module("clingo")
+        )
+        for fault in [
+            ("maze.lp", "% Visit no", ":- at(0,1,1). %", 0),
+            ("maze.lp", "T < Last.", "T < Last, T < 2.", 0),
+            ("maze.lp", "most = 9", "most = 2", "constant"),
+            ("board.lp", ":- fits(S,R,C).", ":- fits(S,R,C), S < 4.", 1),
+            ("moves.mzn", "!= path[t])", "!= path[t]) /\\ go[t] != W", 0),
+            ("moves.mzn", "width, -1]", "width, 1]", "constant"),
+            ("moves.mzn", "Moves = {N, E, S, W}", "Moves = {N, E, S}", "constant"),
+        ]
     ],
 )
-def test_the_line_is_among_the_first_two(file, solver, puzzle, right, wrong):
-    name, colon, function = solver.partition(":")
-    text = (EXAMPLES / "systems" / name).read_text()
+def test_the_line_has_its_place_in_the_core_or_is_its_first_constant(
+    file, name, right, wrong, place
+):
+    text, puzzle = MODELS[name], BOARD if name == "board.lp" else MAZE
     path = file(text.replace(right, wrong, 1), name)
-    mutant = registry.find(puzzle.kind, f"{path}{colon}{function}")
-    model = WatchedModel(mutant, puzzle, Limits().start())
-    blame = refusing_lines(model, {fact: fact in FACTS for fact in model.encoding.meanings}, {})
-    line = text[: text.index(right)].count("\n") + 1
-    assert (str(path), line) in [(each.file, each.line) for each in blame[:2]]
+    model = WatchedModel(registry.find(puzzle.kind, path), puzzle, Limits().start())
+    core = find_core(model, {fact: fact in FACTS for fact in model.encoding.meanings}, {})
+    named = core.constants[0] if place == "constant" else core.lines[place].location
+    assert named == (str(path), text[: text.index(right)].count("\n") + 1)

@@ -46,7 +46,7 @@ def model(file):
     [
         ("constraint path[0] = ;", r"model.mzn:7: MiniZinc: syntax error, unexpected ';'"),
         ("\nconstraint pth[0] > 0;", r"model.mzn:8: .*undefined identifier `pth'.*\n +constraint"),
-        ("int: n;", "leaves `n` without a value, and a model is given only height, "),
+        ("int: n;", "leaves `n` without a value, and is given only height, "),
         ('include "absent.mzn";', "model.mzn:7: .*absent.mzn"),
     ],
 )
@@ -62,7 +62,6 @@ def test_a_model_without_the_answer_or_an_unknown_back_end_is_refused(model):
         tempter.solve(MAZE, model("") + ":engine=nothing")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("more", "text", "reason"),
     [
@@ -73,6 +72,13 @@ def test_a_model_without_the_answer_or_an_unknown_back_end_is_refused(model):
 def test_a_fault_that_needs_data_is_an_error_and_not_a_no(model, more, text, reason):
     result = tempter.solve(MAZE, model(more, text))
     assert result.status is Status.ERROR and reason in result.reason
+
+
+def test_a_failed_assertion_declines_the_case_unless_it_is_the_librarys(model):
+    result = tempter.solve(MAZE, model('constraint assert(steps < 3, "too far");'))
+    assert result.status is Status.UNSUPPORTED and "too far (" in result.reason
+    misused = model('include "table.mzn"; constraint table(path, [| 1, 2 |]);')
+    assert tempter.solve(MAZE, misused).status is Status.ERROR
 
 
 def test_an_empty_domain_is_a_no(model):
@@ -87,13 +93,11 @@ def test_a_warning_about_the_users_line_is_shown_once(model, capsys):
     assert "inconsistency" not in err and "deprecated" not in err
 
 
-@pytest.mark.slow
 def test_the_whole_library_of_globals_can_be_included(model):
     solver = model('include "globals.mzn"; constraint all_different(path);')
     assert tempter.count(MAZE, solver) == len(every_path(MAZE))
 
 
-@pytest.mark.slow
 def test_a_flood_of_helpers_does_not_hold_up_the_list(model):
     flood = "array[1..40] of var bool: spare; solve :: int_search(path ++ spare, input_order, "
     solver = model(flood + "indomain_min) satisfy;")
@@ -112,7 +116,6 @@ def test_labels_that_only_trade_places_are_one_tiling(model):
     assert tempter.count(board, model("", text)) == len(every_tiling(board))
 
 
-@pytest.mark.slow
 def test_limited_copies_are_given_or_declined(model):
     board = Board("../..", TileSet.drawn("##", "#", copies=[1, 2]))
     example = EXAMPLES / "systems" / "board.mzn"
@@ -123,24 +126,22 @@ def test_limited_copies_are_given_or_declined(model):
     assert tempter.count(board, model(limit, example.read_text())) == 4  # Where the domino lies.
 
 
-@pytest.mark.slow
 def test_the_export_runs_as_it_is(model, file):
     exported = file(export(registry.find("maze", model("solve satisfy")), MAZE), "out.mzn")
     done = subprocess.run(["minizinc", "-a", exported], capture_output=True, text=True)
     assert done.stdout.count("path = ") == len(every_path(MAZE))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["time limit", "kill"])
 def test_the_back_end_outlives_neither_its_limit_nor_tempter(model, file, ending):
-    limit = ["--time-limit", 2 if ending == "time limit" else 60]
+    limit = ["--time-limit", 0.5 if ending == "time limit" else 60]
     with start("solve", "maze", file("1 2 1\nSD\n"), "--solver", model(PIGEONS), *limit) as run:
         try:
             wait_for(lambda: run.poll() is not None or running("gecode", descendants(run)))
             children = descendants(run) if run.poll() is None else []
             if ending == "time limit":
                 out, err = run.communicate()
-                assert out == "UNKNOWN\n" and "the time limit of 2 s was reached" in err
+                assert out == "UNKNOWN\n" and "the time limit of 0.5 s was reached" in err
         finally:
             run.kill()
     assert all_gone(children)

@@ -8,7 +8,7 @@ import tempter
 from tempter import InputError, Maze, Status
 from tempter.solvers.bridges.minizinc_text import SYNTAX, model_of
 from tempter.solvers.bridges.source import ModelText
-from tempter.solvers.engines import Role
+from tempter.solvers.engines import OBJECTIVE, Role
 from tests.support import EXAMPLES, needs
 
 SYSTEMS = EXAMPLES / "systems"
@@ -44,7 +44,7 @@ def test_a_string_that_is_left_open_ends_with_its_line(file):
 
 def test_a_type_is_no_domain_however_it_is_spaced(file):
     model = model_of(read(file("var  int: a;\nvar /* on */ bool: b;\nvar  1..2 : c;", "m.mzn")))
-    assert [model.source.text[slice(*span)] for span in model.parts[Role.DOMAIN]] == ["1..2"]
+    assert [model.source.text[slice(*piece[:2])] for piece in model.parts[Role.DOMAIN]] == ["1..2"]
 
 
 def test_a_file_that_is_not_there_is_named():
@@ -58,8 +58,8 @@ def test_included_files_are_written_out_once_and_keep_their_lines(file):
     text = 'include "table.mzn"; % include "parts/inner.mzn";\nvar 1..2: x;\n'
     outer = file(text + 'include "parts/inner.mzn"; constraint x > 0;' * 2, "table.mzn")
     model = model_of(read(outer))
-    described = [model.describe((Role.CONSTRAINT, index)) for index in range(3)]
-    assert [(name, *line[:2]) for name, line in described] == [
+    described = [model.label((Role.CONSTRAINT, index)) for index in range(3)]
+    assert [(label.name, *label.origin) for label in described] == [
         ("inner", str(inner), 2),
         ("", str(outer), 3),
         ("", str(outer), 3),
@@ -84,8 +84,8 @@ def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
     solve :: seq_search([]) minimize
       x[1]"""
     model = model_of(read(file(text, "model.mzn")))
-    assert [len(model.parts[role]) for role in (Role.CONSTRAINT, Role.DOMAIN)] == [1, 1]
-    lines = model.for_solving({(Role.CONSTRAINT, 0), (Role.DOMAIN, 0)}).split("\n")
+    assert [len(model.parts[role]) for role in (Role.CONSTRAINT, Role.DOMAIN)] == [1, 2]
+    lines = model.for_solving({(Role.CONSTRAINT, 0), (Role.DOMAIN, 1), OBJECTIVE}, {}).split("\n")
     assert lines[:2] == text.split("\n")[:2]
     assert [" ".join(line.split()) for line in lines[2:]] == [
         "array[1..2] of var ((0..1) union (-256..256)) : x; constraint true",
@@ -95,6 +95,27 @@ def test_edits_see_through_comments_strings_and_lets_and_move_no_line(file):
         "",
         ";",
     ]
+
+
+@pytest.mark.parametrize(
+    ("constraint", "conjuncts"),
+    [
+        ("a AND (b AND c) AND f(d AND e)", "a, b, c, f(d AND e)"),
+        ("a AND b -> c", "a AND b -> c"),
+        ("(a AND b OR c) AND not (d AND e)", "(a AND b OR c), not (d AND e)"),
+        ("if a AND b then c OR d else e endif AND f", "if a AND b then c OR d else e endif, f"),
+        (':: "x" forall(i in s where a AND b)(let { int: j = i; } in c AND d)', "c, d"),
+        ("exists(i in s)(a AND b)", "exists(i in s)(a AND b)"),
+        ("a AND let { var 1..2: j } in b AND c", "a, let { var 1..2: j } in b AND c"),
+    ],
+)
+def test_a_constraint_is_split_only_where_each_term_must_hold(file, constraint, conjuncts):
+    def spelt(text):
+        return text.replace("AND", "/\\").replace("OR", "\\/")
+
+    model = model_of(read(file(f"constraint {spelt(constraint)}", "model.mzn")))
+    found = [model.closed[begin:end] for begin, end, *_ in model.parts[Role.CONSTRAINT]]
+    assert ", ".join(found) == spelt(conjuncts)
 
 
 @pytest.mark.parametrize(
