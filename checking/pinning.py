@@ -29,6 +29,7 @@ from tempter.solvers.interface import Deadline, Declined, Undecided
 
 _MICROSECONDS = {"variables": 4, "constraints": 4, "conflicts": 100, "nodes": 20}
 """Roughly what one of each costs. Counting them shares out effort alike on every machine."""
+_MOST_EFFORT_TO_VARY = 600_000
 
 
 class Translation(NamedTuple):
@@ -163,6 +164,7 @@ class PinnableModel:
         Each step forces a change, and keeps some or all of the rest. One that keeps all of it asks
         for a near miss, which a right model refuses.
         """
+        seen, tries = {facts}, min(tries, _MOST_EFFORT_TO_VARY // self.engine.overhead)
         for _ in range(tries if self.encoding.meanings else 0):
             pins = self.encoding.pins_for(facts)
             share, is_facts = (
@@ -173,7 +175,9 @@ class PinnableModel:
             with suppress(Undecided):
                 if found := self.solve(deadline, kept | _change(rng, pins)):
                     facts = found.facts
-                    yield found
+                    if facts not in seen:
+                        seen.add(facts)
+                        yield found
 
 
 def _change(rng: Random, pins: Pins) -> dict[Hashable, Any]:

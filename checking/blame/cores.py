@@ -22,13 +22,12 @@ from tempter.checking.search.conditions import Location
 from tempter.checking.search.counterexample import Blame, Cause
 from tempter.checking.search.tracing import hooked
 from tempter.models.encoding import AnyEncoding, Facts, Pins
-from tempter.solvers.engines import AnyEngine, IncrementalEngine, Part, Role
+from tempter.solvers.engines import OBJECTIVE, AnyEngine, IncrementalEngine, Part, Role
 from tempter.solvers.interface import Deadline, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
 T = TypeVar("T")
 
-OBJECTIVE = Role.OBJECTIVE, 0
 _MOST_CONSTRAINTS_TO_SIFT = 2000
 _MOST_CONSTRAINTS_TO_TRACK = 200
 _MOST_HOLDERS = 3
@@ -176,15 +175,16 @@ def find_core(
     # Every variable has a domain, so one is only worth naming if widening it would do, or if it
     # is all that the core has.
     named = [g for g in groups if g.role is Role.CONSTRAINT or g in culprits] or groups
+    ranked, core = sorted(named, key=rank), set(parts)
     blame = [
         Blame(*line, cause, label(problem, part).name or None)
-        for group in sorted(named, key=rank)
-        for part, site in sorted(_sites(model, group, set(parts)), key=lambda each: rarity(each[1]))
+        for group in ranked
+        for part, site in sorted(_sites(model, group, core), key=lambda each: rarity(each[1]))
         for line, cause in zip(
             _telling_lines(site, model.groups), (_CAUSES[part[0]], Cause.CALLER), strict=False
         )
     ]
-    used = (label(problem, group.parts[0]).constants for group in sorted(named, key=rank))
+    used = (label(problem, p).constants for g in ranked for p in g.parts if p in core)
     return Core(blame, bool(culprits), [Location(*line) for lines in used for line in lines])
 
 

@@ -16,7 +16,7 @@ from itertools import chain, islice
 from random import Random
 from types import CodeType
 
-from tempter.checking.blame.cores import OBJECTIVE, Core, WatchedModel, find_core
+from tempter.checking.blame.cores import Core, WatchedModel, find_core
 from tempter.checking.blame.dataflow import DataFlow, snapshot_state, users_functions
 from tempter.checking.blame.loosening import BrokenRule, find_weak_lines
 from tempter.checking.blame.mutation import Score, find_mending_lines
@@ -32,6 +32,7 @@ from tempter.checking.search.verifier import Verifier
 from tempter.models.encoding import Pins
 from tempter.models.variables import VariableEncoding
 from tempter.puzzles.errors import InputError, InvalidSolution
+from tempter.solvers.engines import OBJECTIVE
 from tempter.solvers.interface import Limits, Undecided
 from tempter.solvers.model_solver import ModelSolver
 
@@ -323,7 +324,7 @@ class _Localiser:
         ordinary = [
             self._problem.new_candidate(Random(n), sizes[n % len(sizes)]) for n in range(count)
         ]
-        ordinary += self._others
+        ordinary = [*ordinary, *self._others] if self._suspect.home else []  # Text is not traced.
         is_small = self._first.size <= max(self._problem.usual_sizes)
         sys.setprofile(
             lambda frame, event, _: called.add(frame.f_code) if event == "call" else None

@@ -12,13 +12,14 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
-from tempter.checking.blame.cores import OBJECTIVE, WatchedModel, find_core
+from tempter.checking.blame.cores import WatchedModel, find_core
 from tempter.checking.pinning import PinnableModel
 from tempter.checking.search.conditions import Location
 from tempter.checking.search.counterexample import Assignment, Blame, Cause
 from tempter.checking.search.verifier import Verifier
 from tempter.models.encoding import Facts
 from tempter.puzzles.errors import InvalidSolution
+from tempter.solvers.engines import OBJECTIVE
 from tempter.solvers.interface import Deadline, Undecided
 
 _MOST_EFFORT = 2 * 10**6

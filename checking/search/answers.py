@@ -17,10 +17,10 @@ from tempter.checking.search.tracing import Trace, Tracer, hooked, limited
 from tempter.checking.search.verifier import Checked, Verifier, is_close
 from tempter.models.encoding import Encoding, Facts
 from tempter.models.variables import VariableEncoding, freeze
-from tempter.puzzles.errors import InvalidSolution
+from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.solvers import run
 from tempter.solvers.base import Ability, AnySolver
-from tempter.solvers.engines import Optimum, Statistics
+from tempter.solvers.engines import Engine, Optimum, Statistics
 from tempter.solvers.interface import (
     AnyResult,
     Deadline,
@@ -122,9 +122,13 @@ class Attempt:
         except ProblemError:
             raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, InputError) and self._solver.words:  # The case does not fit it.
+                raise ProblemError(str(error)) from None
             self._fail(error)
         answer.trace = self.tracer.trace if self.tracer else answer.trace
-        answer.effort += 2 * answer.trace.length
+        answer.effort += (
+            self._model.engine if self._model else Engine
+        ).line_cost * answer.trace.length
         answer.effort += (
             self._model.effort if self._model else count_effort(answer.result.statistics)
         )

@@ -20,6 +20,7 @@ from typing import Any, Generic, TypeVar
 
 from tempter.checking.problem import ProblemError
 from tempter.solvers import worker
+from tempter.solvers.engines import forget_history
 from tempter.solvers.interface import Undecided
 from tempter.solvers.lineage import is_users_code
 
@@ -86,6 +87,7 @@ class Runner(Generic[C]):
     def run(self, batch: Callable[[C, Steps], T], seconds: float | None = None) -> T:
         """Return what `batch(context, steps)` returns. Raises Undecided if that itself fails."""
         if self.context is not None:
+            forget_history()
             return batch(self.context, Steps())
         done: dict[int, bytes] = {}
         step: int | None = None
@@ -117,6 +119,7 @@ class Runner(Generic[C]):
 
     def _in_worker(self, batch: bytes, done: Mapping[int, bytes], emit: worker.Emit) -> bytes:
         _forget_users_code()
+        forget_history()
         linecache.checkcache()
         linecache.cache.update(self._cells)
         return worker.dumps(pickle.loads(batch)(pickle.loads(self._pickled), Steps(done, emit)))

@@ -90,6 +90,10 @@ def limited(deadline: Deadline) -> Iterator[None]:
         yield
     except _Stop as stop:
         raise stop.args[0] from None
+    except Exception:
+        if has_alarm and deadline.remaining < 0:  # ctypes, for one, wraps our exception in its own.
+            raise deadline.expiry() from None
+        raise
     finally:
         if has_alarm:
             signal.setitimer(signal.ITIMER_REAL, 0)
