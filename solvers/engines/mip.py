@@ -40,11 +40,6 @@ _LONGEST_LIMIT = 10**9
 _CONFLICTS_IN_A_NODE = 10
 _TOLERANCE = 1e-5
 """Less than any real difference, and more than the solvers' own tolerances."""
-_WITHOUT_TROUBLE = (
-    TerminationReason.OPTIMAL,
-    TerminationReason.FEASIBLE,
-    TerminationReason.NO_SOLUTION_FOUND,
-)
 _PERHAPS_UNBOUNDED = TerminationReason.UNBOUNDED, TerminationReason.INFEASIBLE_OR_UNBOUNDED
 
 
@@ -114,29 +109,12 @@ class Mip(IncrementalEngine[Model]):
             _require(model, requirement)
         return replace(encoding, problem=model)
 
-    def optimise(self, model: Model, deadline: Deadline, gap: float = 0) -> mathopt.SolveResult:
-        """Solve to within `gap` of the optimum. However it ends, the result says so."""
-        return self._solve(model, deadline, mathopt.SolveParameters(absolute_gap_tolerance=gap))
-
-    def root_bound(self, model: Model, deadline: Deadline) -> float | None:
-        """The bound on the objective that the solver's own cuts give, if it sees a finite one.
-
-        It neither branches nor looks for solutions, which is where most of a solve's time goes.
-        """
-        parameters = mathopt.SolveParameters(node_limit=1, heuristics=mathopt.Emphasis.OFF)
-        for heuristic in "rins", "rens", "feasibility_jump", "root_reduced_cost":
-            parameters.highs.bool_options[f"mip_heuristic_run_{heuristic}"] = False
-        ending = self._solve(model, deadline, parameters).termination
-        bound: float = ending.objective_bounds.dual_bound
-        return bound if ending.reason in _WITHOUT_TROUBLE and math.isfinite(bound) else None
-
-    def _solve(
-        self, model: Model, deadline: Deadline, parameters: mathopt.SolveParameters
-    ) -> mathopt.SolveResult:
+    def optimise(self, model: Model, deadline: Deadline) -> mathopt.SolveResult:
+        """Solve to the optimum. However it ends, the result says so."""
         deadline.check()
+        parameters = mathopt.SolveParameters(absolute_gap_tolerance=0, relative_gap_tolerance=0)
         parameters.time_limit = timedelta(seconds=min(max(deadline.remaining, 0), _LONGEST_LIMIT))
-        parameters.relative_gap_tolerance = 0
-        if math.isfinite(deadline.effort) and not parameters.node_limit:
+        if math.isfinite(deadline.effort):
             parameters.node_limit = int(deadline.effort) // _CONFLICTS_IN_A_NODE + 1
         backend = _BACKENDS[self.engine if _is_linear(model) else "scip"]
         try:
@@ -145,14 +123,6 @@ class Mip(IncrementalEngine[Model]):
             # OR-Tools 9.15 fails while it converts its own error, which is then the context.
             cause = error.__context__ or error
             raise Undecided(f"MathOpt refused the model: {cause}", Status.ERROR) from None
-
-
-def has_solution(result: mathopt.SolveResult, deadline: Deadline) -> bool:
-    """Whether a solve found its optimum, or proved that there is none. Else raises Undecided."""
-    reason = result.termination.reason
-    if reason in (TerminationReason.OPTIMAL, TerminationReason.INFEASIBLE):
-        return reason is TerminationReason.OPTIMAL
-    raise stopped("MathOpt", deadline, f"{reason.name} {result.termination.detail}".strip())
 
 
 def _is_linear(model: Model) -> bool:
@@ -208,8 +178,11 @@ class _MipSearch(IncrementalSearch):
             _drop_objectives(model)
             result = self._engine.optimise(model, self._deadline)
         self._stats["nodes"] = self._stats.get("nodes", 0) + result.solve_stats.node_count
-        if not has_solution(result, self._deadline):
+        reason, detail = result.termination.reason, result.termination.detail
+        if reason is TerminationReason.INFEASIBLE:
             return None
+        if reason is not TerminationReason.OPTIMAL:
+            raise stopped("MathOpt", self._deadline, f"{reason.name} {detail}".strip())
         values = {variable.id: value for variable, value in result.variable_values().items()}
         facts = self._encoding.read(lambda term: self._value(term, values))
         sign = -1 if model.objective.is_maximize else 1
