@@ -150,7 +150,7 @@ class PinnableModel:
         try:
             return self.engine.best(encoding, deadline, stats)
         finally:
-            self.effort += self.engine.overhead + count_effort(stats)
+            self.effort += self.engine.overhead + count_effort(stats) + 4 * len(encoding.meanings)
 
     def complete(self, solution: Any, deadline: Deadline) -> Optimum | None:
         """Return this solution as the model has it, or None if it is refused. Raises Undecided."""

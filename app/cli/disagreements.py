@@ -12,6 +12,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from tempter.checking.campaigns.fingerprints import is_file
 from tempter.checking.problem import Candidate, Problem, Record
 from tempter.checking.problems.grid import GridProblem
 from tempter.checking.search.counterexample import Counterexample, Fault
@@ -22,7 +23,7 @@ from tempter.cli.console import Exit, draw, note, say, wants_colour, write
 from tempter.files import read_text
 from tempter.puzzles.board import Board
 from tempter.puzzles.errors import InputError, plain
-from tempter.puzzles.tiles import L_TROMINO
+from tempter.puzzles.tiles import L_TROMINO, TILE_NAMES
 from tempter.reports.verdicts import quoted
 from tempter.solvers import registry
 from tempter.solvers.plugins import MODULE_PREFIX
@@ -85,7 +86,7 @@ class Presenter:
             (_show_formula if is_formula else _show_case)(found, record)
             say(f"Repeat with: {replay}")
             if file and is_grid and found.suspects[0].startswith("sat:"):
-                flags = {"solver": found.suspects[0], **_tiles(found)}
+                flags = {"solver": found.suspects[0], **self._tiles(found)}
                 say(f"Its formula: {command_line('export', self.kind, file, **flags)}")
         return (
             record
@@ -102,11 +103,23 @@ class Presenter:
             file,
             solver=[name for name in names if name not in self.commands],
             cmd=[name for name in names if name in self.commands],
-            **_tiles(found),
+            **self._tiles(found),
             solutions=found.question == "solutions",
             counts=found.question == "counts",
             up_to_symmetry=found.up_to_symmetry,
         )
+
+    def _tiles(self, found: Counterexample) -> dict[str, Any]:
+        """Return the options that give a board its tiles. Those that a search made up are saved."""
+        is_board = found.problem.is_built_in and isinstance(found.case, Board)
+        if not is_board or (tiles := found.case.tiles) == L_TROMINO:
+            return {}
+        if tiles.name in TILE_NAMES or is_file(tiles.name):
+            return options.tile_options(tiles)
+        labels = (f"P{n}{f' x{p.copies}' * bool(p.copies)}" for n, p in enumerate(tiles.pieces, 1))
+        drawings = (piece.drawing.replace("/", "\n") for piece in tiles.pieces)
+        text = "\n".join(map("{}\n{}\n".format, labels, drawings))
+        return {"tiles": findings.keep(self.out, "pieces", text, ".txt") or "FILE", **tiles.options}
 
     def _describe_formula(self, found: Counterexample, file: Path | None) -> Record:
         model = found.case.assignment if found.fault is Fault.WRONG_NO else None
@@ -191,13 +204,6 @@ def _show_formula(found: Counterexample, record: Record) -> None:
             + (f", and the model as {record['model_file']}" if record["model_file"] else "")
         )
     say(f"Run it with: {record['command']}")
-
-
-def _tiles(found: Counterexample) -> dict[str, Any]:
-    is_board = found.problem.is_built_in and isinstance(found.case, Board)
-    return options.tile_options(
-        found.case.tiles if is_board and found.case.tiles != L_TROMINO else None
-    )
 
 
 def _as_saved(found: Counterexample) -> str:

@@ -36,8 +36,9 @@ class SourceStatement:
 
     @property
     def computes(self) -> bool:
-        """Whether it assigns something that it works out by arithmetic."""
-        has_sums = any(isinstance(each, ast.BinOp) for each in ast.walk(self.node))
+        """Whether it assigns or returns something that it works out."""
+        kinds = ast.BinOp, ast.Compare, ast.JoinedStr, ast.DictComp
+        has_sums = any(isinstance(each, kinds) for each in ast.walk(self.node))
         return isinstance(self.node, ast.Assign | ast.AugAssign | ast.Return) and has_sums
 
     @property

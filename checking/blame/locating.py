@@ -150,6 +150,8 @@ class _Localiser:
         heads = [head for each in self._flow.at(first) for head in each.within]
         guards = [each for each in heads if isinstance(each.node, ast.If | ast.While)]
         sums = [each for each in self._flow.origins(first) if each.computes]
+        users = self._flow.at(each.location for each in lines)
+        sums.sort(key=lambda each: -sum(bool(each.defines & user.uses) for user in users))
         more = [
             *self._find_constants(first)[:1],
             *(Blame(*each.location, Cause.CONDITION) for each in guards[:1]),
@@ -191,7 +193,9 @@ class _Localiser:
             objective = [Blame(*line, Cause.OBJECTIVE) for line in model.site_of(OBJECTIVE)[:1]]
             is_worse = self._outcomes[0].answers[0].result.solution != self._found.solution
             core = find_core(model, pins, self._commonness, claimed - 1e-6) if is_worse else Core()
-            return Core([*core.lines[:1], *objective, *core.lines[1:]], True, core.constants)
+            # A cost can nearly always be lowered by widening some domain, so those come last.
+            lines = _distinct(sorted(core.lines, key=lambda each: each.cause is Cause.DOMAIN))
+            return Core([*lines[:2], *objective, *lines[2:]], True, core.constants)
         pins = (
             self._find_refused_pins(model) if self._found.fault is not Fault.WRONG_OPTIMUM else None
         )

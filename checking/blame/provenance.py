@@ -46,7 +46,7 @@ class _BetweenLines:
 
     def _lines(self, frame: FrameType | None) -> Iterator[Location]:
         is_inner = False  # A comprehension has a frame of its own, within one statement.
-        while frame and frame.f_code.co_name != "<module>":
+        while frame:
             if is_users(frame, self._home):
                 if not is_inner:
                     yield Location(frame.f_code.co_filename, frame.f_lineno)

@@ -239,9 +239,9 @@ class Boards(GridProblem[Board]):
         return board_generator.plain_boards(most, self.tiles)
 
     def new_candidate(self, rng: Random, size: int) -> Candidate:
-        tiles = (
-            rng.choice(self.other_tiles) if self.other_tiles and rng.random() < 0.35 else self.tiles
-        )
+        tiles = self.tiles
+        if self.other_tiles and rng.random() < 0.5:
+            tiles = rng.choice([rng.choice(self.other_tiles), board_generator.random_tiles(rng)])
         made = board_generator.new_board(rng, size, tiles)
         if self.other_rules and size in self.usual_sizes and rng.random() < 0.4:
             return board_generator.with_rule(rng, made, rng.choice(self.other_rules))
@@ -259,18 +259,15 @@ class Boards(GridProblem[Board]):
         if failing is None:
             rules = f", at times with {' or '.join(self.other_rules)}" if self.other_rules else ""
             names = ", ".join(each.name for each in (self.tiles, *self.other_tiles))
-            return [f"The tiles were: {names}{rules}."]
+            return [f"The tiles were: {names}{', random pieces' * bool(self.other_tiles)}{rules}."]
         advice = f"For a solver that is meant for {self.tiles.name} alone, name those tiles."
-        return [] if failing.tiles == self.tiles else [f"The tiles are: {failing.tiles}. {advice}"]
+        tiles = failing.tiles
+        return [] if tiles == self.tiles else [f"The tiles are: {_describe(tiles)}. {advice}"]
 
     def _identify(self, case: Board) -> bytes:
         """A search may try one grid with several sets of tiles. A journal's run has only one."""
-        tiles = (
-            ""
-            if case.tiles == self.tiles or not self.varies_tiles
-            else f"{case.tiles} {[piece.copies for piece in case.tiles.pieces]}"
-        )
-        return super()._identify(case) + tiles.encode()
+        is_usual = case.tiles == self.tiles or not self.varies_tiles
+        return super()._identify(case) + (b"" if is_usual else _describe(case.tiles).encode())
 
 
 class HoledSquares(Boards):
@@ -327,6 +324,14 @@ def _places(board: Board, facts: Iterable[Hashable], model: AnyEncoding) -> dict
             if isinstance(fact, Place) or len(tile) in sizes:
                 places[fact] = Place(tuple(sorted(tile)))
     return places
+
+
+def _describe(tiles: TileSet) -> str:
+    """Return the name of a built-in set, or else the pieces with their copies, and the rules."""
+    if tiles.name in TILE_NAMES:
+        return str(tiles)
+    pieces = (f"{each.drawing}{f' x{each.copies}' * bool(each.copies)}" for each in tiles.pieces)
+    return ", ".join([*pieces, *tiles.options])
 
 
 def _is_golombs(board: Board) -> bool:

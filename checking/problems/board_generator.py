@@ -10,9 +10,9 @@ from tempter.checking.problem import Candidate
 from tempter.checking.problems.grid import as_candidate
 from tempter.checking.problems.layouts import Walls
 from tempter.puzzles.board import Board, Tile, Tiling
-from tempter.puzzles.grid import WALL, painted, symmetries
+from tempter.puzzles.grid import WALL, around, painted, symmetries
 from tempter.puzzles.symmetry import own_symmetries
-from tempter.puzzles.tiles import Piece, Rule, TileSet, laid_from, shape_of
+from tempter.puzzles.tiles import Piece, Rule, TileOptions, TileSet, laid_from, shape_of
 
 _MOST_CELLS_OF_ANY_AREA = 25
 """A SAT solver cannot count, so it would stall on a larger board whose area does not divide."""
@@ -86,11 +86,27 @@ def with_rule(rng: Random, made: Candidate, rule: Rule) -> Candidate:
     board: Board = made.case
     piece_of = board.tiles.piece_by_shape()
     laid = Counter(piece_of.get(shape_of(tile)) for tile in made.hint or ())
-    copies = max(max(laid.values(), default=rng.randint(1, 3)) + rng.choice((-1, 0, 0, 1)), 1)
-    tiles = replace(
-        board.tiles.at_most(copies), use_all=rule is Rule.USE_ALL, gaps=rule is Rule.GAPS
-    )
+    used = [each for each in board.tiles.pieces if laid[each] or rng.random() < 0.3]
+    first, *others = rng.sample(used, len(used)) or board.tiles.pieces[:1]
+
+    def limit(piece: Piece) -> Piece:
+        return replace(piece, copies=max(laid[piece] + rng.choice((-1, 0, 0, 0, 1)), 1))
+
+    others = [limit(each) if rule is Rule.GAPS or rng.random() < 0.7 else each for each in others]
+    options: TileOptions = {"use_all": rule is Rule.USE_ALL, "gaps": rule is Rule.GAPS}
+    tiles = TileSet.of_pieces([limit(first), *others], **options)
     return replace(made, case=Board(board.rows, tiles))
+
+
+def random_tiles(rng: Random) -> TileSet:
+    """Return up to three pieces of any shapes, which need not be of one size."""
+    pieces = []
+    for size in rng.choices(range(1, 6), weights=(1, 4, 4, 3, 2), k=rng.choice((1, 2, 2, 3))):
+        cells = [(0, 0)]
+        while len(set(cells)) < size:
+            cells.append(rng.choice(around(rng.choice(cells))))
+        pieces.append(cells)
+    return TileSet.of(pieces)
 
 
 def _board(walls: Walls, tiles: TileSet) -> Board:

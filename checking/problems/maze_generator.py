@@ -33,7 +33,9 @@ def new_maze(rng: Random, side: int) -> Candidate:
         symmetry = walls.some_symmetry(rng)
         fixed = [cell for cell in walls.everywhere if symmetry.of_cell(cell) == cell]
         walls = walls.symmetrise(symmetry)
-        if len(fixed) >= 2:
+        if rng.random() < _SHARE_SYMMETRIC:
+            pass  # Only its walls are symmetric, which a careless test of symmetry may overlook.
+        elif len(fixed) >= 2:
             start, door = rng.sample(fixed, 2)
         elif start not in fixed:
             door = symmetry.of_cell(start)

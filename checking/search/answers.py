@@ -367,9 +367,8 @@ class Attempt:
                 (f.f_code.co_filename, line) for f, line in frames if is_users(f, self._solver.home)
             )
             name = type(error).__name__
-            answer.blame = [Blame(*each, Cause.EXCEPTION, name) for each in dict.fromkeys(own)][
-                :_MOST_FRAMES
-            ]
+            lines = (Blame(*each, Cause.EXCEPTION, name) for each in dict.fromkeys(own))
+            answer.blame = [each for each in lines if each.source][:_MOST_FRAMES]
 
     def _complete(self, result: AnyResult) -> AnyResult:
         return run.complete(result, self._solver, self._case, self._limits, self._deadline.elapsed)

@@ -124,7 +124,9 @@ class GuidedBatch:
         if not parent:
             return problem.new_candidate(rng, self.arm[1])
         if self.arm[0] is Strategy.TIGHTEN and rng.random() < 0.7:
-            return problem.tighten_candidate(rng, parent)
+            tighter = problem.tighten_candidate(rng, parent)
+            if problem.digest_case(tighter.case) != problem.digest_case(parent.case):
+                return tighter
         return problem.mutate_candidate(rng, parent, self.numbers, self.max_size)
 
 
@@ -227,9 +229,8 @@ class Corpus:
         effort = sum(each.effort for each in outcomes)
         self._charge(arm, effort + 3 * fruitless - BATCH_EFFORT)
         for outcome in outcomes:
-            self._note(
-                outcome, is_fresh_refusal=arm[0] is not Strategy.TIGHTEN or outcome is outcomes[-1]
-            )
+            # A chase that kept every step would soon crowd out the refusals that began it.
+            self._note(outcome, arm[0] is Strategy.TIGHTEN and outcome is not outcomes[-1])
         if arm[0] is Strategy.PLAIN and len(outcomes) < _PLAIN_CASES_IN_A_BATCH:
             self._clocks.pop(arm, None)
         elif walk.failure and arm[1]:
@@ -239,21 +240,22 @@ class Corpus:
             outcomes
         ):
             self._largest = min(self._problem.next_size(self._largest), self._max_size)
-            self._open((Strategy.FRESH, self._largest))
+            self._open(larger := (Strategy.FRESH, self._largest))
+            self._charge(larger, 2 * effort / len(outcomes))  # It waits until it can pay for one.
 
     @property
     def _middle_size(self) -> int:
         """A tiny case leaves a fault little room, and a large one is slow."""
         return self._problem.usual_sizes[len(self._problem.usual_sizes) // 2]
 
-    def _note(self, outcome: Outcome, is_fresh_refusal: bool) -> None:
+    def _note(self, outcome: Outcome, is_chased: bool) -> None:
         candidate = _with_solution(outcome)
         for key, distance in features_of(outcome).items():
             target = self._targets[key]
             if distance < target.distance:
                 target.distance, target.attention = distance, 0
                 target.cases.clear()
-            if distance == target.distance and (is_fresh_refusal or key != _REFUSAL):
+            if distance == target.distance and not (is_chased and key == _REFUSAL):
                 target.cases.append(candidate)
             target.attention += not distance
             self._open((Strategy.TIGHTEN if key == _REFUSAL else Strategy.MUTATE, 0))
@@ -273,7 +275,7 @@ class Corpus:
         share = _SHARES[strategy]
         if size:  # The fresh cases' share is divided among the sizes, and an unusual one gets less.
             usual = self._problem.usual_sizes
-            weights = {each: 1 if each in usual else 0.6 for _, each in self._clocks if each}
+            weights = {each: 1 if each in usual else 0.5 for _, each in self._clocks if each}
             share *= weights.get(size, 1) / sum(weights.values())
         if arm in self._clocks:
             self._clocks[arm] += effort / share

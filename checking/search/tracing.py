@@ -51,7 +51,15 @@ class Trace:
 
 
 class _Stop(BaseException):
-    """Ends the code that is watched. It is no Exception, so that code does not swallow it."""
+    """Ends the code that is watched. It is no Exception, so that little code swallows it."""
+
+    def __init__(self, reason: Undecided) -> None:
+        super().__init__()
+        _stops.reason = reason
+
+
+_stops = threading.local()
+"""Why the code in this thread was stopped. A library may catch a stop, or raise it as its own."""
 
 
 @contextmanager
@@ -86,19 +94,17 @@ def limited(deadline: Deadline) -> Iterator[None]:
         handler = signal.signal(signal.SIGALRM, ring)
         first = max(deadline.remaining, 0) + 0.001
         earlier = signal.setitimer(signal.ITIMER_REAL, first, _SECONDS_BETWEEN_ALARMS)
+    outer, _stops.reason = getattr(_stops, "reason", None), None
     try:
         yield
-    except _Stop as stop:
-        raise stop.args[0] from None
-    except Exception:
-        if has_alarm and deadline.remaining < 0:  # ctypes, for one, wraps our exception in its own.
-            raise deadline.expiry() from None
-        raise
     finally:
         if has_alarm:
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, handler)
             signal.setitimer(signal.ITIMER_REAL, *earlier)
+        reason, _stops.reason = _stops.reason, outer
+        if reason:
+            raise reason from None
 
 
 class Tracer:
@@ -121,7 +127,8 @@ class Tracer:
     def _meet(self, frame: FrameType) -> Hook | None:
         code, module = frame.f_code, str(frame.f_globals.get("__name__"))
         hook: Hook | None = None
-        if code.co_name != "<module>":  # To import something is not to use it.
+        caller = frame.f_back.f_code.co_filename if frame.f_back else ""
+        if code.co_name != "<module>" or "importlib" not in caller:  # To import is not to use.
             self.trace.lineage |= lineage_of(module)
             if is_users(frame, self._home) and code.co_filename != "<string>":
                 hook = self._follow(code)

@@ -105,7 +105,8 @@ def cover(board, *, fault="none"):
                     if fault == "item" and top == 0:
                         option.append("the top row")  # item
                     options.append(option)
-    items = [*board.cells(), *(["never"] if fault == "thirds" and board.area % 3 else [])]
+    unit = {"thirds": 3, "one size": len(shapes[0])}.get(fault, 1)
+    items = [*board.cells(), *(["never"] if board.area % unit else [])]
     return Encoding(ExactCover(items, options, ["the top row"]), meanings, tiling_from_places)
 
 

@@ -146,6 +146,28 @@ def test_other_tiles_are_tried_on_a_model_that_heeds_them():
 
 
 @pytest.mark.slow
+def test_pieces_of_several_sizes_are_tried_and_saved_for_the_replay(cli):
+    solver = f"{FILE}:cover:fault=one size"
+    done = cli(
+        "crosscheck", "board", "--seed", 1, "--max-cases", AMPLE, "--solver", solver, "--json"
+    )
+    replay = shlex.split(done.records[0]["disagreements"][0]["replay"])
+    assert replay[replay.index("--tiles") + 1].endswith(".txt") and cli(*replay[1:]).code == 1
+
+
+def test_code_that_swallows_its_stop_gives_no_answer():
+    def stubborn(maze):
+        try:
+            while True:
+                pass
+        except BaseException:
+            return False
+
+    report = tempter.crosscheck(OPEN, [stubborn], time_limit=0.05)
+    assert (report.unknown, report.disputed) == (1, 0)
+
+
+@pytest.mark.slow
 def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass():
     def slow_on_large(maze):
         while maze.height * maze.width > 12:
