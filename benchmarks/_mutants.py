@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
 from random import Random
+from runpy import run_path
 
+import tempter
 from benchmarks._measure import ROOT
-from tempter import Limits
-from tempter.checking.crosscheck.observing import Observed
-from tempter.checking.problems.lookup import find_problem
-from tempter.solvers import registry
+from tempter.checking.problems import find_problem
+from tempter.checking.search.tracing import Tracer, hooked
 
 STYLES = Path(__file__).parent / "_styles"
 RIGHT_MODELS = {
@@ -116,10 +116,14 @@ def mutants(rng: Random) -> Iterator[Mutant]:
 
 
 def _lines_that_run(name: str, file: Path) -> set[int]:
-    kind = find_problem(name)
-    watched = Observed(registry.find(name, f"{file}:encode"), kind, here=True)
-    cases = islice(kind.random(Random(0), 4), 20)
-    return {line.line for case in cases for line in watched.observe(case, Limits()).trace.lines}
+    encode, tracer = run_path(str(file))["encode"], Tracer("")
+    for case in islice(find_problem(name).random(Random(0), 4), 20):
+        with hooked(tracer.hook):
+            encoding = encode(case)
+        if encoding.cuts:
+            with hooked(tracer.hook):
+                tempter.solve(case, lambda _, made=encoding: made)
+    return {each.line for each in tracer.trace.lines if each.file == str(file)}
 
 
 def _edits(source: str) -> Iterator[tuple[str, str, range]]:

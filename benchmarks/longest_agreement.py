@@ -7,7 +7,7 @@ from random import Random
 from benchmarks._hard_mazes import hard_maze
 from benchmarks._measure import check, report
 from tempter import Limits, Maze, Status, longest, solve
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.solvers import registry
 from tempter.solvers.direct.reduction import ReducedGrid
 from tests.solvers.direct.brute import paths_by_length, random_maze

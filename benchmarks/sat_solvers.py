@@ -47,7 +47,7 @@ def _catch(fault: str, engine: str) -> None:
     report(f"{fault}: caught within {_BUDGET} s", len(found.formulas), "", least=1)
     for failure in found.formulas:
         most = 30 if fault in _OF_ANY_SIZE else None
-        report("  clauses once reduced", len(failure.reply.solved.formula), "", most=most)
+        report("  clauses once reduced", len(failure.case.clauses), "", most=most)
         report("  caught and reduced in", seconds, "s")
 
 

@@ -2,7 +2,7 @@
 
 Each mutant gets 10 s of `budget`. One that is not caught is set aside as equivalent only if it also
 passes every case of the shapes in `EXHAUSTIVE`, and never if it has a rule under a rare condition.
-The others get 10 s of `random` cases as the peer. Two run at once, for a quarter of an hour.
+Two run at once, on a core each, for a quarter of an hour.
 """
 
 import statistics
@@ -17,10 +17,8 @@ from random import Random
 import tempter
 from benchmarks._measure import report, timed
 from benchmarks._mutants import RIGHT_MODELS, Mutant, mutants
-from tempter.checking.crosscheck.convening import convene
-from tempter.checking.crosscheck.findings import Fault
-from tempter.checking.problems.lookup import find_problem
-from tempter.checking.search.sources import Generated
+from tempter.checking.problems import find_problem
+from tempter.checking.search.counterexample import Fault
 from tempter.solvers import registry
 
 SECONDS = 10
@@ -35,7 +33,6 @@ class Outcome:
     too_tight: bool
     named: bool
     """Whether a changed line is among the first three."""
-    caught_at_random: bool
     equivalent: bool
 
 
@@ -62,8 +59,6 @@ def summarise(outcomes: list[Outcome]) -> None:
     )
     report("set aside as equivalent", len(outcomes) - len(wrong), "")
     report("caught by the guided search", 100 * len(caught) / len(wrong), "%", least=98)
-    at_random = sum(each.caught_at_random for each in wrong)
-    report("caught by random cases in the same time", 100 * at_random / len(wrong), "%")
     named = 100 * sum(each.named for each in tight) / len(tight)
     report(f"the line is among the first three, of {len(tight)} too tight", named, "%", least=90)
     median = statistics.median(each.seconds for each in caught)
@@ -80,7 +75,7 @@ def examine(mutant: Mutant) -> Outcome:
         file = Path(folder) / "mutant.py"
         file.write_text(mutant.source)
         spec = f"{file}:encode"
-        found, seconds = timed(lambda: tempter.crosscheck(mutant.kind, [spec], budget=SECONDS))
+        found, seconds = timed(lambda: _search(mutant.kind, spec))
         first = next(iter(found.disagreements), None)
         is_doubtful = first is None and not mutant.is_rule
         equivalent = is_doubtful and _passes_every_small_case(mutant.kind, spec)
@@ -90,22 +85,8 @@ def examine(mutant: Mutant) -> Outcome:
             seconds=seconds,
             too_tight=first is not None and first.fault is Fault.WRONG_NO,
             named=first is not None and any(each.line in mutant.lines for each in first.blame[:3]),
-            caught_at_random=not equivalent and _fails_at_random(mutant.kind, spec),
             equivalent=equivalent,
         )
-
-
-def _fails_at_random(name: str, spec: str) -> bool:
-    """The cases of `--random N --seed 1`, for as long as the search had, with no shrinking."""
-    kind, clock = find_problem(name), tempter.Limits(SECONDS).start()
-    panel = convene(kind, [spec], tempter.Limits(SECONDS))
-    for shard in Generated(kind, 10**6, 1, kind.default_side).shards():
-        for case in shard.cases():
-            if clock.remaining <= 0:
-                return False
-            if panel.disagreements(panel.ask(case)):
-                return True
-    return False
 
 
 def _passes_every_small_case(name: str, spec: str) -> bool:
@@ -124,5 +105,8 @@ def _passes_every_small_case(name: str, spec: str) -> bool:
 
 
 def _is_accused(kind: str, file: Path) -> bool:
-    found = tempter.crosscheck(kind, [f"{file}:encode"], budget=SECONDS)
-    return bool(found.disagreements or found.lost)
+    return not _search(kind, f"{file}:encode").ok
+
+
+def _search(kind: str, spec: str) -> tempter.Crosscheck:
+    return tempter.crosscheck(kind, [spec], budget=SECONDS, jobs=1)

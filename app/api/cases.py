@@ -9,9 +9,9 @@ from random import Random
 from typing import Any, Literal, overload
 from warnings import warn
 
+from tempter.checking.problems import find_problem
 from tempter.checking.problems.enumerating import DEFAULT_SIDES, Exhaustive, family_cases
 from tempter.checking.problems.grid import AnyGridProblem
-from tempter.checking.problems.lookup import find_problem
 from tempter.files import open_lines
 from tempter.judge.checker import plan_for
 from tempter.puzzles import formats

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any, TypedDict, get_args
 
 from tempter.api.cases import Tiles, check_sources, exhaustive_source
-from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode, named_files, noting_files
+from tempter.checking.campaigns.journal import Layout, identify_crosscheck
 from tempter.checking.problem import Problem
-from tempter.checking.problems import sat_testing
+from tempter.checking.problems import find_problem, load_problem, problem_of, sat_testing
 from tempter.checking.problems.enumerating import DEFAULT_SIDES, family_cases
 from tempter.checking.problems.grid import GridProblem
-from tempter.checking.problems.lookup import find_problem, load_problem, problem_of
 from tempter.checking.search.answers import EFFORT, Probe
 from tempter.checking.search.counterexample import Question
 from tempter.checking.search.guided import LOOKAHEAD, Guided
@@ -67,7 +66,7 @@ class MoreOptions(TypedDict, total=False):
     jobs: int | None
     journal: str | Path | None
     cluster: str | None
-    layout: identity.Layout
+    layout: Layout
     notify: Notify
     progress: Progress
 
@@ -96,7 +95,7 @@ class Run:
     jobs: int | None = None
     journal: str | Path | None = None
     cluster: str | None = None
-    layout: identity.Layout = (None, None)
+    layout: Layout = (None, None)
     """How the command line read the cases and feeds programs, which a journal must know."""
     notify: Notify | None = None
     """Is told what happens on the way. If nobody is, that goes into the report's notes."""
@@ -297,7 +296,7 @@ class Run:
             raise InputError(
                 "a journal needs solvers that are in files, to tell whether they change"
             )
-        known_as = identity.of_crosscheck(
+        known_as = identify_crosscheck(
             ("compare" if self.measures else "crosscheck", name, self.compare),
             names
             + [

@@ -1,5 +1,6 @@
-"""The options of a long run: where its cases come from, where it runs, and how it resumes."""
+"""What the commands that test share: their options, and how a finding is saved and repeated."""
 
+import hashlib
 import secrets
 import shlex
 import sys
@@ -9,8 +10,13 @@ import click
 
 from tempter.cli import outputs
 from tempter.cli.console import note
+from tempter.files import write_file
+from tempter.puzzles.drawing import Picture
 from tempter.puzzles.errors import InputError
-from tempter.puzzles.grid import MAX_SIDE
+from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.solvers.interface import Limits
+
+_SECONDS_TO_EXPLAIN = 3
 
 jobs = click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Local processes.")
 cluster = click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
@@ -49,7 +55,7 @@ html = click.option("--html", type=outputs.PAGE, help="Write a self-contained pa
 
 
 def chosen_seed(seed: int | None, journal: Path | None = None) -> int:
-    """With a journal, the same command must mean the same cases."""
+    """Return the seed, or a new one. With a journal, one command must mean the same cases."""
     return seed if seed is not None else 0 if journal else secrets.randbelow(10**6)
 
 
@@ -61,7 +67,7 @@ def announce(seed: int) -> None:
 
 
 def command_line(*words: object, **flags: object) -> str:
-    """A command to paste. A flag that is None or False is left out, and a list repeats it."""
+    """Return a command to paste. A flag that is None or False is left out, and a list repeats."""
     line = ["tempter", *map(str, words)]
     for name, value in flags.items():
         for each in value if isinstance(value, list | tuple) else [value]:
@@ -74,3 +80,27 @@ def require_one_output(as_json: bool, as_csv: bool) -> None:
     """Refuse two formats that would both go to standard output."""
     if as_json and as_csv:
         raise InputError("--json and --csv both print to standard output: give only one")
+
+
+def save_case(folder: Path, kind: str, text: str, suffix: str = ".in") -> Path | None:
+    """Save a failing input under a name of its own, so that none overwrites another."""
+    return save(folder / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:8]}{suffix}", text)
+
+
+def save(file: Path, text: str) -> Path | None:
+    """Write the file, or note why not: a finding is worth showing even if it cannot be saved."""
+    try:
+        write_file(file, text)
+    except InputError as error:
+        note(f"{error}; choose another folder with --out")
+        return None
+    return file
+
+
+def explain_no(puzzle: AnyPuzzle) -> tuple[str, Picture | None]:
+    """Return the reason for a NO, and its drawing if that would fit on a screen."""
+    from tempter.proofs.explanation import explain
+    from tempter.reports.verdicts import fits_a_screen
+
+    why = explain(puzzle, Limits(_SECONDS_TO_EXPLAIN))
+    return why.text, why.picture if fits_a_screen(puzzle) else None

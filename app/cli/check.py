@@ -12,12 +12,12 @@ from typing import Any
 
 import click
 
-from tempter.checking.campaigns import identity
 from tempter.checking.campaigns.coordinator import Campaign
 from tempter.checking.campaigns.fingerprints import UsersCode
+from tempter.checking.campaigns.journal import identify_check
+from tempter.checking.problems import find_problem
 from tempter.checking.problems.enumerating import Exhaustive
-from tempter.checking.problems.lookup import find_problem
-from tempter.cli import campaigns, findings, options, outputs, suites
+from tempter.cli import campaigns, options, outputs, suites
 from tempter.cli.console import Exit, note, progress, say, wants_colour, write, write_json
 from tempter.files import write_file
 from tempter.judge.checker import Checker, plan_for
@@ -207,8 +207,8 @@ class CheckRequest:
                 advance(done)
                 yield report
 
-    def _identity(self, programs: Sequence[Program], seed: int) -> identity.Identity:
-        return identity.of_check(
+    def _identity(self, programs: Sequence[Program], seed: int) -> dict[str, object]:
+        return identify_check(
             self.kind,
             [program.name for program in programs],
             (self.format_name, self.template),
@@ -323,8 +323,8 @@ class _Gradebook:
         if not (example := report.counterexample):
             return Followup()
         disputed_no = not example.solvable and report.verdict is Verdict.WRONG_ANSWER
-        why, drawn = findings.why_no(example.puzzle) if disputed_no else (None, None)
+        why, drawn = campaigns.explain_no(example.puzzle) if disputed_no else (None, None)
         drawn = verdicts.draw(example, report.verdict) if example.cells or not drawn else drawn
-        file = findings.keep(self.request.out, self.request.kind, example.input)
+        file = campaigns.save_case(self.request.out, self.request.kind, example.input)
         replay = self.request.replay(report.program, file) if file else None
         return Followup(why, drawn, file, replay)

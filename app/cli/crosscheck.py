@@ -9,8 +9,8 @@ import click
 
 from tempter.api import testing
 from tempter.checking.campaigns.fingerprints import is_file
+from tempter.checking.problems import find_problem, load_problem
 from tempter.checking.problems.enumerating import Exhaustive, parse_shape
-from tempter.checking.problems.lookup import find_problem, load_problem
 from tempter.checking.search.report import LOSS, Crosscheck
 from tempter.cli import campaigns, disagreements, generating, options, outputs
 from tempter.cli.console import Exit, note, progress, say, write_json

@@ -4,7 +4,7 @@ import click
 
 from tempter.api.solving import solve
 from tempter.api.testing import crosscheck
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.cli import disagreements
 from tempter.cli.console import Exit, draw, progress, say
 from tempter.cli.crosscheck import print_summary

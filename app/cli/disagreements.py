@@ -17,8 +17,7 @@ from tempter.checking.problem import Candidate, Problem, Record
 from tempter.checking.problems.grid import GridProblem
 from tempter.checking.search.counterexample import Counterexample, Fault
 from tempter.checking.search.report import Crosscheck
-from tempter.cli import findings, options
-from tempter.cli.campaigns import command_line
+from tempter.cli import campaigns, options
 from tempter.cli.console import Exit, draw, note, say, wants_colour, write
 from tempter.files import read_text
 from tempter.puzzles.board import Board
@@ -64,11 +63,11 @@ class Presenter:
             problem.is_built_in and not isinstance(problem, GridProblem),
         )
         if problem.is_built_in:
-            file = findings.keep(
+            file = campaigns.save_case(
                 self.out, *((self.kind, text) if is_grid else ("formula", text, ".cnf"))
             )
         else:
-            file = findings.keep(self.out, type(problem).__name__, _as_saved(found), ".json")
+            file = campaigns.save_case(self.out, type(problem).__name__, _as_saved(found), ".json")
         replay = self._replay(found, file or "FILE")
         record = {
             "suspects": found.suspects,
@@ -87,7 +86,7 @@ class Presenter:
             say(f"Repeat with: {replay}")
             if file and is_grid and found.suspects[0].startswith("sat:"):
                 flags = {"solver": found.suspects[0], **self._tiles(found)}
-                say(f"Its formula: {command_line('export', self.kind, file, **flags)}")
+                say(f"Its formula: {campaigns.command_line('export', self.kind, file, **flags)}")
         return (
             record
             if is_formula
@@ -119,12 +118,15 @@ class Presenter:
         labels = (f"P{n}{f' x{p.copies}' * bool(p.copies)}" for n, p in enumerate(tiles.pieces, 1))
         drawings = (piece.drawing.replace("/", "\n") for piece in tiles.pieces)
         text = "\n".join(map("{}\n{}\n".format, labels, drawings))
-        return {"tiles": findings.keep(self.out, "pieces", text, ".txt") or "FILE", **tiles.options}
+        return {
+            "tiles": campaigns.save_case(self.out, "pieces", text, ".txt") or "FILE",
+            **tiles.options,
+        }
 
     def _describe_formula(self, found: Counterexample, file: Path | None) -> Record:
         model = found.case.assignment if found.fault is Fault.WRONG_NO else None
         text = model and " ".join(map(str, ["v", *model, 0]))
-        model_file = text and file and findings.save(file.with_suffix(".model"), f"{text}\n")
+        model_file = text and file and campaigns.save(file.with_suffix(".model"), f"{text}\n")
         program = registry.find(self.kind, found.suspects[0]).engine.find_program()  # type: ignore[attr-defined]
         command = shlex.join([*program.command, str(file or "FILE.cnf")])
         return {
@@ -161,6 +163,8 @@ def _as_json(solution: Any) -> Any:
     """Return a solution with text in place of whatever JSON cannot hold."""
     if isinstance(solution, dict):
         return {str(key): _as_json(each) for key, each in solution.items()}
+    if isinstance(solution, set | frozenset):
+        return _as_json(sorted(solution, key=repr))
     if isinstance(solution, list | tuple):
         return list(map(_as_json, solution))
     return solution if isinstance(solution, int | float | str | None) else repr(solution)
@@ -179,7 +183,7 @@ def _show_case(found: Counterexample, record: Record) -> None:
             + "\n\n"
         )
     if found.is_unsolvable and not found.is_crash and isinstance(found.problem, GridProblem):
-        why, drawn = findings.why_no(found.case)
+        why, drawn = campaigns.explain_no(found.case)
         say(f"\nWhy NO: {why}")
         if drawn:
             draw(drawn)
@@ -212,7 +216,7 @@ def _as_saved(found: Counterexample) -> str:
     A class from the user's file goes by its name alone, so that it still loads once that is mended.
     """
 
-    class Pickler(pickle.Pickler):
+    class FindingPickler(pickle.Pickler):
         def persistent_id(self, part: object) -> str | None:
             is_theirs = callable(part) and str(getattr(part, "__module__", "")).startswith(
                 MODULE_PREFIX
@@ -220,7 +224,9 @@ def _as_saved(found: Counterexample) -> str:
             return getattr(part, "__qualname__", None) if is_theirs else None
 
     buffer = io.BytesIO()
-    Pickler(buffer).dump([(each.case, each.hint) for each in (*found.earlier, found.candidate)])
+    FindingPickler(buffer).dump(
+        [(each.case, each.hint) for each in (*found.earlier, found.candidate)]
+    )
     saved = {
         "cases": found.describe_cases().splitlines(),
         "pickle": base64.b64encode(buffer.getvalue()).decode(),

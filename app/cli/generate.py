@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 
 import click
 
+from tempter.checking.problems import find_problem
 from tempter.checking.problems.grid import AnyGridProblem
-from tempter.checking.problems.lookup import find_problem
 from tempter.cli import campaigns, generating, options, outputs
 from tempter.cli.console import note, write, write_json
 from tempter.files import require_empty, write_file, write_folder

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.cli import options, outputs
 from tempter.cli.console import Exit, say, write_json
 from tempter.files import read_text, write_file

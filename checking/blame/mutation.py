@@ -64,7 +64,7 @@ def find_mending_lines(
     def experiment() -> None:
         functions = [each for each in users_functions(home) if each.__code__ not in spared]
         files = {each.__code__.co_filename for each in functions}
-        sources = {file: _Source(file, functions, features) for file in files}
+        sources = {file: _AlterableFile(file, functions, features) for file in files}
         mending = set[Location]()
         _confine()
         for changes in _plain_changes, _bold_changes, _other_names:
@@ -113,7 +113,7 @@ def _confine() -> None:
     sys.addaudithook(refuse)
 
 
-class _Source:
+class _AlterableFile:
     """The functions of one file, with the calls that were never made taken out."""
 
     def __init__(

@@ -1,8 +1,12 @@
-"""The finished shards of a campaign, in SQLite, so that it can resume."""
+"""The finished shards of a campaign, in SQLite, so that it can resume.
+
+Its *identity* says what makes two runs the same campaign. Journals of every release must resume, so
+a key keeps its name and its meaning, and a new option adds its key only when it is used.
+"""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,6 +14,10 @@ from typing import Any
 from tempter.checking.campaigns.fingerprints import UsersCode, digest, find_recorded, fingerprint
 from tempter.checking.problem import Record
 from tempter.puzzles.errors import InputError
+from tempter.puzzles.tiles import TileSet
+
+Layout = tuple[str | None, str | None]
+"""The format's name and the input's template, where the user gave them."""
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"TMPT")
@@ -138,6 +146,57 @@ class Journal:
                     "What was finished is kept: make room, and run the same command again"
                 ) from None
             raise self._refusal(str(error)) from None
+
+
+def identify_crosscheck(
+    command: Sequence[str],
+    solvers: Sequence[str],
+    layout: Layout,
+    tiles: TileSet | None,
+    up_to_symmetry: bool,
+    seconds: float | None,
+    cases: Mapping[str, object],
+) -> Record:
+    """Return the identity of a run of solvers. They are as given, since the default may grow."""
+    return {
+        "command": " ".join(command),
+        "solvers": solvers,
+        "format": layout,
+        **_of_tiles(tiles),
+        **({"up to symmetry": True} if up_to_symmetry else {}),
+        "time limit": seconds,
+        **cases,
+    }
+
+
+def identify_check(
+    kind: str,
+    programs: Sequence[str],
+    layout: Layout,
+    feed: str | None,
+    tiles: TileSet | None,
+    limits: tuple[float | None, float | None],
+    exhaustive: str | None,
+    search: tuple[int, float, int | None, bool],
+) -> Record:
+    """Return the identity of a run of programs. `search` is seed, budget, side and sanitizing."""
+    return {
+        "command": f"check {kind}",
+        "programs": programs,
+        "format": layout,
+        **({"feed": feed} if feed else {}),
+        **_of_tiles(tiles),
+        "limits": limits,
+        "exhaustive": exhaustive,
+        "search": () if exhaustive else search,
+    }
+
+
+def _of_tiles(tiles: TileSet | None) -> Record:
+    if tiles is None:
+        return {"tiles": None}
+    copies = {"copies": [piece.copies for piece in tiles.pieces]} if tiles.is_limited else {}
+    return {"tiles": tiles.shapes, **copies, **tiles.options}
 
 
 def _is_regrouped(stored: Record, identity: Record) -> bool:

@@ -37,7 +37,7 @@ _MOST_VARIABLES = 70_000
 """Just past what 16 bits can number."""
 
 
-class _Verdict(NamedTuple):
+class _Decision(NamedTuple):
     satisfiable: bool | None
     model: frozenset[int] = frozenset()
     conflicts: int = 0
@@ -53,27 +53,27 @@ class Formula:
     @property
     def satisfiable(self) -> bool | None:
         """None if it is too hard to tell."""
-        return self._verdict.satisfiable
+        return self._decision.satisfiable
 
     @property
     def model(self) -> frozenset[int]:
         """The true variables."""
-        return self._verdict.model
+        return self._decision.model
 
     @property
     def conflicts(self) -> int:
         """How many CaDiCaL needed, which is our measure of hardness."""
-        return self._verdict.conflicts
+        return self._decision.conflicts
 
     @cached_property
-    def _verdict(self) -> _Verdict:
+    def _decision(self) -> _Decision:
         if not all(self.clauses):
-            return _Verdict(False)
+            return _Decision(False)
         with Solver(name="cadical195", bootstrap_with=self.clauses) as solver:
             solver.conf_budget(self.most_conflicts)
             satisfiable = solver.solve_limited()
             true = (each for each in solver.get_model() if each > 0) if satisfiable else ()
-            return _Verdict(satisfiable, frozenset(true), solver.accum_stats()["conflicts"])
+            return _Decision(satisfiable, frozenset(true), solver.accum_stats()["conflicts"])
 
     @property
     def assignment(self) -> list[int]:

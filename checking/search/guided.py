@@ -109,8 +109,8 @@ class Guided(Source):
             notes += [*self._describe_extent(stats), *untested]
         is_enough = cases >= min(_FEW_CASES, self._max_cases) or (cases and self._is_exhausted)
         shortfall = (
-            f"Only {cases} cases were answered. So few show little, since a rare fault takes "
-            "hundreds to find. A larger budget would help."
+            f"Too few cases were answered, {cases} in all, since a rare fault takes hundreds to "
+            "find. A larger budget would help."
         )
         return {
             "unknown": int(bool(untested or not cases) and not found),

@@ -65,7 +65,8 @@ class Crosscheck:
     def summary(self) -> str:
         """The totals, in one line."""
         return (
-            f"{self.cases:,} cases, {self.distinct:,} distinct: {self.yes:,} YES, {self.no:,} NO, "
+            f"{self.cases:,} case{'s' * (self.cases != 1)}, {self.distinct:,} distinct: "
+            f"{self.yes:,} YES, {self.no:,} NO, "
             f"{self.unknown:,} unknown, {self.disputed:,} disputed"
         )
 

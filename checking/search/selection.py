@@ -75,7 +75,10 @@ def find_reference(
         from tempter.solvers.bridges.minizinc_problem import share_variables
 
         share_variables([reference, *solvers])
-    return rename(reference, _unused(reference.name, {each.name for each in solvers}))
+    taken = {each.name for each in solvers}
+    return rename(
+        reference, _unused("reference" if reference.name in taken else reference.name, taken)
+    )
 
 
 def rename(solver: AnySolver, name: str) -> AnySolver:

@@ -59,7 +59,7 @@ _WEAKER_THAN_AND = re.compile(r"\\/|->|<-|\bxor\b|[\u2228\u2190\u2192\u2194\u22b
 _AND = re.compile(r"/\\|\u2227")
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """A stretch of the model's text, with the name of its constraint or its variable."""
 
     begin: int
@@ -77,11 +77,11 @@ class ParsedModel:
         self.closed = source.text + SYNTAX.missing_end(source.text)
         """The text, with the last semicolon, which the user may leave out."""
         self.variables: list[str] = []
-        self.parts: dict[Role, list[Piece]] = {role: [] for role in Role}
+        self.parts: dict[Role, list[Fragment]] = {role: [] for role in Role}
         self.sign = 1
         """-1 if it maximises."""
         self._code = SYNTAX.masked(self.closed)
-        self._outputs: list[Piece] = []
+        self._outputs: list[Fragment] = []
         self._definitions: list[Definition] = []
         for item in re.finditer(r"([^;\s][^;]*);", _outermost(self._code)):
             self._take_item(item.string, *item.span(1))
@@ -103,7 +103,7 @@ class ParsedModel:
             text = text[:begin] + new + blanked(text[begin:end]) + text[end:]
         return text
 
-    def _loosen(self, role: Role, piece: Piece, kind: Mapping[str, Any]) -> str:
+    def _loosen(self, role: Role, piece: Fragment, kind: Mapping[str, Any]) -> str:
         """Return what stands in the place of a part that is dropped."""
         old, room = (
             " ".join(self._code[piece.begin : piece.end].split()),
@@ -120,10 +120,10 @@ class ParsedModel:
     def _take_item(self, outer: str, begin: int, end: int) -> None:
         keyword = re.split(r"\W", outer[begin:end], maxsplit=1)[0]
         if keyword == "output":
-            self._outputs.append(Piece(begin, end + 1))
+            self._outputs.append(Fragment(begin, end + 1))
         elif keyword == "solve":
             if goal := re.compile(r"\b(minimize|maximize)\b").search(outer, begin, end):
-                self.parts[Role.OBJECTIVE].append(Piece(goal.start(), end))
+                self.parts[Role.OBJECTIVE].append(Fragment(goal.start(), end))
                 self.sign = -1 if goal[0] == "maximize" else 1
         elif found := _CONSTRAINT.match(outer, begin, end):
             name = self.closed[slice(*found.span(1))]
@@ -134,11 +134,11 @@ class ParsedModel:
         if found := _VARIABLE.match(outer, begin, end):
             self.variables.append(name := found["name"])
             if found["domain"] not in ("bool", "int", "float"):
-                self.parts[Role.DOMAIN].append(Piece(*found.span("domain"), name))
+                self.parts[Role.DOMAIN].append(Fragment(*found.span("domain"), name))
             if found["value"] and not found[1]:  # Blame puts the later of two constraints first.
-                self.parts[Role.CONSTRAINT].insert(0, Piece(*found.span("value"), name, True))
+                self.parts[Role.CONSTRAINT].insert(0, Fragment(*found.span("value"), name, True))
 
-    def _conjuncts(self, begin: int, end: int, name: str) -> Iterator[Piece]:
+    def _conjuncts(self, begin: int, end: int, name: str) -> Iterator[Fragment]:
         """Yield the terms of a conjunction, even within brackets, a `forall` or a plain `let`."""
         while True:
             code = self._code[begin:end]
@@ -148,12 +148,12 @@ class ParsedModel:
                 break
             yield from self._conjuncts(begin, begin + mark.start(), name)
             begin += mark.end()
-        inner: list[Piece] = []
+        inner: list[Fragment] = []
         if wrapped := _WRAPPED.fullmatch(outer):
             first, last = (begin + each for each in wrapped.span(wrapped.lastindex or 0))
             if not re.search(r"\b(var|constraint)\b", self._code[begin:first]):
                 inner += self._conjuncts(first, last, name)
-        yield from inner if len(inner) > 1 else [Piece(begin, begin + len(outer), name)]
+        yield from inner if len(inner) > 1 else [Fragment(begin, begin + len(outer), name)]
 
 
 model_of = cache(ParsedModel)

@@ -103,7 +103,7 @@ class CpSat(IncrementalEngine[CpModel]):
     def pinned(
         self, encoding: Encoding[CpModel], pins: Pins, dropped: Set[Part]
     ) -> Encoding[CpModel]:
-        model = encoding.problem.clone()
+        model = _Copy(encoding.problem)
         for role, index in dropped:
             if role is Role.CONSTRAINT:
                 _drop(model, index)
@@ -174,8 +174,20 @@ class CpSatSearch(IncrementalSearch):
 
     def _own_model(self) -> CpModel:
         if self._model is self._encoding.problem:
-            self._model = self._model.clone()
+            self._model = _Copy(self._model)
         return self._model
+
+
+class _Copy(CpModel):
+    """A clone without the methods' old names, which take longer to add than a small solve."""
+
+    def __init__(self, original: CpModel) -> None:
+        super().__init__()
+        self.proto.copy_from(original.proto)
+        self.rebuild_constant_map()
+
+    def _add_pre_pep8_methods(self) -> None:
+        pass
 
 
 def _is_literal(term: object) -> bool:

@@ -3,7 +3,9 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 from tests.support import ROOT
@@ -46,3 +48,9 @@ def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_
         [sys.executable, "-c", demo, "demo"], cwd=tmp_path, env=environment, text=True
     )
     assert shown.startswith(str(unpacked)) and shown.count("All answers agree.") == 2
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    found = grimp.build_graph("tempter", cache_dir=None)
+    imports = {name: found.find_modules_directly_imported_by(name) for name in found.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 100  # It raises at a circle.

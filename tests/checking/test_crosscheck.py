@@ -5,8 +5,8 @@ import pytest
 
 import tempter
 from tempter import Board, Maze, Result, Undecided
+from tempter.checking.problems import find_problem
 from tempter.checking.problems.enumerating import Exhaustive
-from tempter.checking.problems.lookup import find_problem
 from tempter.checking.search.shrink import shrink_sequence
 from tempter.models.board import placements
 from tempter.models.maze import time_indexed_cnf

@@ -13,9 +13,9 @@ import pytest
 
 import tempter
 from tempter import InputError
+from tempter.checking.problems import find_problem
 from tempter.checking.problems.formula_generator import either, new_formula, scramble
 from tempter.checking.problems.formulas import from_dimacs
-from tempter.checking.problems.lookup import find_problem
 from tempter.solvers.engines.dimacs import as_dimacs
 from tests.support import DATA, EXAMPLES, ROOT, needs
 

@@ -9,8 +9,7 @@ from pysat.formula import CNF
 
 import tempter
 from tempter import Board, Maze
-from tempter.checking.problems import maze_facts
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem, maze_facts
 from tempter.models import At, Cnf, Encoding, ExactCover, Place, tiling_from_places
 from tests.checking.specimens import positions
 from tests.support import every_path, every_solution

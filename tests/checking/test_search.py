@@ -12,7 +12,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, InvalidSolution, Maze
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
@@ -66,7 +66,7 @@ def test_the_command_that_a_budget_prints_repeats_its_search(cli):
 
 def test_a_budget_that_is_too_short_passes_nothing():
     report = tempter.crosscheck("maze", ["bitboard"], budget=1e-9)
-    assert not report.ok and not report.disputed and "Only 0 cases" in report.shortfall
+    assert not report.ok and not report.disputed and "0 in all" in report.shortfall
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.judge.checker import Checker, plan_for
 from tempter.judge.execution.program import Build, Program
 from tempter.judge.execution.running import Command, ProgramRun

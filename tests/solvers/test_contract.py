@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import tempter
 from tempter import Board, Limits, Maze, Result, Status, Undecided
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.puzzles.grid import symmetries
 from tempter.solvers import registry
 from tempter.solvers.base import Ability

@@ -6,7 +6,7 @@ import pytest
 
 import tempter
 from tempter import Board, Limits, Status, TileSet, Undecided
-from tempter.checking.problems.lookup import problem_of
+from tempter.checking.problems import problem_of
 from tempter.models.board import placements
 from tempter.solvers import registry
 from tempter.solvers.base import Ability

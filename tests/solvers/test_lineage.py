@@ -6,7 +6,7 @@ import grimp
 import pytest
 
 from tempter import Board, Maze
-from tempter.checking.problems.lookup import problem_of
+from tempter.checking.problems import problem_of
 from tempter.checking.problems.maze import ORACLE_LINEAGE
 from tempter.solvers import registry
 from tempter.solvers.lineage import lineage_of

@@ -8,7 +8,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, Limits, Maze, Status, Undecided
-from tempter.checking.problems.lookup import find_problem
+from tempter.checking.problems import find_problem
 from tempter.solvers import registry, resources
 from tempter.solvers.auto import AutoMaze
 from tempter.solvers.base import Ability, BaseSolver, Bounds

@@ -7,7 +7,7 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, InvalidSolution, Limits, Status, TileSet, Tiling
-from tempter.checking.problems.lookup import problem_of
+from tempter.checking.problems import problem_of
 from tempter.solvers import registry
 from tempter.solvers.base import Ability
 from tests.solvers.direct.brute import random_rows
