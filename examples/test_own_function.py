@@ -22,4 +22,4 @@ def tile(board):
 
 
 def test_tile():
-    tempter.check("board", tile, budget=1)
+    tempter.check("board", tile, max_cases=100)

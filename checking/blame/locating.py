@@ -135,7 +135,12 @@ class _Localiser:
         if model and (shared := self._find_shared_variable(model)):
             return shared
         if model and self._found.solution is not None:
-            return self._pad(self._explain_refusal(model, spared))
+            found = self._found
+            translation = self._problem.translate_solution(
+                found.case, found.solution, model.encoding
+            )
+            if not (found.assignment and translation and model.admits(translation.pins)):
+                return self._pad(self._explain_refusal(model, translation, spared))
         known, slips = list(self._found.blame), self._find_slips([], spared)
         weak, broken = self._explain_admission(model)
         mending = {each.location for each in slips}
@@ -159,9 +164,9 @@ class _Localiser:
         ]
         return _distinct([*lines, *more])[: max(len(lines), _MOST_OF_A_CAUSE)]
 
-    def _explain_refusal(self, model: WatchedModel, spared: set[CodeType]) -> list[Blame]:
-        found = self._found
-        translation = self._problem.translate_solution(found.case, found.solution, model.encoding)
+    def _explain_refusal(
+        self, model: WatchedModel, translation: Translation | None, spared: set[CodeType]
+    ) -> list[Blame]:
         if translation and translation.missing:
             return self._explain_missing(model, translation, spared)
         core = self._find_core(model, translation.pins if translation else None)

@@ -1,6 +1,7 @@
 """Finding who is wrong, from what the solvers answered. One verified solution outweighs any NO."""
 
 from collections.abc import Iterator, Sequence
+from numbers import Real
 
 from tempter.checking.problem import Candidate, Problem, ProblemError
 from tempter.checking.search.answers import Answer
@@ -51,12 +52,15 @@ def find_loss(
 
 
 def _failure(candidate: Candidate, answer: Answer, given: Sequence[Answer]) -> Counterexample:
-    result = answer.result
+    result, expected = answer.result, given[-1].result.solution if given else None
+    is_invalid = isinstance(result.cause, GaveInvalid)
     return Counterexample(
         candidate,
         (result.solver,),
         f"{result.solver}: {result.reason}",
-        Fault.INVALID_SOLUTION if isinstance(result.cause, GaveInvalid) else Fault.CRASH,
+        Fault.INVALID_SOLUTION if is_invalid else Fault.CRASH,
+        # A number is the one right answer, so the model may be at fault for refusing it.
+        solution=expected if is_invalid and isinstance(expected, Real) else None,
         reference=given[-1].result.solver if given else None,
         assignment=answer.assignment,
         blame=answer.blame,

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import astuple
 from importlib import import_module
 from pathlib import Path
 
@@ -23,6 +24,23 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def examples(page, language):
+    """Each block of this language, with the block of output that comes straight after it."""
+    pattern = rf"^```{language}\n(.*?)^```\n(?:\n```text\n(.*?)^```)?"
+    return re.findall(pattern, page.read_text(), re.M | re.S)
+
+
+def lines_not_in(output, shown):
+    """Times, and the widths of the columns that hold them, are all that may differ."""
+
+    def fixed(text):
+        timeless = re.sub(r"\d+\.\d+|─+", "#", text)
+        return [" ".join(line.split()) for line in timeless.splitlines() if line.strip()]
+
+    given = iter(fixed(output))
+    return [line for line in fixed(shown) if line not in given]
 
 
 def anchors(page):
@@ -44,15 +62,18 @@ def run(tmp_path):
 def test_the_commands(run, cli, page):
     """A line that needs no shell runs in this process, where the solvers are loaded already."""
     require_compiler("examples.cpp")
-    for line in "".join(blocks(page, "sh")).splitlines():
-        program, *words = shlex.split(line, comments=True)
-        if program == "tempter" and not re.search(r"[|&<>*$;]", line):
-            done = cli(*words)
-            code = done.code
-        else:
-            done = run("bash", "-c", line)
-            code = done.returncode
-        assert code == line.endswith("# exits 1"), (line, done)
+    for commands, shown in examples(page, "sh"):
+        output = ""
+        for line in commands.splitlines():
+            program, *words = shlex.split(line, comments=True)
+            if program == "tempter" and not re.search(r"[|&<>*$;]", line):
+                code, out, err = astuple(cli(*words))
+            else:
+                done = run("bash", "-c", line)
+                code, out, err = done.returncode, done.stdout, done.stderr
+            assert code == line.endswith("# exits 1"), (line, out, err)
+            output += out + err
+        assert lines_not_in(output, shown) == [], output
 
 
 @pytest.mark.slow
@@ -60,6 +81,7 @@ def test_the_commands(run, cli, page):
 def test_the_code(run, page):
     done = run(sys.executable, "-c", "".join(blocks(page, "python")))
     assert done.returncode == 0, done.stderr
+    assert lines_not_in(done.stdout, "".join(shown for _, shown in examples(page, "python"))) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -109,3 +131,9 @@ def test_every_option_is_in_the_manual():
     commands = [command_line.get_command(context, n) for n in command_line.list_commands(context)]
     names = {name for command in commands for option in command.params for name in option.opts}
     assert {name for name in names if name.startswith("--")} - manual == set()
+
+
+def test_shown_outputs_are_found_and_a_stale_one_would_fail():
+    assert sum(bool(shown) for page in PAGES for _, shown in examples(page, "sh")) > 10
+    assert lines_not_in("a  1.5\nb\n", "a 22.75\n\nb") == []
+    assert lines_not_in("3 cases\n", "4 cases") == ["4 cases"]

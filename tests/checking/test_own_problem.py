@@ -119,6 +119,17 @@ def test_optima_must_equal_the_references(options, said):
     assert said in report.disagreements[0].message
 
 
+@pytest.mark.slow
+def test_a_model_that_refuses_a_plain_references_number_is_told_the_line():
+    def value(case):
+        model, taken = knapsack(case, skip_last=True)
+        return model, sum(v * t for (_, v), t in zip(case[0], taken, strict=True))
+
+    report = tempter.crosscheck([([(1, 1), (1, 5)], 1)], [value], reference=lambda case: 5)
+    first = report.disagreements[0].blame[0]
+    assert (first.cause, first.source) == ("constraint", "model.add(taken[-1] == 0)")
+
+
 @pytest.mark.parametrize(
     ("problem", "said"),
     [
