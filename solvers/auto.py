@@ -13,9 +13,9 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import registry, run
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, out_of_time
-from tempter.solvers.lineage import Lineage
 
 P = TypeVar("P", bound=AnyPuzzle)
 S = TypeVar("S")
@@ -43,7 +43,7 @@ class Auto(BaseSolver[P, S]):
 
     name = registry.AUTO
     abilities = Ability.DELEGATE | Ability.LIMIT_COPIES
-    lineage = frozenset(Lineage)
+    dependencies = frozenset(Dependency)
     """It may run any of the others. Its result names the one that answered."""
 
     @abstractmethod

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tempter.puzzles.grid import AnyPuzzle, Solution
 from tempter.puzzles.maze import MAX_STEPS, Path
+from tempter.solvers.dependencies import Dependencies
 from tempter.solvers.interface import AnyResult, Limits, Progress, Result, Status, Undecided
-from tempter.solvers.lineage import Lineages
 
 if TYPE_CHECKING:
     from tempter.audit.bound import LengthBound
@@ -88,7 +88,7 @@ class BaseSolver(ABC, Generic[P, S]):
 
     name = ""
     abilities = Ability(0)
-    lineage: Lineages = frozenset()
+    dependencies: Dependencies = frozenset()
     home = ""
     """For a user's solver, the top-level module that defines it. Ours have none."""
     words: Set[str] = frozenset()

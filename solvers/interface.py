@@ -9,7 +9,7 @@ from typing import Any, Generic, NoReturn, Protocol, TypeVar, runtime_checkable
 from tempter.puzzles.errors import InvalidSolution, check_seconds, plain
 from tempter.puzzles.grid import AnyPuzzle, Puzzle
 from tempter.solvers import resources
-from tempter.solvers.lineage import is_users
+from tempter.solvers.dependencies import is_users
 
 P = TypeVar("P", bound=AnyPuzzle, contravariant=True)
 S = TypeVar("S")

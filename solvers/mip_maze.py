@@ -22,12 +22,12 @@ from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import resources
 from tempter.solvers.base import NO_PATH, Ability, BaseSolver, Bounds
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.branch_and_cut import BranchAndCut, Usage
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
 from tempter.solvers.engines.mip import Backend, Mip
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
-from tempter.solvers.lineage import Lineage
 from tempter.solvers.model_solver import ModelSolver
 
 _FIRST_ROUNDING = 4
@@ -40,7 +40,7 @@ class MazeMip(BaseSolver[Maze, Path]):
 
     name = "mip"
     abilities = Ability.LIST | Ability.LONGEST
-    lineage = frozenset({Lineage.MAZE_MODELS})
+    dependencies = frozenset({Dependency.MAZE_MODELS})
     """No answer rests on the direct algorithms that it uses: all that they find is checked."""
 
     def __init__(

@@ -10,7 +10,7 @@ from tempter.puzzles.errors import InputError, unknown_name, wrong_argument
 from tempter.solvers.adapting import Maker, Theirs, adapted, is_usable, name_of
 from tempter.solvers.base import Absent, AnySolver, BaseSolver, NotInstalled, noticing_absence
 from tempter.solvers.bridges import BRIDGES, bridge_for
-from tempter.solvers.lineage import lineage_of
+from tempter.solvers.dependencies import dependencies_of
 from tempter.solvers.options import Option, options_of, share_out
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Entry:
         made = engine[0](**shares[1])
         model = ModelSolver(spec, first, shares[0], made)
         model.abilities |= made.abilities
-        model.lineage = lineage_of(first.__module__)
+        model.dependencies = dependencies_of(first.__module__)
         return model
 
 

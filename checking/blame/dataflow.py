@@ -14,7 +14,7 @@ from inspect import signature
 from types import FunctionType
 
 from tempter.checking.search.conditions import Function, Location, names_in, parse
-from tempter.solvers.lineage import is_users_code
+from tempter.solvers.dependencies import is_users_code
 
 _ADDERS = {"append", "extend", "setdefault", "update"}
 _CACHED = type(cache(len))

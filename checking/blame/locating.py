@@ -351,7 +351,7 @@ class _Localiser:
             key
             for outcome in self._outcomes
             for each in outcome.answers
-            for key in each.trace.lineage
+            for key in each.trace.dependencies
         }
         return {code for code in called if identify(code) not in own}
 

@@ -14,8 +14,8 @@ from types import FrameType, ModuleType
 
 from tempter.checking.search.conditions import Location
 from tempter.checking.search.tracing import Hook
+from tempter.solvers.dependencies import is_users
 from tempter.solvers.engines import AnyEngine, Part, Role, find_engine
-from tempter.solvers.lineage import is_users
 
 Site = tuple[Location, ...]
 """A line of the user's code, and then the lines of theirs from which it was called."""

@@ -15,7 +15,7 @@ from importlib.util import find_spec, source_from_cache
 from pathlib import Path
 from traceback import walk_stack
 
-from tempter.solvers.lineage import STANDARD_FOLDER, is_library_file, is_users
+from tempter.solvers.dependencies import STANDARD_FOLDER, is_library_file, is_users
 
 _DECIDING_LAYERS = "puzzles", "audit", "models", "solvers", "proofs", "checking", "judge"
 _SYSTEM_FOLDERS = "/dev/", "/proc/", "/sys/"

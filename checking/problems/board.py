@@ -30,8 +30,8 @@ from tempter.puzzles.tiles import (
     shapes_of_piece,
 )
 from tempter.solvers import registry
+from tempter.solvers.dependencies import Dependencies
 from tempter.solvers.interface import AnyResult
-from tempter.solvers.lineage import Lineages
 
 _MOST_CELLS_TO_EDIT = 256
 
@@ -176,10 +176,10 @@ class Boards(GridProblem[Board]):
     def solvable(self, puzzles: Sequence[Board]) -> list[bool]:
         return [_is_golombs(board) or self.solved(board).answer == "YES" for board in puzzles]
 
-    def oracle_lineage(self, puzzle: Board) -> Lineages:
+    def oracle_dependencies(self, puzzle: Board) -> Dependencies:
         if _is_golombs(puzzle):
             return frozenset()
-        return registry.find(self.name, self.solved(puzzle).solver).lineage
+        return registry.find(self.name, self.solved(puzzle).solver).dependencies
 
     def excerpts(self, puzzle: Board, solution: Tiling) -> Iterator[Candidate]:
         return board_generator.board_excerpts(puzzle, solution)

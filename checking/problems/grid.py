@@ -19,8 +19,8 @@ from tempter.puzzles.grid import AnyPuzzle, Rows, symmetries
 from tempter.puzzles.symmetry import images
 from tempter.solvers import registry, run
 from tempter.solvers.base import AnySolver
+from tempter.solvers.dependencies import Dependencies
 from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecided
-from tempter.solvers.lineage import Lineages
 from tempter.solvers.returned import as_result
 
 P = TypeVar("P", bound=AnyPuzzle)
@@ -56,7 +56,7 @@ class GridProblem(Problem, ABC, Generic[P]):
     default_side: ClassVar[int]
     """The largest side of a random case, unless the user says otherwise."""
     references: ClassVar[Sequence[str]]
-    """Solvers to hold others against, of several lineages, the quickest on small cases first."""
+    """Solvers to hold others against, which share little code, the quickest on small cases first."""
 
     @abstractmethod
     def samples(self) -> list[P]:
@@ -107,7 +107,7 @@ class GridProblem(Problem, ABC, Generic[P]):
         """Return whether each has a solution, by the oracle."""
 
     @abstractmethod
-    def oracle_lineage(self, puzzle: P) -> Lineages:
+    def oracle_dependencies(self, puzzle: P) -> Dependencies:
         """Return the code on which the oracle's answer to this puzzle rests."""
 
     @abstractmethod
@@ -141,10 +141,10 @@ class GridProblem(Problem, ABC, Generic[P]):
 
     def second_opinion(self, puzzle: P) -> AnyResult:
         """Return the first answer from a reference that shares no code with the oracle."""
-        taken = self.oracle_lineage(puzzle)
+        taken = self.oracle_dependencies(puzzle)
         result: AnyResult = Result(puzzle, Status.UNKNOWN, reason="all share code with the oracle")
         for seconds, name in product(_SECONDS_FOR_A_SECOND_OPINION, self.references):
-            if (solver := registry.find(self.name, name)).lineage.isdisjoint(taken):
+            if (solver := registry.find(self.name, name)).dependencies.isdisjoint(taken):
                 result = run.solve(solver, puzzle, Limits(seconds))
             if result.answer != "UNKNOWN":
                 break

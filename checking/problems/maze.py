@@ -16,11 +16,11 @@ from tempter.puzzles.drawing import Picture
 from tempter.puzzles.grid import Rows, symmetries
 from tempter.puzzles.maze import DOOR, START, Maze, Path, ends_swapped
 from tempter.solvers import registry
+from tempter.solvers.dependencies import Dependencies, Dependency
 from tempter.solvers.interface import AnyResult
-from tempter.solvers.lineage import Lineage, Lineages
 
-ORACLE_LINEAGE = frozenset(
-    {Lineage.BITBOARD, Lineage.REDUCTION, Lineage.SEPARATORS, Lineage.STRETCHING}
+ORACLE_DEPENDENCIES = frozenset(
+    {Dependency.BITBOARD, Dependency.REDUCTION, Dependency.SEPARATORS, Dependency.STRETCHING}
 )
 
 
@@ -89,10 +89,10 @@ class Mazes(GridProblem[Maze]):
             return batch.decide(puzzles)
         return [self.solved(maze).answer == "YES" for maze in puzzles]
 
-    def oracle_lineage(self, puzzle: Maze) -> Lineages:
+    def oracle_dependencies(self, puzzle: Maze) -> Dependencies:
         if cases.is_quick(puzzle):
-            return ORACLE_LINEAGE
-        return registry.find(self.name, self.solved(puzzle).solver).lineage
+            return ORACLE_DEPENDENCIES
+        return registry.find(self.name, self.solved(puzzle).solver).dependencies
 
     def excerpts(self, puzzle: Maze, solution: Path) -> Iterator[Candidate]:
         return maze_generator.maze_excerpts(puzzle, solution)

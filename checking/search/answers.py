@@ -20,6 +20,7 @@ from tempter.models.variables import VariableEncoding, freeze
 from tempter.puzzles.errors import InputError, InvalidSolution
 from tempter.solvers import run
 from tempter.solvers.base import Ability, AnySolver
+from tempter.solvers.dependencies import is_users
 from tempter.solvers.engines import Engine, Optimum, Statistics
 from tempter.solvers.interface import (
     AnyResult,
@@ -32,7 +33,6 @@ from tempter.solvers.interface import (
     Undecided,
     as_undecided,
 )
-from tempter.solvers.lineage import is_users
 from tempter.solvers.model_solver import ModelSolver
 
 T = TypeVar("T")

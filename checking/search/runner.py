@@ -20,9 +20,9 @@ from typing import Any, Generic, TypeVar
 
 from tempter.checking.problem import ProblemError
 from tempter.solvers import worker
+from tempter.solvers.dependencies import is_users_code
 from tempter.solvers.engines import forget_history
 from tempter.solvers.interface import Undecided
-from tempter.solvers.lineage import is_users_code
 
 C = TypeVar("C")
 T = TypeVar("T")

@@ -19,8 +19,8 @@ from tempter.checking.search.tester import Code, Tester
 from tempter.puzzles.errors import InputError
 from tempter.solvers import registry
 from tempter.solvers.base import Ability, AnySolver, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.interface import AnyResult, Limits, OutOfTime, Result
-from tempter.solvers.lineage import Lineage
 from tempter.solvers.registry import SolverLike
 
 Solvers = Sequence[SolverLike] | Mapping[str, SolverLike]
@@ -166,7 +166,7 @@ def _survey(shard: Any, tester: Tester, steps: Steps) -> Survey:
         )
     code = {
         solver.name: frozenset().union(
-            *(each.trace.lineage for each in answers if each.result.solver == solver.name)
+            *(each.trace.dependencies for each in answers if each.result.solver == solver.name)
         )
         for solver in tester.solvers
         if solver.home
@@ -186,11 +186,11 @@ def add_reference(tester: Tester) -> tuple[Tester, list[str]]:
     names, solvers = [each.name for each in tester.solvers], tester.solvers
     taken = frozenset().union(*map(tester.code_of, solvers))
     others = [each for each in tester.problem.find_references() if each.name not in names]
-    others.sort(key=lambda each: not taken.isdisjoint(each.lineage))
+    others.sort(key=lambda each: not taken.isdisjoint(each.dependencies))
     shared = frozenset.intersection(*map(tester.code_of, solvers))
     notes = []
     if len(solvers) > 1 and tester.code and shared and tester.are_chosen:
-        ours = sorted(each.name.lower().replace("_", " ") for each in Lineage if each in shared)
+        ours = sorted(each.name.lower().replace("_", " ") for each in Dependency if each in shared)
         what = f"tempter's {' and '.join(ours)}" if ours else "functions of yours"
         notes.append(
             f"{' and '.join(names)} share code ({what}), so an independent solver joins them."

@@ -19,7 +19,7 @@ from tempter.solvers.base import Ability, AnySolver
 from tempter.solvers.interface import Limits, OutOfTime, Result, Status, Undecided, out_of_time
 
 Code = frozenset[Hashable]
-"""The code on which a solver's answers rest: our lineages, and the user's own functions."""
+"""The code on which a solver's answers rest: our own modules, and the user's own functions."""
 
 GENERATOR = "the search"
 """Who found a solution that a case was built around."""
@@ -73,7 +73,7 @@ class Tester:
 
     def code_of(self, solver: AnySolver) -> Code:
         """Return what a solver of ours declares, or what a user's was seen to run."""
-        return self.code.get(solver.name, solver.lineage)
+        return self.code.get(solver.name, solver.dependencies)
 
     def accepts(self, case: Any) -> bool:
         """Return whether every solver that has to answer takes this case."""
@@ -176,7 +176,7 @@ class Tester:
             if probe.question == "answers" or each.abilities & (Ability.LIST | Ability.COUNT)
         ]
         willing = [each for each in able if each.home or not each.declines(candidate.case)] or able
-        for solver in sorted(willing, key=lambda each: not taken.isdisjoint(each.lineage))[
+        for solver in sorted(willing, key=lambda each: not taken.isdisjoint(each.dependencies))[
             :_MOST_REFERENCES
         ]:
             answer = self._ask(solver, candidate, verifier, probe, steps, is_reference=True)
@@ -236,9 +236,11 @@ class Tester:
         if name != solver.name:
             answer.result = replace(answer.result, solver=solver.name)
             if not solver.home and name in registry.built_in(self.problem.solver_kind):
-                return registry.find(self.problem.solver_kind, name).lineage
+                return registry.find(self.problem.solver_kind, name).dependencies
         return (
-            self.code_of(solver) | answer.trace.lineage if self.problem.is_built_in else frozenset()
+            self.code_of(solver) | answer.trace.dependencies
+            if self.problem.is_built_in
+            else frozenset()
         )
 
     def _code_of(self, answer: Answer) -> Code:

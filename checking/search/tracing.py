@@ -22,8 +22,8 @@ from types import CodeType, FrameType
 from tempter.checking.search.conditions import Location, conditions_in, measure
 from tempter.solvers import run
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import dependencies_of, is_users
 from tempter.solvers.interface import Deadline, Undecided
-from tempter.solvers.lineage import is_users, lineage_of
 
 _VISITS_TO_FOLLOW = 100
 """How often in one run a line is followed instruction by instruction, which is slow."""
@@ -44,7 +44,7 @@ class Trace:
     """The whole numbers that are written in the code that ran."""
     words: set[str] = field(default_factory=set)
     """The attributes and global names in that code."""
-    lineage: set[Hashable] = field(default_factory=set)
+    dependencies: set[Hashable] = field(default_factory=set)
     """Those of our solvers and encoders that were used, and the user's own functions."""
     length: int = 0
     """How many lines were run in all."""
@@ -129,7 +129,7 @@ class Tracer:
         hook: Hook | None = None
         caller = frame.f_back.f_code.co_filename if frame.f_back else ""
         if code.co_name != "<module>" or "importlib" not in caller:  # To import is not to use.
-            self.trace.lineage |= lineage_of(module)
+            self.trace.dependencies |= dependencies_of(module)
             if is_users(frame, self._home) and code.co_filename != "<string>":
                 hook = self._follow(code)
         self._codes.append(code)
@@ -140,13 +140,13 @@ class Tracer:
         """A solver that is called by name may run in another process, out of our sight."""
         called = frame.f_locals.get("solver")
         if isinstance(called, BaseSolver) and Ability.DELEGATE not in called.abilities:
-            self.trace.lineage |= called.lineage
+            self.trace.dependencies |= called.dependencies
 
     def _follow(self, code: CodeType) -> Hook:
         file, trace, function = code.co_filename, self.trace, identify(code)
         features, conditions = trace.features, dict(conditions_in(file))
         features[*function, 0] = 0
-        trace.lineage.add(function)
+        trace.dependencies.add(function)
         trace.words.update(code.co_names)
         trace.numbers.update(each for each in code.co_consts if type(each) is int)
         unseen = dict(_block_starts(code))

@@ -11,8 +11,8 @@ from functools import lru_cache
 from tempter.puzzles.grid import WALL
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.interface import Deadline, Limits, Result
-from tempter.solvers.lineage import Lineage
 
 Cells = int
 
@@ -25,7 +25,7 @@ class Bitboard(BaseSolver[Maze, Path]):
 
     name = "bitboard"
     abilities = Ability.POLL_DEADLINE
-    lineage = frozenset({Lineage.BITBOARD})
+    dependencies = frozenset({Dependency.BITBOARD})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         search = _BitSearch(puzzle, limits.start())

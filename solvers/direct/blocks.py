@@ -22,10 +22,10 @@ from tempter.puzzles.grid import FLOOR
 from tempter.puzzles.tiles import TileSet
 from tempter.solvers import resources
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.layout import Cells, FlatBoard
 from tempter.solvers.direct.obstacles import Obstacles
 from tempter.solvers.interface import Limits, Result, Undecided
-from tempter.solvers.lineage import Lineage
 
 _SIDE = 12
 _MOST_CONFLICTS = 10_000
@@ -41,7 +41,7 @@ class Blocks(BaseSolver[Board, Tiling]):
 
     name = "blocks"
     abilities = Ability.GIVE_UP | Ability.LIMIT_COPIES
-    lineage = frozenset({Lineage.BLOCKS})
+    dependencies = frozenset({Dependency.BLOCKS})
 
     def __init__(
         self, *, search: Annotated[bool, "Look for a tiling, and not only for obstacles"] = True

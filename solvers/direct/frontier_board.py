@@ -17,9 +17,9 @@ from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.tiles import Piece, Shape
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct import sweep
 from tempter.solvers.interface import Limits, Progress, Result
-from tempter.solvers.lineage import Lineage
 
 _COVERED = 0
 """The choice at a cell that an earlier tile covers. Choice n lays shape n - 1."""
@@ -34,7 +34,7 @@ class BoardFrontier(BaseSolver[Board, Tiling]):
 
     name = "frontier"
     abilities = Ability.COUNT | Ability.LIMIT_COPIES
-    lineage = frozenset({Lineage.SWEEP})
+    dependencies = frozenset({Dependency.SWEEP})
 
     def polls_deadline(self, puzzle: Board) -> bool:
         return len(puzzle.tiles.shapes) << _key_bits(puzzle) <= _MOST_MOVES_IN_A_QUICK_STEP

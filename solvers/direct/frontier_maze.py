@@ -30,11 +30,11 @@ from tempter.puzzles.grid import Cell
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import ALL, Ability, BaseSolver, Counts
 from tempter.solvers.compiling import compiled, helper
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct import sweep
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.sweep import Indices, Words
 from tempter.solvers.interface import Limits, Progress, Result
-from tempter.solvers.lineage import Lineage
 
 _OPENS, _CLOSES = 1, 2
 _TIED = 3
@@ -62,7 +62,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
 
     name = "frontier"
     abilities = Ability.COUNT | Ability.COUNT_PATHS
-    lineage = frozenset({Lineage.SWEEP, Lineage.REDUCTION})
+    dependencies = frozenset({Dependency.SWEEP, Dependency.REDUCTION})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
         return min(puzzle.height, puzzle.width) <= _WIDEST_WITH_QUICK_STEPS

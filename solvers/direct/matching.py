@@ -21,8 +21,8 @@ from ortools.graph.python.max_flow import SimpleMaxFlow  # type: ignore[import-u
 from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import FLOOR, Cell, around
 from tempter.solvers.base import BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.interface import Limits, Result
-from tempter.solvers.lineage import Lineage
 
 Numbers = NDArray[np.int64]
 
@@ -33,7 +33,7 @@ class Matching(BaseSolver[Board, Tiling]):
     """Decides any board of dominoes."""
 
     name = "matching"
-    lineage = frozenset({Lineage.MATCHING})
+    dependencies = frozenset({Dependency.MATCHING})
 
     def declines(self, puzzle: Board) -> str | None:
         return super().declines(puzzle) if puzzle.tiles.are_dominoes else "it only lays dominoes"

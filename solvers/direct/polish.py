@@ -17,13 +17,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.decomposition import TooWide, decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.reduction import Network, ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
 from tempter.solvers.direct.stretch import Stretch, stretch
 from tempter.solvers.interface import Deadline
-from tempter.solvers.lineage import Lineage
 
 _FIRST_WINDOW, _LEAST_WINDOW = 100, 16
 _PAIRS_TO_TRY = 12
@@ -39,7 +39,7 @@ class Polish(Stretch):
     """A slower heuristic than `stretch`, which gets much closer to the longest path."""
 
     name = "polish"
-    lineage = frozenset({Lineage.SEPARATORS, Lineage.REDUCTION, Lineage.STRETCHING})
+    dependencies = frozenset({Dependency.SEPARATORS, Dependency.REDUCTION, Dependency.STRETCHING})
 
     def paths(
         self, grid: ReducedGrid, goal: int | None, deadline: Deadline, known: list[int]

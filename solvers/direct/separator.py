@@ -17,13 +17,13 @@ from random import Random
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers import resources
 from tempter.solvers.base import Ability, BaseSolver, Bounds
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.decomposition import decompose
 from tempter.solvers.direct.merging import Aim, Merger
 from tempter.solvers.direct.polish import Polisher, join_loops
 from tempter.solvers.direct.reduction import Network, ReducedGrid
 from tempter.solvers.direct.rewiring import PathCover
 from tempter.solvers.interface import Deadline, Limits, Result
-from tempter.solvers.lineage import Lineage
 
 _BYTES_PER_CELL = 4000
 _WIDEST_WITH_QUICK_STEPS = 12
@@ -40,7 +40,7 @@ class Separator(BaseSolver[Maze, Path]):
 
     name = "separator"
     abilities = Ability.LONGEST | Ability.GIVE_UP
-    lineage = frozenset({Lineage.SEPARATORS, Lineage.REDUCTION, Lineage.STRETCHING})
+    dependencies = frozenset({Dependency.SEPARATORS, Dependency.REDUCTION, Dependency.STRETCHING})
 
     def polls_deadline(self, puzzle: Maze) -> bool:
         """Say whether the maze is so narrow that no merge takes long."""

@@ -8,10 +8,10 @@ from random import Random
 
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver, Bounds
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.direct.reduction import ReducedGrid
 from tempter.solvers.direct.rewiring import rewire
 from tempter.solvers.interface import Deadline, Limits, Result, Undecided
-from tempter.solvers.lineage import Lineage
 
 _IDLE_ROUNDS = 12
 """After so many rounds with no gain, it gives up."""
@@ -22,7 +22,7 @@ class Stretch(BaseSolver[Maze, Path]):
 
     name = "stretch"
     abilities = Ability.GIVE_UP | Ability.POLL_DEADLINE | Ability.LONGEST
-    lineage = frozenset({Lineage.STRETCHING, Lineage.REDUCTION})
+    dependencies = frozenset({Dependency.STRETCHING, Dependency.REDUCTION})
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
         """A path of T steps, unless it gets stuck on another length."""

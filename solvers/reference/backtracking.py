@@ -13,8 +13,8 @@ from tempter.puzzles.board import Board, Tile, Tiling
 from tempter.puzzles.grid import Cell, around
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.interface import Deadline, Limits, Result
-from tempter.solvers.lineage import Lineage
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class MazeBacktrack(BaseSolver[Maze, Path]):
 
     name = "backtrack"
     abilities = Ability.LIST | Ability.POLL_DEADLINE
-    lineage = frozenset({Lineage.BACKTRACKING})
+    dependencies = frozenset({Dependency.BACKTRACKING})
     reach: Annotated[bool, "Turn back unless the door and enough cells are within reach"] = True
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
@@ -79,7 +79,7 @@ class BoardBacktrack(BaseSolver[Board, Tiling]):
 
     name = "backtrack"
     abilities = Ability.LIST | Ability.POLL_DEADLINE | Ability.LIMIT_COPIES
-    lineage = frozenset({Lineage.BACKTRACKING})
+    dependencies = frozenset({Dependency.BACKTRACKING})
 
     def solve(self, puzzle: Board, limits: Limits) -> Result[Tiling]:
         return Result.of(puzzle, next(self.solutions(puzzle, limits), None))

@@ -6,8 +6,8 @@ from tempter.puzzles.board import Board, Tiling
 from tempter.puzzles.grid import Cell
 from tempter.puzzles.tiles import L_TROMINO
 from tempter.solvers.base import Ability, BaseSolver
+from tempter.solvers.dependencies import Dependency
 from tempter.solvers.interface import Limits, Result
-from tempter.solvers.lineage import Lineage
 
 
 class Recursive(BaseSolver[Board, Tiling]):
@@ -15,7 +15,7 @@ class Recursive(BaseSolver[Board, Tiling]):
 
     name = "recursive"
     abilities = Ability.POLL_DEADLINE  # It need not: it takes milliseconds on a small board.
-    lineage = frozenset({Lineage.RECURSION})
+    dependencies = frozenset({Dependency.RECURSION})
 
     def declines(self, puzzle: Board) -> str | None:
         side = puzzle.height

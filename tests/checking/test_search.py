@@ -212,7 +212,7 @@ def test_solvers_that_share_code_are_told_so_and_get_a_witness(solver):
     assert "share code (tempter's maze models)" in str(report) and "backtrack" in report.solvers
 
 
-def test_agreement_within_one_lineage_is_not_called_agreement(cli):
+def test_agreement_by_shared_code_is_not_called_agreement(cli):
     done = cli("crosscheck", "maze", "--random", 3, "--solver", "sat", "--solver", "sat-lazy")
     assert done.code == 0 and "share code" in done.out and "All answers agree" not in done.out
 

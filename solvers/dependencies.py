@@ -1,6 +1,6 @@
 """Which solvers share code. A bug that two solvers share cannot be seen by comparing them.
 
-The puzzle types, the engines and the public building blocks of `tempter.models` give no lineage.
+The puzzle types, the engines and the public building blocks of `tempter.models` do not count.
 """
 
 import os
@@ -13,7 +13,7 @@ STANDARD_FOLDER = os.path.dirname(os.__file__)  # noqa: PTH120
 _STANDARD_LIBRARY = sys.stdlib_module_names - {"__main__"}
 
 
-class Lineage(Enum):
+class Dependency(Enum):
     """A body of code on which a solver's answers rest. The value lists its modules."""
 
     MAZE_MODELS = ("models.maze",)
@@ -36,16 +36,18 @@ class Lineage(Enum):
     MATCHING = ("direct.matching",)
 
 
-Lineages = frozenset[Lineage]
+Dependencies = frozenset[Dependency]
 
 
 @cache
-def lineage_of(module: str) -> Lineages:
+def dependencies_of(module: str) -> Dependencies:
     """What running this module's code gives a solver: nothing, unless the module is listed."""
     if not module.startswith("tempter."):
         return frozenset()
     dotted = f"{module}."
-    return frozenset(each for each in Lineage if any(f".{part}." in dotted for part in each.value))
+    return frozenset(
+        each for each in Dependency if any(f".{part}." in dotted for part in each.value)
+    )
 
 
 def is_library_file(file: str) -> bool:
