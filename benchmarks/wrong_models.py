@@ -14,6 +14,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
+from rich.progress import track
+
 import tempter
 from benchmarks._measure import report, timed
 from benchmarks._mutants import RIGHT_MODELS, Mutant, mutants
@@ -40,7 +42,7 @@ def run() -> None:
     every = list(mutants(Random(1)))
     rights = [(kind, file) for kind, files in RIGHT_MODELS.items() for file in files]
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        outcomes = list(pool.map(examine, every))
+        outcomes = list(track(pool.map(examine, every), "Mutants", len(every), transient=True))
         accused = sum(pool.map(_is_accused, *zip(*rights, strict=True)))
     summarise(outcomes)
     report(f"right models accused, of {len(rights)}", accused, "", most=0)

@@ -218,6 +218,10 @@ class Problem:
         """Return a solution in the type that the verifier takes."""
         return as_nest(offered)
 
+    def read_near_miss(self, case: Any, offered: Any) -> Any:
+        """Return a non-solution in a form that can be pinned and cut down, or else None."""
+        return offered
+
     def translate_solution(
         self, case: Any, solution: Any, model: AnyEncoding
     ) -> Translation | None:

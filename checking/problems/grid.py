@@ -12,6 +12,7 @@ from tempter.checking.problem import Candidate, Figure, Problem, Record
 from tempter.models.encoding import AnyEncoding, Facts
 from tempter.models.variables import VariableEncoding
 from tempter.puzzles import drawing
+from tempter.puzzles.board import Tiling
 from tempter.puzzles.drawing import picture
 from tempter.puzzles.errors import InvalidSolution
 from tempter.puzzles.formats import as_input
@@ -210,6 +211,15 @@ class GridProblem(Problem, ABC, Generic[P]):
 
     def read_solution(self, case: P, offered: Any) -> Any:
         return run.as_solution(case, offered)
+
+    def read_near_miss(self, case: P, offered: Any) -> Any:
+        try:
+            solution = run.as_solution(case, offered)
+        except InvalidSolution:
+            return None
+        parts = list(solution) if isinstance(solution, Tiling) else [solution]
+        is_on_the_floor = all(part and all(map(case.is_open, part)) for part in parts)
+        return solution if parts and is_on_the_floor else None
 
     def translate_solution(self, case: P, solution: Any, model: AnyEncoding) -> Translation | None:
         if isinstance(model, VariableEncoding):

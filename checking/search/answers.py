@@ -358,8 +358,11 @@ class Attempt:
             figure = self._problem.draw_offer(self._case, offered, facts, model, error)
             parts = facts or (offered if isinstance(offered, Iterable) else [offered])
             rule = str(error) if isinstance(error, InvalidSolution) else ""
+            near_miss = (
+                None if offered is None else self._problem.read_near_miss(self._case, offered)
+            )
             answer.assignment = Assignment(
-                self._solver.name, rule, list(map(str, parts)), figure, offered, facts
+                self._solver.name, rule, list(map(str, parts)), figure, near_miss, facts
             )
         if not isinstance(error, InvalidSolution):
             frames = reversed(list(walk_tb(error.__traceback__)))

@@ -13,6 +13,7 @@ import pytest
 import tempter
 from tempter import Board, InputError, InvalidSolution, Maze
 from tempter.checking.problems import find_problem
+from tempter.models import Cnf, Encoding
 from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.checking import specimens
 from tests.checking.specimens import cover, line_of, positions, ranks
@@ -297,3 +298,15 @@ def test_a_budget_makes_its_own_cases(cli):
     assert cli("crosscheck", "maze", "--budget", 1, "--random", 5).code == 2
     with pytest.raises(InputError, match="give 'maze' or 'board'"):
         tempter.crosscheck(OPEN, budget=1)
+
+
+@pytest.mark.parametrize("kind", ["maze", "board"])
+@pytest.mark.parametrize(
+    "junk",
+    [[], [()], [[]], [(0, 0)], [(-1, 0), (0, 99)], [[(0, 0)], []], [[(9, 9)]], 7, "no", [None]],
+)
+def test_any_junk_from_a_decoder_is_shrunk_and_reported(kind, junk):
+    encoding = Encoding(Cnf(), {}, lambda case, facts: junk)
+    solver = partial(lambda made, case: made, encoding)
+    case = Maze("S../..D", 3) if kind == "maze" else Board(".../...")
+    assert tempter.crosscheck(case, {"junk": solver}).disagreements[0].suspects == ("junk",)
