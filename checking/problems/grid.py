@@ -57,7 +57,7 @@ class GridProblem(Problem, ABC, Generic[P]):
     default_side: ClassVar[int]
     """The largest side of a random case, unless the user says otherwise."""
     references: ClassVar[Sequence[str]]
-    """Solvers to hold others against, which share little code, the quickest on small cases first."""
+    """Solvers to hold others against, sharing little code, the quickest on small cases first."""
 
     @abstractmethod
     def samples(self) -> list[P]:
