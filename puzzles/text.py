@@ -69,8 +69,11 @@ class Lines:
             yield Line(self._read, _cleaned(text))
 
     def _read_line(self) -> str:
-        with trying_to("read", self.name):
+        try:
             return self._stream.readline(_LONGEST_LINE + 1)
+        except OSError:
+            with trying_to("read", self.name):  # To enter it for every line would be slow.
+                raise
 
     def peek(self, beyond: int = 0) -> Line | None:
         """Return the next line, or one so many `beyond` it, without taking it. None is the end."""

@@ -103,7 +103,7 @@ class CpSat(IncrementalEngine[CpModel]):
     def pinned(
         self, encoding: Encoding[CpModel], pins: Pins, dropped: Set[Part]
     ) -> Encoding[CpModel]:
-        model = _Copy(encoding.problem)
+        model = _Clone(encoding.problem)
         for role, index in dropped:
             if role is Role.CONSTRAINT:
                 _drop(model, index)
@@ -174,11 +174,11 @@ class CpSatSearch(IncrementalSearch):
 
     def _own_model(self) -> CpModel:
         if self._model is self._encoding.problem:
-            self._model = _Copy(self._model)
+            self._model = _Clone(self._model)
         return self._model
 
 
-class _Copy(CpModel):
+class _Clone(CpModel):
     """A clone without the methods' old names, which take longer to add than a small solve."""
 
     def __init__(self, original: CpModel) -> None:
