@@ -11,7 +11,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pprint import pformat
-from random import Random
+from random import Random, getstate
 from textwrap import shorten
 from types import FunctionType
 from typing import Any, ClassVar, Self, TypeVar
@@ -289,7 +289,10 @@ class Problem:
         return _pickled(case)
 
     def _generate(self, rng: RecordingRandom, size: int) -> Candidate:
+        shared = getstate()
         case = self.call_trusted("generate", lambda size: self.generate(rng, size), size)
+        if getstate() != shared:  # Its cases could be neither repeated nor shrunk.
+            raise ProblemError("your `generate` draws from the module `random`: draw from `rng`")
         _pickled(case)
         return Candidate(case, None, size, rng.draws)
 

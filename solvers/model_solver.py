@@ -84,13 +84,16 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         """Run the function, and return an Encoding if it made a model, or else its answer."""
         with noticing_absence(), requiring_rules_read(case) if self.home else nullcontext():
             returned = self.encoder(case, **self.options)
-        if not (isinstance(returned, tuple) and len(returned) == 2):
-            return returned
-        if not (engine := find_engine(returned[0])):
+        first, second = (
+            returned if isinstance(returned, tuple) and len(returned) == 2 else (None, returned)
+        )
+        if not (engine := find_engine(first)):
+            if find_engine(second):
+                raise TypeError("return the model with its variables, as `(model, variables)`")
             return returned
         if not isinstance(engine, IncrementalEngine):
-            raise TypeError(f"a {type(returned[0]).__name__} has no variables: return an Encoding")
-        return VariableEncoding.of(returned[0], returned[1], engine.has_literals)
+            raise TypeError(f"a {type(first).__name__} has no variables: return an Encoding")
+        return VariableEncoding.of(first, second, engine.has_literals)
 
     def answer(self, puzzle: AnyPuzzle, returned: object, deadline: Deadline) -> AnyResult:
         """Solve what the function returned, or take it as the answer."""

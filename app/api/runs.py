@@ -188,6 +188,8 @@ class Run:
             if isinstance(cases, Puzzle)
             else list(each_of("cases", "a list of cases", cases))
         )
+        if not listed:
+            raise InputError("cases is empty, so nothing would be tested")
         kinds = {each.kind if isinstance(each, Puzzle) else None for each in listed}
         if self.tiles is not None and any(
             getattr(each, "tiles", None) != as_tile_set(self.tiles) for each in listed
@@ -198,7 +200,7 @@ class Run:
         is_ours = isinstance(reference, str) and registry.split(reference)[0] in registry.built_in(
             str(min(kinds, key=str, default=""))
         )
-        if listed and reference is not None and not is_ours:
+        if reference is not None and not is_ours:
             if self.journal:
                 raise InputError("a journal of your own problem takes only random cases")
             return (
@@ -207,7 +209,7 @@ class Run:
         if len(kinds) != 1 or None in kinds:
             raise wrong_argument(
                 "cases",
-                "a list of mazes or of boards that is not empty, unless there is a reference",
+                "a list of mazes or of boards, unless there is a reference",
                 listed,
             )
         return problem_of(listed[0]), listed

@@ -145,7 +145,8 @@ def command(
             max_cases=report.reached,
             seed=line.seed,
         )
-        note(f"repeat with: {replay}")
+        if budget:  # Otherwise the command that was typed repeats it.
+            note(f"repeat these very cases with: {replay}")
     if not line.as_json:
         print_summary(report, line.describe_coverage(report))
     presenter = line.presenter(line.as_json, replay)
@@ -196,6 +197,8 @@ class CommandLine:
         """Call a public function with these options."""
         is_search = more.get("budget") or more.get("max_cases")
         is_generated = is_search or self.random or self.family or self.exhaustive
+        if self.file and ".py:" in self.file:
+            raise InputError(f"a solver follows its option: write --solver {self.file}")
         if self.file and is_generated:
             raise InputError("give only one of FILE, --random, --exhaustive, --family and a search")
         with plugins.each_file_once():

@@ -39,6 +39,7 @@ class SourceStatement:
         """Whether it assigns or returns something that it works out."""
         kinds = ast.BinOp, ast.Compare, ast.JoinedStr, ast.DictComp
         has_sums = any(isinstance(each, kinds) for each in ast.walk(self.node))
+        has_sums |= not self.uses.isdisjoint(("min", "max", "sum"))
         return isinstance(self.node, ast.Assign | ast.AugAssign | ast.Return) and has_sums
 
     @property

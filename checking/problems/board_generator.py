@@ -68,10 +68,9 @@ def board_excerpts(board: Board, tiling: Sequence[Tile] | Tiling) -> Iterator[Ca
         images = {frozenset(map(each.of_cell, tile)) for each in own_symmetries(board)}
         choices += [[tile], [other for other in tiles if frozenset(other) in images]]
     for removed in choices:
-        if kept := [tile for tile in tiles if tile not in removed]:
-            left = board.with_rows(
-                painted(board.rows, (cell for tile in removed for cell in tile), WALL)
-            )
+        gone = {cell for tile in removed for cell in tile}  # In a near miss, tiles may overlap.
+        if kept := [tile for tile in tiles if gone.isdisjoint(tile)]:
+            left = board.with_rows(painted(board.rows, gone, WALL))
             yield as_candidate(left, Tiling(kept))
             rows, cols = zip(*left.cells(), strict=True)
             cropped = [

@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
+from numbers import Real
 from random import Random
 from traceback import walk_tb
 from typing import Any, NamedTuple, TypeVar
@@ -77,6 +78,7 @@ class Answer:
     is_proved: bool = True
     is_verified: bool = True
     is_model: bool = False
+    has_unchecked_objective: bool = False
     admits: bool | None = None
     """Whether its model took the known solutions, if any could be pinned."""
     refused: Any = None
@@ -176,6 +178,8 @@ class Attempt:
             self._keep(self._check(result.solution))
         elif result.is_bare_claim and Ability.CLAIM not in self._solver.abilities:
             raise InvalidSolution("it said YES and gave none")
+        elif result.is_bare_claim and self._verifier.optimises:
+            raise Undecided("it said YES with no solution, which shows nothing of the optimum")
         else:
             self._answer.result = result
         self._answer.claim = _CLAIMS.get(result.status)
@@ -204,6 +208,8 @@ class Attempt:
         if model.has_objective:
             _, answer.objective, answer.is_proved, answer.sign = found
         self._keep(self._decode(model, found.facts))
+        is_judged = answer.cost is not None or isinstance(answer.result.solution, Real)
+        answer.has_unchecked_objective = model.has_objective and not is_judged
         if answer.refused is not None and not self._is_read_rightly(model, found.facts):
             answer.admits = answer.refused = None
         for other in self._others(model, found) if answer.is_proved else ():

@@ -108,6 +108,11 @@ def run_tests(
             f"On {counts['claimed']:,} of the cases a YES came with no solution, "
             "so only its verdict was checked."
         )
+    if counts["objectives"] and not tester.problem.is_built_in:
+        notes.append(
+            "A model has an objective, which is not tested: the reference has none, "
+            "and the problem has no method `cost`."
+        )
     if counts["pinned"] and not disagreements:
         notes.append(f"Known solutions were pinned into the model on {counts['pinned']:,} cases.")
     if report.unverified and not (report.no or report.disputed or report.shortfall):

@@ -96,7 +96,7 @@ def _unused(name: str, taken: set[str]) -> str:
 class _Listing(BaseSolver[Any, Any]):
     """A problem's own `solutions`, as its reference."""
 
-    name = "solutions"
+    name = "reference"
     abilities = Ability.LIST
 
     def __init__(self, problem: Problem) -> None:

@@ -33,6 +33,7 @@ class Stats:
         counts[outcome.verdict] += 1
         counts["shared"] += outcome.shares_code
         counts["unverified"] += not all(each.is_verified for each in answers)
+        counts["objectives"] += any(each.has_unchecked_objective for each in answers)
         counts["pinned"] += any(each.admits is not None for each in answers)
         counts["claimed"] += any(
             each.result.is_bare_claim and each.claim is True for each in answers

@@ -9,6 +9,7 @@ from copy import deepcopy
 from functools import cached_property, partial
 from itertools import islice
 from numbers import Real
+from reprlib import repr as briefly
 from traceback import extract_tb
 from typing import Any, NamedTuple
 
@@ -170,7 +171,14 @@ class Verifier:
             return Checked(solution, is_verified=False)
         own = self.problem.read_answer(self.case, self._returned)
         if own.answer == "NO":
-            raise InvalidSolution("the reference finds none")
+            raise InvalidSolution(f"the reference finds none: it returned {self._returned!r}")
+        if own.solution is not None and isinstance(own.solution, Real) != isinstance(
+            solution, Real
+        ):
+            raise ProblemError(
+                f"the answers differ in shape: the reference gives {briefly(own.solution)}, and a "
+                f"solver under test {briefly(solution)}. Let both give a value, or both a solution"
+            )
         is_equal = is_same(own.solution, solution) or is_close(own.solution, solution)
         if isinstance(own.solution, Real | str) and not is_equal:
             raise InvalidSolution(f"it is {solution!r}, and the reference gives {own.solution!r}")

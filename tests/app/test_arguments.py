@@ -42,7 +42,7 @@ MAZE, BOARD = Maze("S./.D", 2), Board("X./..")
         (lambda: tempter.generate("maze", max_side=1), "max_side must be at least 2"),
         (lambda: tempter.generate("board", tiles=["##"]), "tiles must be a TileSet"),
         (lambda: tempter.compare([MAZE, BOARD]), "cases must be a list of mazes or of boards"),
-        (lambda: tempter.compare([]), "not empty"),
+        (lambda: tempter.compare([]), "cases is empty"),
         (lambda: tempter.compare([MAZE], time_limit=None), "time_limit must be"),
         (lambda: tempter.crosscheck("maze", random=2.5), "random must be a whole number"),
         (lambda: tempter.crosscheck("maze", 5), "a solver must be"),

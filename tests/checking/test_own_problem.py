@@ -1,5 +1,6 @@
 """A problem of the user's own. The expected counts of queens are OEIS A000170."""
 
+import random
 import shlex
 import threading
 import time
@@ -138,6 +139,7 @@ def test_a_model_that_refuses_a_plain_references_number_is_told_the_line():
         (broken(solutions=lambda *_: [][0]), r"the reference failed.*IndexError"),
         (broken(solutions=lambda *_: []), "the reference is wrong"),
         (broken(generate=lambda *_: threading.Lock()), "a case cannot be pickled"),
+        (broken(generate=lambda *_: ([], random.randrange(9))), "draw from `rng`"),
         (tempter.Problem(), "must define `generate`"),
     ],
 )
@@ -149,6 +151,27 @@ def test_a_fault_in_what_is_trusted_is_never_the_models(problem, said):
 def test_variables_of_another_shape_are_an_error():
     with pytest.raises(InputError, match="differ in shape: `variables` is a list of 3 in one"):
         tempter.crosscheck([4], [lambda n: queens.clever(n - 1)], reference=queens.plain)
+
+
+def test_a_value_is_not_held_against_a_solution():
+    with pytest.raises(InputError, match="differ in shape: the reference gives 7"):
+        tempter.crosscheck(ITEMS, [knapsack], reference=lambda case: 7)
+
+
+@pytest.mark.parametrize("form", [lambda pair: pair[0], lambda pair: pair[::-1]])
+def test_a_model_without_its_variables_is_told_what_to_return(form):
+    report = tempter.crosscheck([4], [lambda n: form(queens.clever(n))], reference=queens.plain)
+    assert "as `(model, variables)`" in report.disagreements[0].message
+
+
+def test_a_bare_yes_does_not_pass_for_an_optimum():
+    report = tempter.crosscheck(ITEMS, [lambda case: True], reference=Knapsack())
+    assert not report.ok and report.unknown == 1
+
+
+def test_an_objective_that_nothing_judges_is_said_to_be_untested():
+    report = tempter.crosscheck(ITEMS, [knapsack], reference=broken(cost=tempter.Problem.cost))
+    assert "has an objective, which is not tested" in str(report)
 
 
 def test_a_reference_that_runs_out_of_time_accuses_nobody():

@@ -303,7 +303,19 @@ def test_a_budget_makes_its_own_cases(cli):
 @pytest.mark.parametrize("kind", ["maze", "board"])
 @pytest.mark.parametrize(
     "junk",
-    [[], [()], [[]], [(0, 0)], [(-1, 0), (0, 99)], [[(0, 0)], []], [[(9, 9)]], 7, "no", [None]],
+    [
+        [],
+        [()],
+        [[]],
+        [(0, 0)],
+        [(-1, 0), (0, 99)],
+        [[(0, 0)], []],
+        [[(9, 9)]],
+        7,
+        [[(0, 0), (0, 1)], [(0, 0)], [(0, 1), (0, 2), (1, 0), (1, 1), (1, 2)], [(1, 1)]],
+        "no",
+        [None],
+    ],
 )
 def test_any_junk_from_a_decoder_is_shrunk_and_reported(kind, junk):
     encoding = Encoding(Cnf(), {}, lambda case, facts: junk)
