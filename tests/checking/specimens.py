@@ -1,5 +1,6 @@
 """Models with one fault each. A comment marks the line that should be blamed."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from ortools.sat.python.cp_model import CpModel
@@ -112,9 +113,9 @@ def cover(board, *, fault="none"):
 
 def keeps_one_path(maze):
     """Right in every answer, though it refuses all paths but one."""
-    model, path = positions(maze), tempter.solve(maze, "backtrack").solution
-    for step, cell in enumerate(path or ()):
-        model.problem.add([model.meanings[cell, step]])  # one path
+    model, path = ranks(maze), tempter.solve(maze, "backtrack").solution
+    for move in pairwise(path or ()):
+        model.problem.add(model.meanings[move] == 1)  # one path
     return model
 
 

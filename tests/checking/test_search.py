@@ -58,8 +58,10 @@ def test_a_seed_gives_one_report_for_any_number_of_jobs():
 
 @pytest.mark.slow
 def test_the_command_that_a_budget_prints_repeats_its_search(cli):
-    solver = f"{FILE}:positions:fault=list"
-    first = cli("crosscheck", "maze", "--budget", 600, "--solver", solver, "--json").records[0]
+    solver = f"{FILE}:ranks:fault=symmetry"
+    first = cli(
+        "crosscheck", "maze", "--budget", 600, "--seed", 0, "--solver", solver, "--json"
+    ).records[0]
     again = cli(*shlex.split(first["replay"])[1:], "--json").records[0]
     assert "--max-cases" in first["replay"] and "--budget" not in first["replay"]
     assert again["cases"] == first["cases"] and again["disagreements"] == first["disagreements"]
@@ -82,13 +84,11 @@ def test_state_that_is_kept_between_cases_is_found_with_the_earlier_case(cli, fi
 
 @pytest.mark.slow
 def test_a_fault_past_the_usual_sizes_is_found():
-    def in_five_bits(maze):
-        model = positions(maze)
-        if maze.width % 16 != maze.width:
-            model.problem.add([])
-        return model
+    def in_four_bits(board):
+        model = cover(board, fault="trominoes only")
+        return model if board.width % 16 == board.width else None
 
-    (found,) = tempter.crosscheck("maze", [in_five_bits], max_cases=AMPLE).disagreements
+    (found,) = tempter.crosscheck("board", [in_four_bits], max_cases=AMPLE).disagreements
     assert found.case.width == 16
 
 
