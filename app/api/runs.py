@@ -287,6 +287,7 @@ class Run:
             self._probe(Probe() if problem.is_built_in else own),
             self.measures,
         )
+        tester = replace(tester, notes_files=bool(self.journal or self.cluster))
         tester, notes, seen = self._prepare(tester, source, 1)
         campaign = Campaign(self.jobs or 1, self.cluster, notify=self._tell)
         if not (self.journal or self.cluster):
@@ -321,9 +322,7 @@ class Run:
     ) -> tuple[Tester, list[str], Survey]:
         """See what the user's code is like, and then add references that share none of it."""
         seen = Survey()
-        if not source or (
-            tester.homes and (tester.problem.is_built_in or self.journal or self.cluster)
-        ):
+        if not source or (tester.homes and (tester.problem.is_built_in or tester.notes_files)):
             seen = survey(tester, source, jobs, self.here)
         tester, notes = (
             replace(tester, code=seen.code, problem=seen.problem or tester.problem),

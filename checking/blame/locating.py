@@ -152,10 +152,13 @@ class _Localiser:
     def _pad(self, lines: Sequence[Blame]) -> list[Blame]:
         """Return these lines, and after too few of them, what the first depends on most closely."""
         first, lines = [each.location for each in lines[:1]], _distinct(lines)
-        heads = [head for each in self._flow.at(first) for head in each.within]
-        guards = [each for each in heads if isinstance(each.node, ast.If | ast.While)]
-        sums = [each for each in self._flow.origins(first) if each.computes]
         users = self._flow.at(each.location for each in lines)
+        # A weak constraint is mostly right as it stands, and is not made often enough.
+        is_weak = any(each.cause is Cause.WEAK for each in lines)
+        heads = [head for each in (users[::-1] if is_weak else users[:1]) for head in each.within]
+        kinds = ast.If, ast.While, *[ast.For] * is_weak
+        guards = [each for each in heads if isinstance(each.node, kinds)]
+        sums = [each for each in self._flow.origins(first) if each.computes]
         sums.sort(key=lambda each: -sum(bool(each.defines & user.uses) for user in users))
         more = [
             *self._find_constants(first)[:1],
@@ -309,7 +312,10 @@ class _Localiser:
         ways = Counter(line for _, line in mended)  # The more changes mend a line, the likelier.
 
         def rank(score: Score, line: Location) -> tuple[object, ...]:
-            return score, self._commonness[line], -ways[line], lines.index(line)
+            """A value that several mending lines use is likelier than any one use of it."""
+            made = {name for each in self._flow.at([line]) for name in each.defines}
+            uses = sum(bool(made & each.uses) for each in self._flow.at(ways.keys() - {line}))
+            return score, self._commonness[line], uses < 2, -ways[line], lines.index(line)
 
         mended.sort(key=lambda each: rank(*each))
         return _distinct(Blame(*line, Cause.SLIP) for _, line in mended)

@@ -193,6 +193,10 @@ def _plain_changes(node: ast.AST, function: Function) -> Iterator[Change]:
     match node:
         case ast.If(test=test) | ast.IfExp(test=test):
             yield from _forced(test)
+        case ast.Assign(value=test) | ast.Return(value=ast.expr() as test) if isinstance(
+            test, ast.Compare
+        ):
+            yield from _forced(test)
         case ast.comprehension(ifs=conditions) | ast.BoolOp(values=conditions):
             yield from (change for each in conditions for change in _forced(each))
         case ast.Call(func=ast.Name(id="range"), args=bounds):
@@ -215,7 +219,7 @@ def _plain_changes(node: ast.AST, function: Function) -> Iterator[Change]:
 
 
 def _bold_changes(node: ast.AST, function: Function) -> Iterator[Change]:
-    """Yield other operators, terms left out, and values that are one off."""
+    """Yield other operators, terms left out, numbers halved or doubled, and values one off."""
     match node:
         case ast.BinOp(left, operator, right):
             yield from ((node, deepcopy(each)) for each in (left, right))
@@ -225,6 +229,8 @@ def _bold_changes(node: ast.AST, function: Function) -> Iterator[Change]:
             yield node, ast.BoolOp(_SWAPS[type(operator)][0](), deepcopy(values))
         case ast.UnaryOp(_, operand):
             yield node, deepcopy(operand)
+        case ast.Constant(value=int(number)) if number > 2:
+            yield from ((node, ast.Constant(each)) for each in (number // 2, 2 * number))
         case ast.Compare(left, _, sides) | ast.Call(left, sides):
             for each in filter(_may_be_a_number, [*[left] * isinstance(node, ast.Compare), *sides]):
                 yield from _shifted(each, 1, -1)

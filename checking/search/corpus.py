@@ -32,7 +32,7 @@ _MOST_EFFORT_TO_GROW = 400_000
 _MOST_LINES_TO_GENERATE = 300_000
 _CASES_KEPT = 16
 _DISTANCE_OF_A_NO = 0.25
-_SHARE_FOR_SOLVING = 0.5
+_SHARE_FOR_SOLVING = 0.35
 """Solving shows what is too loose. Pinning, which is far cheaper, shows what is too tight."""
 _REFUSAL = "refusal"
 
@@ -241,7 +241,7 @@ class Corpus:
         ):
             self._largest = min(self._problem.next_size(self._largest), self._max_size)
             self._open(larger := (Strategy.FRESH, self._largest))
-            self._charge(larger, 2 * effort / len(outcomes))  # It waits until it can pay for one.
+            self._charge(larger, 5 * effort / len(outcomes))  # It waits until it can pay for one.
 
     @property
     def _middle_size(self) -> int:

@@ -148,7 +148,7 @@ def _survey(shard: Any, tester: Tester, steps: Steps) -> Survey:
         answers.extend([*outcome.answers, *filter(None, [outcome.reference])])
         return outcome.answers
 
-    with noting_files(tester.homes) as files:
+    with noting_files(tester.homes if tester.notes_files else ()) as files:
         cases = shard.cases(tester) if shard else problem.survey_candidates(Random(0))
         for case in islice(cases, _CASES_TO_SURVEY):
             answer(case)

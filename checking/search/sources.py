@@ -110,7 +110,7 @@ def _run_shard(
     stats, homes = Stats(tester.problem, measures), tester.homes
     stats.counts["weight"] = shard.weight
     earlier: list[Candidate] = []
-    with noting_files(homes) as opened:
+    with noting_files(homes if tester.notes_files else ()) as opened:
         for candidate in map(_as_candidate, shard.cases(tester)):
             stats.add(tester.test(candidate, probe, steps), earlier, with_reference=True)
             if digests:

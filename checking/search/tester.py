@@ -56,6 +56,8 @@ class Tester:
     """Whether the user named the solvers, and so wants an answer from each."""
     is_searching: bool = False
     """A search asks a reference only if it needs to, and takes a verified solution as enough."""
+    notes_files: bool = False
+    """Whether to record what the user's code opens, which slows that code."""
     tiny_limits: Limits | None = None
     code: Mapping[str, Code] = field(default_factory=dict)
     """For each of the user's solvers, what it was seen to run."""

@@ -94,7 +94,7 @@ class Definition(NamedTuple):
 
 
 def find_constants(code: str, definitions: Sequence[Definition]) -> list[tuple[str, int]]:
-    """Return the lines that define what the code uses, or what those use, plain numbers first."""
+    """Return the lines that define what the code depends on, plain numbers and near ones first."""
     defined, texts, found = {each.name for each in definitions}, [code], dict[Definition, None]()
     for text in texts:
         names = set(re.findall(r"\w+", text))
@@ -102,11 +102,12 @@ def find_constants(code: str, definitions: Sequence[Definition]) -> list[tuple[s
         found |= dict.fromkeys(fresh)
         texts += (each.code for each in fresh)
 
-    def rank(each: Definition) -> tuple[bool, bool]:
+    def is_plain(each: Definition) -> bool:
         names = set(re.findall(r"\w+", each.code))
-        return not any(map(str.isdigit, names)), not defined.isdisjoint(names - {each.name})
+        return any(map(str.isdigit, names)) and defined.isdisjoint(names - {each.name})
 
-    return list(dict.fromkeys(each.line[:2] for each in sorted(found, key=rank)))
+    ordered = sorted(found, key=is_plain, reverse=True)
+    return list(dict.fromkeys(each.line[:2] for each in ordered))
 
 
 def blanked(text: str) -> str:
