@@ -103,7 +103,7 @@ def test_no_edit_of_a_minizinc_model_moves_a_line(file):
             ModelText.read(str(file(text, "m.mzn")), minizinc_text.SYNTAX)
         )
         parts = {(role, at) for role, spans in model.parts.items() for at in range(len(spans))}
-        assert model.for_solving(parts).count("\n") == model.closed.count("\n")
+        assert model.for_solving(parts, {}).count("\n") == model.closed.count("\n")
         return list(map(model.describe, parts))
 
     text = '/* x */ var 1..3: x;\nconstraint :: "n" x > 1;\noutput ["\\(f(x, "a"))\\n"];'

@@ -240,6 +240,10 @@ class _Localiser:
         sites = model.track(list(model.encoding.meanings)[:1]).sites
         makers = [each[0][0] for each in sites if each]
         slips = [each.location for each in self._find_slips(makers, spared)][:_MOST_OF_A_CAUSE]
+        # Another change may only swap one variable for another, but a longer loop adds some.
+        slips.sort(
+            key=lambda line: not any(isinstance(s.node, ast.For) for s in self._flow.at([line]))
+        )
         # If no condition keeps it out, the loops around its making never come to it.
         heads = [head for each in self._flow.at(makers) for head in each.within]
         loops = [] if slips else [each.location for each in heads if isinstance(each.node, ast.For)]
@@ -326,7 +330,7 @@ class _Localiser:
         if _is_wrong(outcome) or (outcome.loss and self._found.fault is Fault.LOSS):
             return None
         for before in self._outcomes[1:]:
-            after = self._test(before.candidate)
+            after = self._test(before.candidate, traces=False)
             if _is_wrong(after) and not _is_wrong(before):
                 return None
             mistakes, losses = mistakes + _is_wrong(after), losses + bool(after.loss)
@@ -375,9 +379,10 @@ class _Localiser:
             Blame(*line, Cause.STATE) for line in DataFlow(ran).carriers(changed)[:_MOST_OF_A_CAUSE]
         ]
 
-    def _test(self, candidate: Candidate) -> Outcome:
+    def _test(self, candidate: Candidate, traces: bool = True) -> Outcome:
         is_ours = candidate is self._candidate or candidate is self._first
-        return self._tester.test(candidate, self._probe if is_ours else self._usual_probe, Steps())
+        probe = self._probe if is_ours else self._usual_probe
+        return self._tester.test(candidate, probe._replace(traces=traces), Steps())
 
 
 def _is_wrong(outcome: Outcome) -> bool:

@@ -17,6 +17,7 @@ import sys
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from itertools import islice
 from multiprocessing import Pipe, get_context
 from types import CodeType, FunctionType
 
@@ -68,18 +69,13 @@ def find_mending_lines(
         mending = set[Location]()
         _confine()
         for changes in _plain_changes, _bold_changes, _other_names:
-            found = {
-                (file, id(change)): change
-                for file in files & {line.file for line in lines}
-                for change in sources[file].find(changes)
-            }
-            on_line = [
+            on_line = (
                 (line, change)
                 for line in lines
-                for (file, _), change in found.items()
-                if (file, change[0].lineno) == line
-            ]
-            for line, change in on_line[:_MOST_CHANGES]:
+                if line.file in files
+                for change in sources[line.file].find(changes, line.line)
+            )
+            for line, change in islice(on_line, _MOST_CHANGES):
                 with sources[line.file].changed(*change), suppress(Exception):
                     theirs.send((points := score(), line))
                     mending.update([line] * (points is not None and not any(points)))
@@ -130,19 +126,25 @@ class _AlterableFile:
                 call.func = ast.copy_location(ast.BoolOp(ast.And(), [failing, call.func]), call)
         self._install(self._tree.body)
 
-    def find(self, changes: Callable[[ast.AST, Function], Iterator[Change]]) -> list[Change]:
-        """Return those of these changes that its functions allow."""
+    def find(
+        self, changes: Callable[[ast.AST, Function], Iterator[Change]], line: int
+    ) -> list[Change]:
+        """Return those of these changes that begin on this line of a function."""
         outermost = [
             node
             for each in self._tree.body
             for node in (each.body if isinstance(each, ast.ClassDef) else [each])
         ]
-        functions = (each for each in outermost if isinstance(each, Function))
+        functions = (
+            each for each in outermost if isinstance(each, Function) and line in lines_of(each)
+        )
         return [
             change
             for function in functions
             for node in ast.walk(function)
+            if not isinstance(node, ast.stmt | ast.expr) or line in lines_of(node)
             for change in changes(node, function)
+            if change[0].lineno == line
         ]
 
     @contextmanager
@@ -238,13 +240,11 @@ def _bold_changes(node: ast.AST, function: Function) -> Iterator[Change]:
 
 def _other_names(node: ast.AST, function: Function) -> Iterator[Change]:
     """Yield, for each operand, the function's other variables or its owner's other attributes."""
+    if not isinstance(node, ast.expr | ast.Assign) or isinstance(node, ast.Attribute):
+        return
     callees = {each.func for each in ast.walk(function) if isinstance(each, ast.Call)}
     operands = [each for each in ast.iter_child_nodes(node) if each not in callees]
-    for each in (
-        operands
-        if isinstance(node, ast.expr | ast.Assign) and not isinstance(node, ast.Attribute)
-        else ()
-    ):
+    for each in operands:
         match each:
             case ast.Name(own, ast.Load()):
                 names = (other for other in ast.walk(function) if isinstance(other, ast.Name))

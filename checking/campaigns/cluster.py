@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
@@ -117,15 +118,17 @@ class _Cluster(Pool):
 def _remote_call() -> Callable[[str, Modules, bytes], object]:
     """A local function travels as code, so it runs even where tempter is missing or older."""
 
+    module = __name__
+
     def deliver(version: str, modules: Modules, job: bytes) -> object:
         from distributed import get_worker
 
         who = f"the worker at {get_worker().address}"
         try:
-            from tempter.checking.campaigns.cluster import receive
+            theirs = import_module(module)
         except ImportError as error:
             raise ImportError(f"{who} has another version of tempter, or none ({error})") from None
-        return receive(who, version, modules, job)
+        return theirs.receive(who, version, modules, job)
 
     return deliver
 

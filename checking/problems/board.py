@@ -218,9 +218,15 @@ class Boards(GridProblem[Board]):
             return self
         if self.suits_functions and not are_models:
             return HoledSquares()
-        bent, straight = (answer(Board(rows, "domino")) for rows in ("../.X", "../XX"))
-        heeds = all(each.answer == "NO" for each in bent) and all(
-            each.answer != "UNKNOWN" for each in straight
+
+        def answers(rows: str, tiles: str | TileSet) -> set[str]:
+            return {each.answer for each in answer(Board(rows, tiles))}
+
+        bent, straight = answers("../.X", "domino"), answers("../XX", "domino")
+        # One that says NO to everything here shows only that it is wrong, and not what it reads.
+        heeds = bent == {"NO"} and (
+            straight == {"YES"}
+            or ("UNKNOWN" not in straight and answers("../.X", self.tiles) == {"YES"})
         )
         others = tuple(
             named_tiles(name) for name in TILE_NAMES if heeds and name != self.tiles.name

@@ -72,7 +72,7 @@ def test_a_comparison_shows_its_totals_its_plot_and_any_disagreement():
 def test_a_crosscheck_draws_what_it_found():
     report = tempter.crosscheck([MAZE], [Named(), "backtrack"])
     shown = texts(report._repr_html_())
-    assert shown[0].startswith("1 cases") and shown[1].startswith(f"NO from {AS_TEXT}")
+    assert shown[0].startswith("1 case,") and shown[1].startswith(f"NO from {AS_TEXT}")
     assert shown[2:5] == ["A verified solution, from backtrack:", "S", "D"]
     assert repr(report) == f"<Crosscheck not ok: {report.summary}>"
     assert len(repr(report.disagreements[0])) < 150

@@ -58,9 +58,9 @@ def test_a_seed_gives_one_report_for_any_number_of_jobs():
 
 @pytest.mark.slow
 def test_the_command_that_a_budget_prints_repeats_its_search(cli):
-    solver = f"{FILE}:ranks:fault=symmetry"
+    solver = f"{FILE}:cover:fault=item"
     first = cli(
-        "crosscheck", "maze", "--budget", 600, "--seed", 0, "--solver", solver, "--json"
+        "crosscheck", "board", "--budget", 600, "--seed", 0, "--solver", solver, "--json"
     ).records[0]
     again = cli(*shlex.split(first["replay"])[1:], "--json").records[0]
     assert "--max-cases" in first["replay"] and "--budget" not in first["replay"]
