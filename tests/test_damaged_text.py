@@ -104,7 +104,7 @@ def test_no_edit_of_a_minizinc_model_moves_a_line(file):
         )
         parts = {(role, at) for role, spans in model.parts.items() for at in range(len(spans))}
         assert model.for_solving(parts, {}).count("\n") == model.closed.count("\n")
-        return list(map(model.describe, parts))
+        return [model.label(part) for part in parts]
 
     text = '/* x */ var 1..3: x;\nconstraint :: "n" x > 1;\noutput ["\\(f(x, "a"))\\n"];'
     assert_read_or_placed(read, [*damaged_copies(text, 150), f'include "{"a" * 300}";'])
