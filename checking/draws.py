@@ -56,6 +56,9 @@ class RecordingRandom(Random):
     def getrandbits(self, k: int, /) -> int:
         return self._draw(0, (1 << k) - 1)
 
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
+
     def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
         values = range(start) if stop is None else range(start, stop, step)
         if not values:

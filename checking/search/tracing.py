@@ -198,8 +198,10 @@ def identify(code: CodeType) -> tuple[str, int, int]:
 @lru_cache(maxsize=1024)
 def _block_starts(code: CodeType) -> Mapping[int, int | None]:
     """Return each offset to which a jump goes, or at which the code goes on, with its line."""
-    return {
-        later.offset: later.positions and later.positions.lineno
-        for earlier, later in pairwise(dis.get_instructions(code))
-        if later.is_jump_target or earlier.opcode in dis.hasjrel
-    }
+    starts, is_due = {}, False
+    for earlier, later in pairwise(dis.get_instructions(code)):
+        is_due |= later.is_jump_target or earlier.opcode in dis.hasjrel
+        # From Python 3.12 on, a loop that ends steps over the instructions that it jumps to.
+        if is_due and "END_FOR" not in (earlier.opname, later.opname):
+            starts[later.offset], is_due = later.positions and later.positions.lineno, False
+    return starts
