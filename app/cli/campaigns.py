@@ -1,19 +1,25 @@
-"""What the commands that test share: their options, and how a finding is saved and repeated."""
+"""What the commands on many cases share: where those come from, and how a run is repeated."""
 
 import hashlib
+import re
 import secrets
 import shlex
 import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from tempter.cli import outputs
+from tempter.api.cases import generate
+from tempter.checking.problems.enumerating import parse_shape
+from tempter.cli import options, outputs
 from tempter.cli.console import note
 from tempter.files import write_file
 from tempter.puzzles.drawing import Picture
-from tempter.puzzles.errors import InputError
+from tempter.puzzles.errors import InputError, excerpt
 from tempter.puzzles.grid import MAX_SIDE, AnyPuzzle
+from tempter.puzzles.tiles import TileSet
 from tempter.solvers.interface import Limits
 
 _SECONDS_TO_EXPLAIN = 3
@@ -52,6 +58,77 @@ out = click.option(
 )
 csv = click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV.")
 html = click.option("--html", type=outputs.PAGE, help="Write a self-contained page.")
+
+
+def _sides(text: str) -> list[int]:
+    sides: list[int] = []
+    for part in text.split(","):
+        ends = [int(end) for end in re.findall(r"\d{1,4}", part)]
+        is_range = re.fullmatch(r"\s*\d{1,4}\s*(-\s*\d{1,4}\s*)?", part)
+        if not (is_range and 2 <= ends[0] <= ends[-1] <= MAX_SIDE):
+            wanted = f"sides from 2 to {MAX_SIDE}, as 4-8 or 4,8,16"
+            raise ValueError(f"it takes {wanted}, not {excerpt(text)}")
+        sides += range(ends[0], ends[-1] + 1)
+    return sides
+
+
+generating = options.together(
+    click.option("--random", type=options.number, metavar="N", help="Generate N cases."),
+    options.seed,
+    max_side,
+    exhaustive,
+    click.option(
+        "--family",
+        metavar="NAME",
+        help="Cases that grow: open, tight or gaps (maze); deficient or mutilated (board).",
+    ),
+    click.option(
+        "--sizes", type=_sides, metavar="LIST", help="The family's sides, as 4-8 or 4,8,16."
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The options that `generating` gives."""
+
+    random: int | None
+    seed: int | None
+    max_side: int | None
+    exhaustive: str | None
+    family: str | None
+    sizes: Sequence[int] | None
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.random, self.exhaustive, self.family))) > 1:
+            raise InputError("give only one of --random, --exhaustive and --family")
+        if self.sizes and not self.family:
+            raise InputError("--sizes only means something with --family")
+
+    @property
+    def names_a_source(self) -> bool:
+        """Whether the user asked for generated cases."""
+        return bool(self.random or self.exhaustive or self.family)
+
+    def cases(
+        self, kind: str, format_name: str | None, tiles: TileSet | None
+    ) -> Iterator[AnyPuzzle]:
+        """Generate the cases, after a note of the seed that repeats them."""
+        seed = chosen_seed(self.seed)
+        cases = generate(
+            kind,
+            random=self.random,
+            family=self.family,
+            exhaustive=parse_shape(self.exhaustive) if self.exhaustive else None,
+            seed=seed,
+            max_side=self.max_side,
+            sizes=self.sizes,
+            format=format_name,
+            tiles=tiles,
+        )
+        if not self.exhaustive:
+            announce(seed)
+        return cases
 
 
 def chosen_seed(seed: int | None, journal: Path | None = None) -> int:

@@ -12,7 +12,7 @@ from tempter.checking.campaigns.fingerprints import is_file
 from tempter.checking.problems import find_problem, load_problem
 from tempter.checking.problems.enumerating import Exhaustive, parse_shape
 from tempter.checking.search.report import LOSS, Crosscheck
-from tempter.cli import campaigns, disagreements, generating, options, outputs
+from tempter.cli import campaigns, disagreements, options, outputs
 from tempter.cli.console import Exit, note, progress, say, write_json
 from tempter.files import read_text
 from tempter.judge.solver import program_solvers
@@ -57,7 +57,7 @@ arguments = options.together(
     campaigns.cmd,
     campaigns.sandbox,
     campaigns.input_template,
-    generating.arguments,
+    campaigns.generating,
     options.time_limit(_SECONDS),
     campaigns.jobs,
     campaigns.cluster,

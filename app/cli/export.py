@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import click
 
 from tempter.api.exporting import ANSWERS_FILE, export_folder, exported, exporter
-from tempter.cli import generating, options, outputs
+from tempter.cli import campaigns, options, outputs
 from tempter.cli.console import Exit, note, write
 from tempter.files import write_file
 from tempter.puzzles.errors import InputError
@@ -43,7 +43,7 @@ def _is_signed(stream: BinaryIO) -> bool:
 @options.solver("sat")
 @click.option("--case", type=options.number, metavar="N", help="Which case.  [default: 1]")
 @click.option("--all", "every", is_flag=True, help="Every case of FILE, into the folder --out.")
-@generating.arguments
+@campaigns.generating
 @options.time_limit(10)
 @click.option(
     "--out",
@@ -71,7 +71,7 @@ def command(
       tempter export maze examples/maze.in --case 2 --solver sat --out maze.cnf
       tempter export maze --family tight --sizes 4-6 --seed 1 --out formulas
     """
-    wanted, model = generating.Wanted(**given), exporter(kind, solver)
+    wanted, model = campaigns.Wanted(**given), exporter(kind, solver)
     if file and wanted.names_a_source:
         raise InputError("give only one of FILE, --random, --exhaustive and --family")
     if not wanted.names_a_source and (wanted.seed is not None or wanted.max_side):

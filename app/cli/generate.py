@@ -11,7 +11,7 @@ import click
 
 from tempter.checking.problems import find_problem
 from tempter.checking.problems.grid import AnyGridProblem
-from tempter.cli import campaigns, generating, options, outputs
+from tempter.cli import campaigns, options, outputs
 from tempter.cli.console import note, write, write_json
 from tempter.files import require_empty, write_file, write_folder
 from tempter.judge.checker import plan_for
@@ -47,7 +47,7 @@ def _holds_answers(stream: BinaryIO) -> bool:
 
 @click.command("generate", cls=outputs.Writing)
 @options.puzzle
-@generating.arguments
+@campaigns.generating
 @options.format_name
 @options.tiles
 @click.option(
@@ -82,7 +82,7 @@ def command(
       tempter generate maze --random 100 --seed 1 --answers cases.out > cases.in
       tempter generate board --format luogu --pack tromino --layout kattis
     """
-    wanted = generating.Wanted(**given)
+    wanted = campaigns.Wanted(**given)
     if pack and (wanted.names_a_source or answers or as_json):
         raise InputError("--pack makes its own cases and answers: it takes --seed and --max-side")
     if layout and not pack:
