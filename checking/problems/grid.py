@@ -213,10 +213,7 @@ class GridProblem(Problem, ABC, Generic[P]):
         return run.as_solution(case, offered)
 
     def read_near_miss(self, case: P, offered: Any) -> Any:
-        try:
-            solution = run.as_solution(case, offered)
-        except InvalidSolution:
-            return None
+        solution = _read_if_well_formed(case, offered)
         parts = list(solution) if isinstance(solution, Tiling) else [solution]
         is_on_the_floor = all(part and all(map(case.is_open, part)) for part in parts)
         return solution if parts and is_on_the_floor else None
@@ -232,10 +229,7 @@ class GridProblem(Problem, ABC, Generic[P]):
     def draw_offer(
         self, case: P, offered: Any, facts: Facts, model: AnyEncoding | None, fault: BaseException
     ) -> Figure | None:
-        try:
-            solution = None if offered is None else run.as_solution(case, offered)
-        except InvalidSolution:
-            solution = None
+        solution = _read_if_well_formed(case, offered)
         readable = None if isinstance(model, VariableEncoding) else model
         drawn = self.draw_facts(case, solution, facts, readable) if _fits(case) else None
         marked = frozenset(fault.cells if isinstance(fault, InvalidSolution) else ())
@@ -269,6 +263,14 @@ AnyGridProblem = GridProblem[Any]
 def as_candidate(puzzle: AnyPuzzle, hint: Any = None) -> Candidate:
     """Return the puzzle as a candidate, whose size is its longer side."""
     return Candidate(puzzle, hint, max(puzzle.height, puzzle.width))
+
+
+def _read_if_well_formed(puzzle: AnyPuzzle, offered: Any) -> Any:
+    """Return what was offered in the type of a solution, or None if it has not even the form."""
+    try:
+        return run.as_solution(puzzle, offered)
+    except InvalidSolution:
+        return None
 
 
 def _fits(puzzle: AnyPuzzle) -> bool:
