@@ -207,6 +207,8 @@ def _board_fields(board: Board) -> Record:
 
 
 def _read_board(rows: Rows, record: Record, version: int) -> Board:
+    for name, since in ("pieces", 2), ("rules", 3):
+        require(version >= since or name not in record, f"{name} needs a later version")
     if version == 1:
         return Board(rows, TileSet(_read_shapes(record, "tiles")))
     pieces = [_read_piece(typed(each, dict, "a piece")) for each in field(record, "pieces", list)]

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from tempter.audit import Refused, require
 from tempter.puzzles.board import Board, Tile
-from tempter.puzzles.grid import AnyPuzzle, Cell, Rows, around
+from tempter.puzzles.grid import FLOOR, AnyPuzzle, Cell, Rows, around
 from tempter.puzzles.maze import Maze
 from tempter.puzzles.tiles import Piece, Shape, shape_of
 
@@ -230,6 +230,7 @@ class Colouring:
     def check(self, board: Board) -> str:
         _require_no_gaps(board)
         require(bool(self.pattern) and all(self.pattern), "the pattern or a row of it is empty")
+        require(set("".join(self.pattern)) <= {MARK, FLOOR}, "the pattern has more than # and .")
         marked = sum(map(self.marks, board.cells()))
         require(marked > 0, "no cell is marked")
         tiles, most = board.area // min(map(len, board.tiles.shapes)), 0

@@ -20,7 +20,7 @@ _ALWAYS_PAIRWISE = 4
 
 
 class Cnf:
-    """Variables are numbers from 1, and `-v` is the negation of `v`, as in DIMACS.
+    """A list of clauses. As in DIMACS, variables count from 1, and `-v` is the negation of `v`.
 
     >>> cnf = Cnf()
     >>> cnf.exactly_one([cnf.new_variable(), cnf.new_variable()])
@@ -95,6 +95,11 @@ class Cnf:
     def _count(self, relation: str, literals: list[int], bound: int, encoding: str) -> None:
         from pysat.card import CardEnc, EncType
 
+        if (largest := max(map(abs, literals))) > self.variables:
+            raise InputError(
+                f"the variable {largest} is not from new_variable(), so a helper variable could "
+                "take the number of another of yours"
+            )
         encode = getattr(CardEnc, relation)
         formula = encode(literals, bound, vpool=self._pool, encoding=getattr(EncType, encoding))
         self.clauses += formula.clauses

@@ -23,8 +23,8 @@ class ExactCover:
         for item, capacity in self.capacities.items():
             if item not in items:
                 raise InputError(f"{item!r} has a capacity, but is not an item")
-            if type(capacity) is not int or capacity < 1:
-                raise InputError(f"a capacity is a whole number from 1, not {capacity!r}")
+            if type(capacity) is not int or capacity < 0:
+                raise InputError(f"a capacity is a whole number from 0, not {capacity!r}")
 
     def capacity(self, item: Hashable) -> int:
         """Return at most how many of the chosen options may hold this item."""

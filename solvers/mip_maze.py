@@ -50,6 +50,8 @@ class MazeMip(BaseSolver[Maze, Path]):
         trust: Annotated[bool, "Take the engine's word for a NO that no bound shows"] = True,
     ) -> None:
         self._mip, self._trust = Mip(engine=engine), trust
+        if not trust:  # Only the engine could say that a list is complete.
+            self.abilities &= ~Ability.LIST
 
     def declines(self, puzzle: Maze) -> str | None:
         """Decline a maze whose programme would not fit in memory."""

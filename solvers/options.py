@@ -60,7 +60,7 @@ def options_of(part: Theirs) -> list[Option]:
 
 
 def _signature(part: Callable[..., object]) -> inspect.Signature:
-    """Since Python 3.14 annotations are evaluated here, and one may name what is not imported."""
+    """Return the signature, even if an annotation names what is not imported."""
     if sys.version_info >= (3, 14):
         from annotationlib import Format
 
@@ -72,7 +72,7 @@ def _option(parameter: inspect.Parameter) -> Option:
     kind, text = parameter.annotation, ""
     if get_origin(kind) is Annotated:
         kind, text = get_args(kind)[:2]
-    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    choices = tuple(map(str, get_args(kind))) if get_origin(kind) is Literal else ()
     return Option(parameter.name, parameter.default, text, choices)
 
 
@@ -87,5 +87,7 @@ def share_out(settings: str, parts: Iterable[Theirs]) -> list[dict[str, object]]
             raise unknown_name("option", name, [name for names in offered for name in names])
         if not equals:
             raise InputError(f"the option {name} needs a value, as in {name}=VALUE")
+        if name in shares[owner]:
+            raise InputError(f"the option {name} is given twice")
         shares[owner][name] = offered[owner][name].parse(text)
     return shares

@@ -22,11 +22,11 @@ The source is Knuth, The Art of Computer Programming, section 7.1.4, exercise 22
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from tempter.puzzles.grid import Cell
+from tempter.puzzles.grid import Cell, Rows
 from tempter.puzzles.maze import Maze, Path
 from tempter.solvers.base import ALL, Ability, BaseSolver, Counts
 from tempter.solvers.compiling import compiled, helper
@@ -73,7 +73,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
         return None
 
     def solve(self, puzzle: Maze, limits: Limits) -> Result[Path]:
-        deadline, layout = limits.start(), _Layout(puzzle)
+        deadline, layout = limits.start(), _layout_of(puzzle.rows)
         if layout.grid.rules_out(puzzle.steps):
             return Result.of(puzzle, None, states=0)
         search = sweep.Search(layout.plan_for(puzzle.steps), deadline)
@@ -81,7 +81,7 @@ class MazeFrontier(BaseSolver[Maze, Path]):
         return Result.of(puzzle, path, states=search.states)
 
     def count(self, puzzle: Maze, limits: Limits, progress: Progress) -> int:
-        deadline, layout = limits.start(), _Layout(puzzle)
+        deadline, layout = limits.start(), _layout_of(puzzle.rows)
         if layout.grid.rules_out(puzzle.steps):
             return 0
         plan = layout.plan_for(puzzle.steps)
@@ -90,10 +90,10 @@ class MazeFrontier(BaseSolver[Maze, Path]):
     def count_paths(
         self, maze: Maze, limits: Limits, progress: Progress, by_length: bool
     ) -> Counts:
-        deadline, layout = limits.start(), _Layout(maze)
+        deadline, layout = limits.start(), _layout_of(maze.rows)
         if not by_length:
             return {ALL: sum(sweep.count(layout.plan(_FREE, 0), deadline, progress))}
-        by_cells = sweep.count(layout.plan_for_every_length(), deadline, progress)
+        by_cells = sweep.count(layout.plan(_PAY_TO_VISIT, maze.area), deadline, progress)
         return {cells - 1: paths for cells, paths in enumerate(by_cells) if paths}
 
 
@@ -108,7 +108,7 @@ class _Layout:
         self._cells = sorted(cells, key=self._position)
 
     def plan(self, costs: Indices, budget: int) -> sweep.Sweep:
-        return sweep.Sweep(self._steps(), _FINISHED, costs, budget)
+        return sweep.Sweep(self._steps, _FINISHED, costs, budget)
 
     def plan_for(self, steps: int) -> sweep.Sweep:
         """Plan a sweep in which the paths of `steps` spend the whole budget, the smaller of two."""
@@ -116,10 +116,6 @@ class _Layout:
         if visited < skipped:
             return self.plan(_PAY_TO_VISIT, visited)
         return self.plan(_PAY_TO_SKIP, skipped)
-
-    def plan_for_every_length(self) -> sweep.Sweep:
-        """A path costs as much as it has cells."""
-        return self.plan(_PAY_TO_VISIT, len(self._cells))
 
     def path(self, choices: list[int]) -> Path:
         joined: defaultdict[Cell, list[Cell]] = defaultdict(list)
@@ -135,6 +131,7 @@ class _Layout:
             path.append(near)
         return path
 
+    @cached_property
     def _steps(self) -> list[Callable[[sweep.Keys], sweep.Moves]]:
         usable, ends = set(self._cells), (self._start, self._door)
         places = [self._position(cell)[1] for cell in self._cells]
@@ -155,6 +152,11 @@ class _Layout:
     def _position(self, cell: Cell) -> Cell:
         """The cell's line in the sweep, and its place along that line."""
         return cell[::-1] if self._turned else cell
+
+
+@lru_cache(maxsize=1)  # Bulk work asks about one layout for every T in turn.
+def _layout_of(rows: Rows) -> _Layout:
+    return _Layout(Maze(rows, 0))
 
 
 def _settle(col: int, exits: int, is_end: bool, keys: Words) -> sweep.Moves:
@@ -209,12 +211,8 @@ def _options(key: int, place: int, exits: int, is_end: bool) -> tuple[int, int, 
         right = _stepped_right(rest, place + 2, onward) if exits & _RIGHT else _DEAD
         return _VISIT | _DOWN, down, _VISIT | _RIGHT, right
     if exits == _DOWN | _RIGHT and key != _FINISHED:
-        return (
-            _SKIP,
-            key,
-            _VISIT | exits,
-            _stepped_right(rest | _OPENS << place, place + 2, _CLOSES),
-        )
+        new_piece = _stepped_right(rest | _OPENS << place, place + 2, _CLOSES)
+        return _SKIP, key, _VISIT | exits, new_piece
     return _SKIP, key, _VISIT, _DEAD
 
 

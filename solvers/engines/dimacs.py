@@ -42,14 +42,15 @@ class Unreadable(Undecided):
     """The program ended in good order, and printed no answer that we can read."""
 
 
-def as_dimacs(clauses: Sequence[Clause], variables: int | None = None) -> str:
-    """The formula's text. By default it declares the variables up to the largest that it uses."""
+def as_dimacs(clauses: Sequence[Clause], variables: int = 0) -> str:
+    """Return the formula's text. It declares all the variables that it uses, or more if asked."""
+    declared = max(variables, largest_variable(clauses))
     lines = (" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses)
-    return f"p cnf {variables or largest_variable(clauses)} {len(clauses)}\n" + "".join(lines)
+    return f"p cnf {declared} {len(clauses)}\n" + "".join(lines)
 
 
 def largest_variable(clauses: Iterable[Iterable[int]]) -> int:
-    """Its number, or 0 if there is none."""
+    """Return the largest variable in the clauses, or 0 if there is none."""
     return max(map(abs, chain.from_iterable(clauses)), default=0)
 
 
@@ -125,9 +126,8 @@ class SatProgram:
             raise GaveInvalid(f"{name} printed both {min(both)} and -{min(both)}", Status.ERROR)
         if (clause := first_broken(true, clauses)) is not None:
             shown = excerpt(" ".join(map(str, [*clause, 0])), 60)
-            raise GaveInvalid(
-                f"{name} printed a model that breaks the clause {shown}", Status.ERROR
-            )
+            fault = f"{name} printed a model that breaks the clause {shown}"
+            raise GaveInvalid(fault, Status.ERROR)
         return true
 
 

@@ -17,7 +17,7 @@ slow down. `compiled_x.py` is the same search, written for speed.
 
 import sys
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -159,7 +159,7 @@ class Dlx(Engine[ExactCover]):
 
         An item with a capacity is written as his DLX3 takes it: as primary, with a range.
         """
-        cover = encoding.problem
+        cover = _without_zero_capacities(encoding.problem)
         name = {item: f"i{index}" for index, item in enumerate(cover.holders())}
         lines = [f"| {name[item]} is {item}" for item in name]
         several = {item: f"{n}|{name[item]}" for item, n in cover.capacities.items() if n > 1}
@@ -168,7 +168,7 @@ class Dlx(Engine[ExactCover]):
         if single := [name[item] for item in cover.secondary if cover.capacity(item) == 1]:
             header += ["|", *single]
         lines.append(" ".join(header))
-        lines += (" ".join(name[item] for item in option) for option in cover.options)
+        lines += (" ".join(name[item] for item in option) for option in cover.options if option)
         return "\n".join(lines) + "\n"
 
     def size(self, problem: ExactCover) -> Mapping[Role, int]:
@@ -195,12 +195,10 @@ class Dlx(Engine[ExactCover]):
                 options[index] = [*kept, demands[index]]
             elif kept and index not in holds:
                 options[index] = kept
-        primary = [item for item in (*cover.primary, *demands.values()) if item not in gone]
-        secondary = [item for item in cover.secondary if item not in gone]
         place = {index: position for position, index in enumerate(options)}
         meanings = {fact: place[i] for fact, i in encoding.meanings.items() if i in place}
-        capacities = {item: most for item, most in cover.capacities.items() if item not in gone}
-        problem = ExactCover(primary, list(options.values()), secondary, capacities)
+        demanding = replace(cover, primary=[*cover.primary, *demands.values()], options=())
+        problem = _without_items(demanding, gone, list(options.values()))
         return replace(encoding, problem=problem, meanings=meanings)
 
 
@@ -217,6 +215,7 @@ class CoverSearch(Deadline):
 
     def __init__(self, cover: ExactCover, deadline: Deadline) -> None:
         super().__init__(_SECONDS_IN_PYTHON, deadline.effort * _NODES_IN_A_CONFLICT)
+        cover = _without_zero_capacities(cover)
         self._cover, self._deadline = cover, deadline
         self._search = _compiled(cover) if _is_compiled_code_loaded() else AlgorithmX(cover)
 
@@ -256,6 +255,25 @@ class CoverSearch(Deadline):
     def _check_effort(self) -> None:
         if self._search.nodes > self.effort:
             raise Undecided("the limit on its effort was reached")
+
+
+def _without_zero_capacities(cover: ExactCover) -> ExactCover:
+    """Drop the items that nothing may hold. Their options are emptied, and so never chosen."""
+    gone = {item for item, capacity in cover.capacities.items() if capacity == 0}
+    if not gone:
+        return cover
+    options = [option if gone.isdisjoint(option) else () for option in cover.options]
+    return _without_items(cover, gone, options)
+
+
+def _without_items(
+    cover: ExactCover, gone: Set[Hashable], options: Sequence[Sequence[Hashable]]
+) -> ExactCover:
+    """Return the cover less some items, with new options that hold none of those."""
+    primary = [item for item in cover.primary if item not in gone]
+    secondary = [item for item in cover.secondary if item not in gone]
+    capacities = {item: most for item, most in cover.capacities.items() if item not in gone}
+    return ExactCover(primary, options, secondary, capacities)
 
 
 def _is_compiled_code_loaded() -> bool:

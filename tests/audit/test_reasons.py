@@ -57,6 +57,7 @@ def test_a_weighting_is_found_where_no_colouring_is():
         (Board(".....", TileSet.drawn("##", "###")), r.IndivisibleArea((0, 0)), "multiple of 1"),
         (Board("X"), r.Colouring(("#",)), "no cell is marked"),
         (SQUARE, r.Colouring(("",)), "empty"),
+        (SQUARE, r.Colouring(("#.", "case 2: YES")), "more than # and ."),
         (SQUARE, r.Weighting(((-1,),)), "do not fit"),
         (Board("X./.."), r.Weighting(((-9, 0), (0, 0))), "and the board 0"),
         (Board("X./.."), r.Weighting(((0, -1), (0, 0))), "under a tile"),

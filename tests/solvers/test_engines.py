@@ -9,7 +9,7 @@ import pytest
 from ortools.sat.python.cp_model import CpModel
 
 import tempter
-from tempter import Board, Limits, Maze, Status, Undecided
+from tempter import Board, InputError, Limits, Maze, Status, Undecided
 from tempter.models import Cnf, Encoding, ExactCover
 from tempter.models.board import cpsat as board_model
 from tempter.solvers.engines.cpsat import CpSat
@@ -99,6 +99,18 @@ def test_counting_constraints_have_the_binomial_number_of_models(amo, card):
         cnf.at_most_one(second)
         expected = sum(sum(bits) == count for bits in product((0, 1), repeat=size)) * 6
         assert len(models(Sat(), cnf, {v: v for v in first + second})) == expected
+
+
+def test_variables_numbered_by_hand_are_never_taken_for_helpers():
+    """The helpers for 1 to 6 would be 7 to 11, which would turn a YES into a NO."""
+    with pytest.raises(InputError, match="6 is not from new_variable"):
+        Cnf().exactly_one(range(1, 7))
+
+
+def test_an_exported_formula_declares_every_variable_that_it_uses():
+    cnf = Cnf()
+    cnf.add([cnf.new_variable(), 5])
+    assert Sat().export(Encoding(cnf, {}, None)) == "p cnf 5 1\n1 5 0\n"
 
 
 @pytest.mark.slow

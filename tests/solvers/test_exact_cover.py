@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
 from math import comb, inf
 from random import Random
@@ -188,12 +189,27 @@ def test_helper_options_change_no_count():
     assert tempter.count(board, encode) == dlx.Dlx().count(encode(board), forever()) == 2
 
 
+def test_an_item_with_a_capacity_of_0_is_held_by_no_chosen_option():
+    random, total = Random(2), 0
+    for cover in (random_cover(random, random.randint(0, 8)) for _ in range(60)):
+        cover = replace(cover, capacities={random.choice([0, "a"]): 0, "b": 2})
+        encoding = Encoding(cover, {index: index for index in range(len(cover.options))}, None)
+        found = sorted(tuple(sorted(each)) for each in dlx.Dlx().every(encoding, forever()))
+        assert found == brute_force(cover)
+        total += len(found)
+    assert total > 20
+    cover = ExactCover("AB", ["A", "AB"], capacities={"B": 0})
+    assert dlx.Dlx().export(Encoding(cover, {}, None)) == "| i0 is A\ni0\ni0\n"
+
+
 def test_a_capacity_is_exported_as_a_range():
     cover = ExactCover("A", ["Abc"], "bc", {"A": 3, "c": 2})
     assert dlx.Dlx().export(Encoding(cover, {}, None)).endswith("3|i0 0:2|i2 | i1\ni0 i1 i2\n")
 
 
-@pytest.mark.parametrize(("capacities", "cause"), [({"Z": 2}, "not an item"), ({"b": 0}, "from 1")])
+@pytest.mark.parametrize(
+    ("capacities", "cause"), [({"Z": 2}, "not an item"), ({"b": -1}, "from 0")]
+)
 def test_a_bad_capacity_is_refused(capacities, cause):
     with pytest.raises(InputError, match=cause):
         ExactCover("A", ["Ab"], "b", capacities)

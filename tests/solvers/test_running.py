@@ -4,12 +4,14 @@ import json
 import os
 import time
 from importlib import metadata
+from typing import Literal
 
 import pytest
 
 import tempter
 from tempter import Board, InputError, Maze, Result, Status, Undecided
 from tempter.solvers import registry, resources
+from tempter.solvers.options import share_out
 from tests.support import EXAMPLES
 
 MAZE = Maze("S./.D", 2)
@@ -112,6 +114,7 @@ def test_a_model_that_would_not_fit_is_declined(monkeypatch):
         ("sat:engine=glucos4", "Did you mean 'glucose4'"),
         ("sat:amo=pairwize", "Did you mean 'pairwise'"),
         ("cpsat:windows", "needs a value"),
+        ("cpsat:seed=1,seed=2", "given twice"),
         ("cpsat:windows=of", "Did you mean 'off'"),
         ("cpsat:seed=x", "takes a number"),
         ("cpsat:workers=0", "workers runs from 1"),
@@ -139,3 +142,16 @@ def test_a_package_adds_a_solver_by_an_entry_point(monkeypatch):
     assert tempter.solve(MAZE, "theirs:reach=off").solver == "theirs:reach=off"
     assert "theirs" in registry.names("maze")
     assert "theirs" not in registry.names("board")
+
+
+def test_an_option_may_choose_among_numbers():
+    def encode(maze, *, depth: Literal[1, 2] = 1): ...
+
+    assert share_out("depth=2", [encode]) == [{"depth": 2}]
+    with pytest.raises(InputError, match="value for depth"):
+        share_out("depth=3", [encode])
+
+
+def test_mip_lists_nothing_if_its_engine_is_not_trusted():
+    with pytest.raises(Undecided, match="cannot list"):
+        list(tempter.solutions(Maze("S./.D", 4), "mip:trust=false"))
