@@ -128,7 +128,7 @@ def _rebuilt_formula(puzzle: AnyPuzzle, stored: Iterator[Words]) -> Clauses:
 
 
 def _digest(data: object, attachments: list[Path]) -> str:
-    """A hash of the content, not of the bytes: line ends and spacing may change on the way."""
+    """Hash the content and not the bytes, since line ends and spacing may change on the way."""
     digest = hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode())
     for file in attachments:
         with read_words(file) as lines:

@@ -89,9 +89,8 @@ class TooFar:
         distance = _distance(maze)
         if distance is None or distance <= maze.steps:
             raise Refused("the shortest path is not longer than T")
-        return (
-            f"The door is too far: the shortest path has length {distance}, but T is {maze.steps}."
-        )
+        shortest = f"the shortest path has length {distance}"
+        return f"The door is too far: {shortest}, but T is {maze.steps}."
 
 
 @dataclass(frozen=True)
@@ -201,7 +200,7 @@ class Uncoverable:
 
 @dataclass(frozen=True)
 class IndivisibleArea:
-    """Tiles are connected, so each part of a board is tiled by itself."""
+    """The tiles' sizes cannot add up to the area of this cell's connected part."""
 
     kind: ClassVar[str] = "area"
     cell: Cell

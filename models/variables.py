@@ -91,9 +91,8 @@ def fill(nest: Any, values: Iterator[Any]) -> Any:
 def align(nest: Any, other: Any, place: str = "variables") -> Iterator[Any]:
     """Yield the leaves of `other` in the order of those of `nest`. Raises ShapeMismatch."""
     if _outline(nest) != _outline(other):
-        raise ShapeMismatch(
-            f"`{place}` is {_describe(nest)} in one, {_describe(other)} in the other"
-        )
+        first, second = _describe(nest), _describe(other)
+        raise ShapeMismatch(f"`{place}` is {first} in one, {second} in the other")
     if isinstance(nest, list | tuple | dict):
         for key in nest if isinstance(nest, dict) else range(len(nest)):
             yield from align(nest[key], other[key], f"{place}[{key!r}]")
@@ -111,7 +110,7 @@ def freeze(nest: Any) -> Any:
 
 
 def _like(original: object, parts: list[Any]) -> Any:
-    """A named tuple's own constructor would want the parts one by one."""
+    """Return the parts in the original's kind of tuple, which may be named, or else as a list."""
     return tuple.__new__(type(original), parts) if isinstance(original, tuple) else parts
 
 

@@ -5,7 +5,6 @@ By Farkas's lemma one exists exactly when not even fractions of tiles can cover 
 """
 
 import math
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import cast
@@ -52,8 +51,8 @@ def length_bound(maze: Maze) -> LengthBound | None:
     paths = stretch(grid, grid.most_steps, deadline, idle_rounds=2)
     if any(len(path) > maze.steps for path in paths):
         return None
-    last = deque(BranchAndCut(grid, deadline).refute(maze.steps), maxlen=1).pop()
-    return last if isinstance(last, LengthBound) else None
+    found = BranchAndCut(grid, deadline).refute(maze.steps)
+    return next((each for each in found if isinstance(each, LengthBound)), None)
 
 
 def any_reason(puzzle: AnyPuzzle) -> AnyReason | None:
@@ -103,9 +102,8 @@ def _lightest_weights(board: Board) -> dict[Cell, float] | None:
     program = pywraplp.Solver.CreateSolver("GLOP")
     program.SetTimeLimit(_TIMEOUT_MILLISECONDS)
     gain = {cell: program.NumVar(0, math.inf, "") for cell in board.cells()}
-    loss = {
-        cell: program.NumVar(0, 0 if board.tiles.gaps else math.inf, "") for cell in board.cells()
-    }
+    most_loss = 0 if board.tiles.gaps else math.inf
+    loss = {cell: program.NumVar(0, most_loss, "") for cell in board.cells()}
     # Each copy of a limited piece may fall short of 0, if the board falls shorter than them all.
     limits, piece_of = board.counted_copies(), board.tiles.piece_by_shape()
     least = -math.inf if board.tiles.use_all else 0  # A copy that must be laid may exceed 0 too.

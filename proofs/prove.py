@@ -64,7 +64,8 @@ def prove_longest(solver: AnySolver, maze: Maze, limits: Limits, folder: Folder)
 
     def search(left: Limits) -> Longest:
         nonlocal result  # What was found is kept even if the time is then up.
-        return (result := find_longest(solver, maze, left))
+        result = find_longest(solver, maze, left)
+        return result
 
     with folder.draft() as draft:
         try:
@@ -93,7 +94,8 @@ def _by_quick_reason(puzzle: AnyPuzzle, case: Path) -> Accepted | None:
 
 def _by_result(result: AnyResult, case: Path) -> Accepted:
     if result.status is Status.INFEASIBLE:
-        reason = slow_reason(puzzle := result.puzzle)
+        puzzle = result.puzzle
+        reason = slow_reason(puzzle)
         if isinstance(puzzle, Maze):
             with suppress(Undecided):
                 reason = length_bound(puzzle)

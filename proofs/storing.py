@@ -150,7 +150,8 @@ def _cases(folder: Path) -> list[Path]:
 def _require_only_certificates(folder: Path) -> None:
     entries = [entry for entry in folder.iterdir() if entry.name != _DRAFT]
     try:
-        for other in _other_files(each for each in entries if each.name != layout.INDEX_FILE):
+        cases = (entry for entry in entries if entry.name != layout.INDEX_FILE)
+        if other := next(_other_files(cases), None):
             raise Refused(f"it holds {other.relative_to(folder)}")
         if entries:
             read_index(folder)

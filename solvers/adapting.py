@@ -8,9 +8,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from copy import copy
-from functools import partial, reduce
+from functools import partial
 from inspect import getmodule
-from operator import or_
 from typing import Any
 
 from tempter.puzzles.grid import AnyPuzzle, Puzzle, Solution
@@ -67,12 +66,13 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
 
     def __init__(self, name: str, theirs: Any) -> None:
         self.name, self._theirs = name, theirs
-        found = [ability for method, ability in _METHODS.items() if _defines(theirs, method)]
-        found += [Ability.LIMIT_COPIES] if getattr(theirs, "limits_copies", False) else []
-        inherited = theirs.abilities & _INHERITED if isinstance(theirs, BaseSolver) else Ability(0)
-        self.abilities = reduce(or_, found, inherited)
+        if isinstance(theirs, BaseSolver):
+            self.abilities = theirs.abilities & _INHERITED
+        for method, ability in _METHODS.items():
+            if _defines(theirs, method):
+                self.abilities |= ability
         # The verifier catches a solution that lays too many copies. Nothing would catch a count.
-        if Ability.COUNT not in self.abilities:
+        if Ability.COUNT not in self.abilities or getattr(theirs, "limits_copies", False):
             self.abilities |= Ability.LIMIT_COPIES
 
     def declines(self, puzzle: AnyPuzzle) -> str | None:
@@ -102,6 +102,6 @@ class UsersSolver(BaseSolver[AnyPuzzle, Solution]):
 
 
 def _defines(theirs: object, method: str) -> bool:
-    """A subclass of one of ours inherits methods that only decline, and those do not count."""
+    """Say whether it has this method, other than `BaseSolver`'s, which only declines."""
     found = getattr(theirs, method, None)
     return callable(found) and getattr(found, "__func__", None) is not vars(BaseSolver)[method]

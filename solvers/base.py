@@ -156,7 +156,7 @@ class NotInstalled(Undecided):
 
     @classmethod
     def of(cls, system: str) -> "NotInstalled":
-        """With the command that installs it."""
+        """Return the error for a system, with the command that installs it."""
         return cls(f"{system} is not installed: run {INSTALL[system]}", Status.UNSUPPORTED)
 
 

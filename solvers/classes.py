@@ -37,7 +37,7 @@ def count_classes(puzzle: AnyPuzzle, count: Count, limits: Limits) -> Counts:
 
 
 def _unmoved(puzzle: AnyPuzzle, symmetry: Symmetry, count: Count, limits: Limits) -> Counts:
-    """Count the solutions that are their own image. A path is, only if none of its cells moves."""
+    """Count the solutions that are their own image: for a path, none of its cells may move."""
     if not isinstance(puzzle, Board):
         moved = (cell for cell in puzzle.cells() if symmetry.of_cell(cell) != cell)
         return count(puzzle.with_rows(painted(puzzle.rows, moved, WALL)))

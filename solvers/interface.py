@@ -59,7 +59,7 @@ class GaveInvalid(Undecided):
 
     @classmethod
     def because(cls, fault: object) -> "GaveInvalid":
-        """With the rule that was broken as its reason."""
+        """Return the error for a rule that was broken."""
         return cls(f"it gave an invalid solution: {fault}", Status.ERROR)
 
 

@@ -66,7 +66,7 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         return distinct(found) if isinstance(encoding, VariableEncoding) else found
 
     def count(self, puzzle: AnyPuzzle, limits: Limits, progress: Progress) -> int:
-        """Only a model of ours declares this. A user's is counted by its verified solutions."""
+        """Have the engine count. That is only for our models: a user's solutions are verified."""
         deadline = limits.start()
         encoding, engine = self.build(puzzle)
         return engine.count(encoding, deadline)
@@ -84,16 +84,16 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
         """Run the function, and return an Encoding if it made a model, or else its answer."""
         with noticing_absence(), requiring_rules_read(case) if self.home else nullcontext():
             returned = self.encoder(case, **self.options)
-        first, second = (
-            returned if isinstance(returned, tuple) and len(returned) == 2 else (None, returned)
-        )
-        if not (engine := find_engine(first)):
-            if find_engine(second):
+        model, variables = None, returned
+        if isinstance(returned, tuple) and len(returned) == 2:
+            model, variables = returned
+        if not (engine := find_engine(model)):
+            if find_engine(variables):
                 raise TypeError("return the model with its variables, as `(model, variables)`")
             return returned
         if not isinstance(engine, IncrementalEngine):
-            raise TypeError(f"a {type(first).__name__} has no variables: return an Encoding")
-        return VariableEncoding.of(first, second, engine.has_literals)
+            raise TypeError(f"a {type(model).__name__} has no variables: return an Encoding")
+        return VariableEncoding.of(model, variables, engine.has_literals)
 
     def answer(self, puzzle: AnyPuzzle, returned: object, deadline: Deadline) -> AnyResult:
         """Solve what the function returned, or take it as the answer."""
@@ -132,6 +132,6 @@ class ModelSolver(BaseSolver[AnyPuzzle, Solution]):
 def _decode(puzzle: AnyPuzzle, encoding: AnyEncoding, facts: Facts) -> Any:
     """Return the solution. The values of variables are read as a plain function's would be."""
     decoded = encoding.decode(puzzle, facts)
-    return (
-        as_result(puzzle, decoded).solution if isinstance(encoding, VariableEncoding) else decoded
-    )
+    if isinstance(encoding, VariableEncoding):
+        return as_result(puzzle, decoded).solution
+    return decoded

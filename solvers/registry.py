@@ -41,19 +41,19 @@ class Entry:
 
     def make(self, spec: str) -> AnySolver:
         """The solver with the options in `spec`, which is its name: tables tell variants apart."""
-        first, *engine = makers = self.makers()
+        makers = self.makers()
         shares = share_out(split(spec)[1], makers)
-        if not engine:
-            solver: AnySolver = first(**shares[0])
+        if self.engine is None:
+            solver: AnySolver = makers[0](**shares[0])
             vars(solver)["name"] = spec  # Even if it is frozen.
             return solver
 
         from tempter.solvers.model_solver import ModelSolver
 
-        made = engine[0](**shares[1])
-        model = ModelSolver(spec, first, shares[0], made)
-        model.abilities |= made.abilities
-        model.dependencies = dependencies_of(first.__module__)
+        encoder, engine = makers[0], makers[1](**shares[1])
+        model = ModelSolver(spec, encoder, shares[0], engine)
+        model.abilities |= engine.abilities
+        model.dependencies = dependencies_of(encoder.__module__)
         return model
 
 
@@ -120,12 +120,12 @@ def find(kind: str, given: SolverLike) -> AnySolver:
 
 
 def for_listing(kind: str, given: T) -> T | str:
-    """`auto` cannot list solutions itself, so it stands for a solver that can."""
+    """Return the given solver, or in place of `auto` one that can list solutions."""
     return _LISTERS[kind] if given == AUTO else given
 
 
 def for_counting(given: T) -> T | str:
-    """`auto` cannot count, so it stands for the solver that does so best."""
+    """Return the given solver, or in place of `auto` the one that counts best."""
     return COUNTER if given == AUTO else given
 
 

@@ -75,7 +75,7 @@ def requiring_rules_read(case: object) -> Iterator[None]:
 
 
 def _attributes_to_read(board: Board) -> set[str]:
-    """A board with room for just all the copies needs them all, with or without the rules."""
+    """Return what a solver must read. `use_all` adds nothing if the copies just fill the board."""
     tiles = board.tiles
     wanted = {"tiles"} if tiles.no_flips or tiles.no_turns else set()
     if tiles.use_all and board.area != tiles.most_area:
@@ -84,12 +84,12 @@ def _attributes_to_read(board: Board) -> set[str]:
 
 
 def _path(maze: Maze, cells: Iterable[Any]) -> Path | None:
-    """An empty list is NO, since every path has its start."""
+    """Return the cells as a path. An empty list is NO, since every path has its start."""
     return maze.as_solution(cells) or None
 
 
 def _tiling(board: Board, returned: Iterable[Any]) -> Tiling:
-    """A list of tiles, or a grid in which the cells of a tile share a label."""
+    """Read a list of tiles, or a grid in which the cells of a tile share a label."""
     parts = [list(part) for part in returned]
     if not parts or (isinstance(parts[0][0], Sized) and not isinstance(parts[0][0], str)):
         return Tiling(parts)

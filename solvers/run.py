@@ -37,7 +37,7 @@ _MOST_CELLS_FOR_POLLING = 128 * 128
 
 
 def solve(solver: AnySolver, puzzle: Puzzle[S], limits: Limits) -> Result[S]:
-    """Whatever the solver does, a Result: a crash is an `error` and a time-out is `unknown`."""
+    """Run a solver and verify its solution. A crash is an `error`, and a time-out is `unknown`."""
     result = unverified(solver, puzzle, limits)
     try:
         is_claim = result.is_bare_claim and Ability.CLAIM in solver.abilities

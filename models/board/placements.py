@@ -63,10 +63,11 @@ def encode_symmetric(board: Board, symmetry: Symmetry) -> Encoding[ExactCover]:
     options, meanings, capacities = list[list[Hashable]](), {}, dict[Hashable, int]()
     for orbit, taken in orbits:
         cells = list(chain.from_iterable(orbit))
-        scarce = filter(copies.__contains__, taken)
+        scarce = [piece for piece in taken if piece in copies]
         room = {(p, n): copies[p] // n for p in scarce for n in range(1, taken[p] + 1)}
         if len(set(cells)) == len(cells) and all(room.values()):
-            meanings[orbit, None not in taken] = len(options)
+            is_laid = None not in taken
+            meanings[orbit, is_laid] = len(options)
             options.append([*cells, *room])
             capacities.update(room.items())
     cover = ExactCover(list(board.cells()), options, list(capacities), capacities)
@@ -86,12 +87,8 @@ def _tiling_from_orbits(_: Board, facts: Iterable[tuple[Orbit, bool]]) -> Tiling
     return Tiling(tile for orbit, is_laid in facts if is_laid for tile in orbit)
 
 
-def placements(board: Board) -> Iterator[Tile]:
-    """Yield every way to lay one tile on the board, however many copies there are."""
-    return (tile for tile, _ in _placed_pieces(board))
-
-
 def _placed_pieces(board: Board) -> Iterator[tuple[Tile, Piece]]:
+    """Yield every way to lay one tile, with its piece, however many copies there are."""
     floor, shapes = set(board.cells()), sorted(board.tiles.piece_by_shape().items())
     for top in range(board.height):
         for left in range(board.width):

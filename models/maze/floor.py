@@ -36,12 +36,10 @@ def possible_steps(maze: Maze, graph: nx.Graph, windows: bool) -> dict[Cell, ran
     from_start = nx.single_source_shortest_path_length(graph, maze.start, maze.steps)
     to_door = nx.single_source_shortest_path_length(graph, maze.door, maze.steps)
     # Each step changes the colour, so a cell is only reached at every other step.
-    return {
-        cell: range(from_start[cell], maze.steps - to_door[cell] + 1, 2)
-        if cell in from_start and cell in to_door
-        else range(0)
-        for cell in graph
-    }
+    steps = dict.fromkeys(graph, range(0))
+    for cell in from_start.keys() & to_door.keys():
+        steps[cell] = range(from_start[cell], maze.steps - to_door[cell] + 1, 2)
+    return steps
 
 
 def colour_quotas(maze: Maze, cells: Iterable[Cell]) -> list[tuple[list[Cell], int]]:

@@ -46,9 +46,8 @@ class Programme:
 
         for cell in graph:
             edges = [self._edge(cell, near) for near in graph[cell]]
-            model.add_linear_constraint(
-                fast_sum(edges) == (1 if cell in ends else 2) * visited[cell]
-            )
+            degree = 1 if cell in ends else 2
+            model.add_linear_constraint(fast_sum(edges) == degree * visited[cell])
             for edge in edges:
                 model.add_linear_constraint(edge <= visited[cell])
         self.fix({})

@@ -86,5 +86,6 @@ def count_colours(model: CpModel, visited: Visits, maze: Maze) -> None:
 def pass_through_inner_cells(model: CpModel, visited: Visits, maze: Maze, graph: nx.Graph) -> None:
     """A visited cell other than the ends has two visited neighbours."""
     ends = {maze.start, maze.door}
-    for cell in (cell for cell in graph if cell not in ends):
-        model.add(sum(visited[near] for near in graph[cell]) >= 2 * visited[cell])
+    for cell in graph:
+        if cell not in ends:
+            model.add(sum(visited[near] for near in graph[cell]) >= 2 * visited[cell])

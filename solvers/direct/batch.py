@@ -257,9 +257,8 @@ def _search_some(text: NDArray[np.uint8], bounds: Words, wanted: Words, found: W
     done = spent = 0
     while done < len(wanted) and spent < _MOST_NODES:
         layout = text[bounds[done] + 1 : bounds[done + 1]]
-        fits = len(layout) <= _BITS
-        found[done], nodes = (
-            _search(layout, wanted[done], trail, seen, done) if fits else (_GAVE_UP, 0)
-        )
+        found[done], nodes = _GAVE_UP, 0
+        if len(layout) <= _BITS:
+            found[done], nodes = _search(layout, wanted[done], trail, seen, done)
         done, spent = done + 1, spent + nodes
     return done

@@ -105,20 +105,17 @@ class _BitSearch:
         if not self._has_room(free, steps):
             return
         free, distance = flood(free, self._door, head, self._stride)
-        if (
-            0 < distance <= steps
-            and self._has_room(free, steps)
-            and self._is_new(cell, free, steps)
-        ):
+        is_in_reach = 0 < distance <= steps and self._has_room(free, steps)
+        if is_in_reach and self._is_new(cell, free, steps):
             trail.append(_Branch(cell, free, self._moves(cell, free)))
 
     def _has_room(self, free: Cells, steps: int) -> bool:
-        """The steps left alternate in colour, and the last one is onto the door's."""
+        """Say whether each colour has enough cells for steps that end on the door's colour."""
         like_door = (free & self._door_colour).bit_count()
         return like_door >= (steps + 1) // 2 and free.bit_count() - like_door >= steps // 2
 
     def _is_new(self, cell: int, free: Cells, steps: int) -> bool:
-        """A position that comes up again has failed before, or the search would be over."""
+        """Note a position, and say whether it is new. One that comes again has failed before."""
         if (position := (cell, free, steps)) in self._tried:
             return False
         if len(self._tried) > self._most_tried:
@@ -127,7 +124,7 @@ class _BitSearch:
         return True
 
     def _moves(self, cell: int, free: Cells) -> Iterator[int]:
-        """The most hemmed-in neighbour first: a path that hugs the walls wastes fewest cells."""
+        """Return the free neighbours, those with fewest exits first, which wastes fewest cells."""
         stride = self._stride
         padded = free << stride  # So that no shift below is by a negative number.
         cross = 1 | 0b101 << stride - 1 | 1 << 2 * stride

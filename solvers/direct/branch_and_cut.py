@@ -39,7 +39,7 @@ _CANDIDATES = 10
 
 
 class BranchAndCut:
-    """For a maze that has a path. It keeps its cuts from one question to the next."""
+    """Refutes lengths in a maze that has a path, and keeps its cuts from one to the next."""
 
     def __init__(self, grid: ReducedGrid, deadline: Deadline) -> None:
         self._grid, self._finder = grid, CutFinder(grid)
@@ -123,12 +123,12 @@ class BranchAndCut:
         loops = {r: (tuple(r.inside), r.visited) for r in cited if r.visited is not None}
         parities = {r: (self._smaller_side(r), r.some) for r in cited if r.some is not None}
         numbers = {row: n for n, row in enumerate(chain(self._degrees, loops, parities), 1)}
-        nodes = [
-            node
-            if isinstance(node, int)
-            else tuple(chain.from_iterable((numbers.get(row, 0), k) for row, k in node.items()))
-            for node in tree
-        ]
+
+        def numbered(leaf: Leaf) -> tuple[int, ...]:
+            pairs = ((numbers.get(row, 0), k) for row, k in leaf.items())  # Row 0 is the length.
+            return tuple(chain.from_iterable(pairs))
+
+        nodes = [node if isinstance(node, int) else numbered(node) for node in tree]
         rows = tuple(loops.values()), tuple(parities.values())
         bound = LengthBound(steps, self._grid.side_rooms, *rows, tuple(nodes))
         try:

@@ -112,11 +112,8 @@ class _SweptBoard:
         self._cells = sorted(map(self._turn, board.cells()))
         piece_of, tallies = board.tiles.piece_by_shape(), _tallies(board)
         turned = {shape: sorted(map(self._turn, shape)) for shape in board.tiles.shapes}
-        usable = [
-            shape
-            for shape in turned
-            if _fits(turned[shape], self._width) and piece_of[shape].copies != 0
-        ]
+        narrow = [shape for shape in turned if all(col < self._width for _, col in turned[shape])]
+        usable = [shape for shape in narrow if piece_of[shape].copies != 0]
         self._shapes = [_from_first(turned[shape]) for shape in usable]
         self._tallies = [tallies.get(piece_of[shape]) for shape in usable]
         self._tile_choices = range(1, len(usable) + 1)
@@ -186,7 +183,7 @@ class _SweptBoard:
             return keys >> gap
         covered: sweep.Keys = keys & ((1 << self._reach) - 1)
         keeps_tallies = self._board.tiles.use_all or not is_last
-        return covered >> gap | keys - covered if keeps_tallies else covered >> gap
+        return (covered >> gap) | (keys - covered) if keeps_tallies else covered >> gap
 
     def _laid(self, shape: Shape, first: Cell) -> list[Cell]:
         """Return the cells of the board itself that the shape covers."""
@@ -206,7 +203,3 @@ def _bits(flags: Iterable[bool]) -> int:
 def _from_first(cells: list[Cell]) -> Shape:
     top, left = cells[0]
     return tuple([(row - top, col - left) for row, col in cells])
-
-
-def _fits(shape: list[Cell], width: int) -> bool:
-    return all(col < width for _, col in shape)

@@ -92,9 +92,8 @@ class _DominoGraph:
         tails, heads = tails[self._is_open[heads]], heads[self._is_open[heads]]
         partner = self._paired_along_rows()
         guessed = partner[tails] == heads
-        starts, ends = (
-            cells[partner[cells] == _NOBODY] for cells in (self.majority, self.minority)
-        )
+        starts = self.majority[partner[self.majority] == _NOBODY]
+        ends = self.minority[partner[self.minority] == _NOBODY]
 
         network, source, sink = SimpleMaxFlow(), len(partner), len(partner) + 1
         dominoes = _add_arcs(network, *np.where(guessed, (heads, tails), (tails, heads)))

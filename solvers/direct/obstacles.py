@@ -23,7 +23,7 @@ _MARK = "#"
 
 
 class Obstacles:
-    """Each method gives what it found, or None."""
+    """Looks for obstacles on one board. Each search returns what it found, or None."""
 
     def __init__(self, board: Board) -> None:
         self._board, self._layout = board, FlatBoard(board)
@@ -46,9 +46,8 @@ class Obstacles:
     def uncoverable_cell(self) -> Cell | None:
         """Find the first cell that no tile can lie on."""
         shapes = zip(self._layout.shapes, self._fits, strict=True)
-        bare = self._floor & ~reduce(
-            or_, (fits << cell for shape, fits in shapes for cell in shape)
-        )
+        coverable = reduce(or_, (fits << cell for shape, fits in shapes for cell in shape))
+        bare = self._floor & ~coverable
         lowest = bare & -bare
         return self._layout.cell(lowest.bit_length() - 1) if bare else None
 

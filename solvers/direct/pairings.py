@@ -215,12 +215,9 @@ def _split(
             if outer[index] < WIDEST and crosses != (pairing >> 4 * index & 15 != 0):
                 b = -1
         while b >= 0:
-            if (
-                one[a, LEAST] + other[b, LEAST] <= length <= one[a, MOST] + other[b, MOST]
-                and _joined(one[a, PAIRING], other[b, PAIRING], here, there, outer, mates)
-                == pairing
-            ):
-                share = min(one[a, MOST], length - other[b, LEAST])
-                return one[a, PAIRING], share, other[b, PAIRING]
+            ours, theirs = one[a, PAIRING], other[b, PAIRING]
+            fits = one[a, LEAST] + other[b, LEAST] <= length <= one[a, MOST] + other[b, MOST]
+            if fits and _joined(ours, theirs, here, there, outer, mates) == pairing:
+                return ours, min(one[a, MOST], length - other[b, LEAST]), theirs
             b = following[b]
     return _LOOP, 0, _LOOP

@@ -72,7 +72,7 @@ def _stuck_at(path: list[int]) -> Undecided:
 
 
 class _Stretcher:
-    """Every method returns a path between the same ends, with no more than `size` cells."""
+    """Lengthens paths. Each keeps its ends, and gets no more than `size` cells."""
 
     def __init__(self, grid: ReducedGrid, size: int, deadline: Deadline) -> None:
         self._grid = grid

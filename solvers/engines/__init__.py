@@ -151,9 +151,8 @@ class IncrementalSearch(ABC):
     def require_any(self, alternatives: Iterable[Requirement]) -> None:
         """Add the constraint that at least one of these holds."""
 
-    def close(self) -> None:
-        """Free what it holds."""
-        return
+    def close(self) -> None:  # noqa: B027
+        """Free what it holds, if anything."""
 
 
 class IncrementalEngine(Engine[M]):
@@ -174,7 +173,7 @@ class IncrementalEngine(Engine[M]):
             return _solve_with_cuts(search, encoding)
 
     def every(self, encoding: Encoding[M], deadline: Deadline) -> Iterator[Facts]:
-        """After each solution, demand that the next differs from it."""
+        """Yield each solution, and then demand that the next differs from it."""
         if self.has_objective(encoding.problem):
             encoding = self.pinned(encoding, {}, {OBJECTIVE})
         seen: set[Facts] = set()

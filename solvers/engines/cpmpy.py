@@ -48,7 +48,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
         return _CpmpySearch(encoding, deadline, stats)
 
     def add_cuts(self, problem: cpmpy.Model, cuts: list[Any]) -> None:
-        """A cut is a constraint, or a clause as a list of Boolean expressions."""
+        """Add each cut: a constraint, or a clause as a list of Boolean expressions."""
         problem.add([cpmpy.any(cut) if isinstance(cut, list | tuple) else cut for cut in cuts])
 
     def every(self, encoding: Encoding[cpmpy.Model], deadline: Deadline) -> Iterator[Facts]:
@@ -57,7 +57,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
         return CpSat().every(_translate(encoding)[0], deadline)
 
     def export(self, encoding: Encoding[cpmpy.Model]) -> str:
-        """CPMpy has no text format of its own, so this is the CP-SAT model that it makes."""
+        """Return the CP-SAT model that CPMpy makes, since it has no text format of its own."""
         return CpSat().export(_translate(encoding)[0])
 
     def size(self, problem: cpmpy.Model) -> Mapping[Role, int]:
@@ -102,7 +102,7 @@ class Cpmpy(IncrementalEngine[cpmpy.Model]):
 
 
 class _CpmpySearch(IncrementalSearch):
-    """CPMpy's translator takes more constraints at any time, and adds them to one CP-SAT model."""
+    """A search of one CP-SAT model, to which CPMpy's translator adds the new constraints."""
 
     def __init__(
         self, encoding: Encoding[cpmpy.Model], deadline: Deadline, stats: Statistics
@@ -179,11 +179,8 @@ def _constraint(requirement: Requirement) -> Any:
         value = int(value)
     if not (is_int(value) or isinstance(value, Expression)):
         return cpmpy.BoolVal(relation is operator.ne)
-    if (
-        isinstance(term, _BoolVarImpl)
-        and is_int(value)
-        and relation(0, value) != relation(1, value)
-    ):
+    compares_a_boolean = isinstance(term, _BoolVarImpl) and is_int(value)
+    if compares_a_boolean and relation(0, value) != relation(1, value):
         return term if relation(1, value) else ~term
     holds = relation(term, int(value) if is_int(value) else value)
     return holds if isinstance(holds, Expression) else cpmpy.BoolVal(bool(holds))

@@ -56,7 +56,7 @@ class CpSat(IncrementalEngine[CpModel]):
         return CpSatSearch(self, encoding, deadline, stats)
 
     def add_cuts(self, problem: CpModel, cuts: list[Any]) -> None:
-        """A cut is a linear constraint, or a clause as a list of literals."""
+        """Add each cut: a linear constraint, or a clause as a list of literals."""
         for cut in cuts:
             if isinstance(cut, Iterable):
                 problem.add_bool_or(cut)
@@ -64,7 +64,7 @@ class CpSat(IncrementalEngine[CpModel]):
                 problem.add(cut)
 
     def every(self, encoding: Encoding[CpModel], deadline: Deadline) -> Iterator[Facts]:
-        """Without cuts, CP-SAT's own enumeration is far faster than solving for each solution."""
+        """Yield each solution. Without cuts, use CP-SAT's own enumeration, which is far faster."""
         if encoding.cuts:
             yield from super().every(encoding, deadline)
             return
@@ -137,7 +137,7 @@ class CpSat(IncrementalEngine[CpModel]):
 
 
 class CpSatSearch(IncrementalSearch):
-    """CP-SAT keeps nothing between solves, so each starts afresh on a growing copy."""
+    """Solves a growing copy of the model afresh each time, since CP-SAT keeps nothing."""
 
     def __init__(
         self, engine: CpSat, encoding: Encoding[CpModel], deadline: Deadline, stats: Statistics
@@ -195,7 +195,7 @@ def _is_literal(term: object) -> bool:
 
 
 def _constraint(term: Any, relation: Any, value: Any) -> Any:
-    """CP-SAT compares only with whole numbers, and no other value is equal to a term."""
+    """Return `relation(term, value)`. A term is never equal to what is not a whole number."""
     if isinstance(value, Real) and value % 1 == 0:
         return relation(term, math.floor(value))
     return relation is operator.ne

@@ -9,6 +9,7 @@ import operator
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import chain
 from numbers import Real
 from typing import Annotated, Any, Literal
 
@@ -57,7 +58,7 @@ class Mip(IncrementalEngine[Model]):
         return _MipSearch(self, encoding, deadline, stats)
 
     def add_cuts(self, problem: Model, cuts: list[Any]) -> None:
-        """A cut is a linear inequality, over the variables of this model or of its original."""
+        """Add each cut: a linear inequality over the variables of this model or its original."""
         for cut in map(as_normalized_linear_inequality, cuts):
             terms = (weight * variable for variable, weight in cut.coefficients.items())
             total = _moved(mathopt.fast_sum(terms), problem)
@@ -78,12 +79,12 @@ class Mip(IncrementalEngine[Model]):
         return comments + str(mps_converter.model_proto_to_mps(model))
 
     def size(self, problem: Model) -> Mapping[Role, int]:
-        """Of the constraints, only the linear ones can be blamed."""
+        """Count the parts. Of the constraints, only the linear ones can be blamed."""
+        terms = chain(problem.objective.linear_terms(), problem.quadratic_objective_terms())
         return {
             Role.CONSTRAINT: problem.get_next_linear_constraint_id(),
             Role.DOMAIN: problem.get_next_variable_id(),
-            Role.OBJECTIVE: any(True for _ in problem.objective.linear_terms())
-            or any(True for _ in problem.quadratic_objective_terms()),
+            Role.OBJECTIVE: any(terms),
         }
 
     def label(self, problem: Model, part: Part) -> Label:
@@ -96,8 +97,8 @@ class Mip(IncrementalEngine[Model]):
         return Label()
 
     def pinned(self, encoding: Encoding[Model], pins: Pins, dropped: Set[Part]) -> Encoding[Model]:
-        """The meanings still name the first model's variables, which have the same numbers."""
-        model = _copied(encoding.problem)
+        """Return a pinned copy. The meanings keep the first model's variables, numbered alike."""
+        model = Model.from_model_proto(encoding.problem.export_model(remove_names=True))
         for role, index in dropped:
             if role is Role.DOMAIN and model.has_variable(index):
                 _widen(model.get_variable(index))
@@ -126,15 +127,8 @@ class Mip(IncrementalEngine[Model]):
 
 
 def _is_linear(model: Model) -> bool:
-    return not (
-        model.get_num_quadratic_constraints()
-        or model.get_num_indicator_constraints()
-        or any(True for _ in model.quadratic_objective_terms())
-    )
-
-
-def _copied(model: Model) -> Model:
-    return Model.from_model_proto(model.export_model(remove_names=True))
+    others = model.get_num_quadratic_constraints() + model.get_num_indicator_constraints()
+    return not (others or any(model.quadratic_objective_terms()))
 
 
 def _drop_objectives(model: Model) -> None:
@@ -147,9 +141,8 @@ def _widen(variable: mathopt.Variable) -> None:
     """Give a variable room on both sides. A binary one stays binary."""
     low, high = variable.lower_bound, variable.upper_bound
     is_binary = variable.integer and low >= 0 and high <= 1
-    variable.lower_bound, variable.upper_bound = (
-        (0, 1) if is_binary else (low - WIDENING, high + WIDENING)
-    )
+    variable.lower_bound = 0 if is_binary else low - WIDENING
+    variable.upper_bound = 1 if is_binary else high + WIDENING
 
 
 class _MipSearch(IncrementalSearch):

@@ -92,7 +92,7 @@ class Sat(IncrementalEngine[Cnf | CNF]):
 
 
 class _SatSearch(IncrementalSearch):
-    """Never interrupted, since a solve after an interrupt can say False for a true formula."""
+    """Gives one solver more clauses. It never interrupts it, after which False could be wrong."""
 
     def __init__(
         self, engine: Sat, encoding: Encoding[Cnf | CNF], deadline: Deadline, stats: Statistics
@@ -157,15 +157,13 @@ def _clauses(problem: Cnf | CNF) -> Clauses:
 
 def _count_variables(encoding: Encoding[Cnf | CNF]) -> int:
     cnf = encoding.problem
-    return (
-        cnf.variables
-        if isinstance(cnf, Cnf)
-        else largest_variable([*cnf.clauses, encoding.meanings.values()])
-    )
+    if isinstance(cnf, Cnf):
+        return cnf.variables
+    return largest_variable([*cnf.clauses, encoding.meanings.values()])
 
 
 def _as_clause(requirement: Requirement) -> list[int]:
     """Return those of the literal and its negation that meet the requirement."""
     literal, relation, value = requirement
-    signs = (sign for sign, truth in ((1, True), (-1, False)) if relation(truth, value))
-    return [sign * int(literal) for sign in signs]
+    allowed = [truth for truth in (True, False) if relation(truth, value)]
+    return [int(literal) if truth else -int(literal) for truth in allowed]

@@ -47,10 +47,9 @@ class Z3(IncrementalEngine[z3.Solver]):
         return _Z3Search(encoding, deadline, stats)
 
     def add_cuts(self, problem: z3.Solver, cuts: list[Any]) -> None:
-        """A cut is a formula, or a clause as a list of formulas."""
-        problem.add(
-            [z3.Or(*cut, problem.ctx) if isinstance(cut, list | tuple) else cut for cut in cuts]
-        )
+        """Add each cut: a formula, or a clause as a list of formulas."""
+        for cut in cuts:
+            problem.add(z3.Or(*cut, problem.ctx) if isinstance(cut, list | tuple) else cut)
 
     def export(self, encoding: Encoding[z3.Solver]) -> str:
         """SMT-LIB, with each fact's meaning in a comment."""
@@ -101,10 +100,8 @@ class _Z3Search(IncrementalSearch):
         self._as_formulas = replace(encoding, meanings=meanings)
         self._solver, more = _as_extended(encoding.problem)
         self._has_scope = False
-        if isinstance(
-            self._solver, z3.Optimize
-        ):  # Else `unsat` may mean that a Pareto front ended.
-            self._solver.set(priority="lex")
+        if isinstance(self._solver, z3.Optimize):
+            self._solver.set(priority="lex")  # Else `unsat` may mean that a Pareto front ended.
         stats["constraints"] = len(self._solver.assertions())
         if more:
             self.add([z3.And(*more, self._solver.ctx)])
@@ -177,7 +174,7 @@ def _copy(problem: z3.Solver, dropped: Set[Part]) -> z3.Solver:
 
 @lru_cache(maxsize=1)  # Blame copies one problem many times.
 def _assertions(problem: z3.Solver) -> list[Label]:
-    """Z3 lists `assert_and_track(f, name)` as `name => f`, which a copy could satisfy without f."""
+    """List the assertions. One that is tracked is f, though Z3 shows it as `name => f`."""
     return [
         Label(str(each.arg(0)), value=each.arg(1))
         if z3.is_implies(each) and _is_tracked(problem, each.arg(0))
@@ -187,7 +184,7 @@ def _assertions(problem: z3.Solver) -> list[Label]:
 
 
 def _is_tracked(problem: z3.Solver, name: z3.BoolRef) -> bool:
-    """Z3 does not list the names, but it refuses to track under one of them twice."""
+    """Say whether an assertion is tracked by this name, which Z3 then refuses to use again."""
     if not z3.is_const(name):
         return False
     problem.push()

@@ -70,7 +70,7 @@ def test_only_limits_need_version_2():
         (2, each_piece(shapes=[[[0, 0]], [[0, 0], [0, 1]]]), "differ in size"),
         (3, each_piece(shapes=[[[0, 0]]]), "shape in common"),
         (2, lambda record: record["puzzle"].update(pieces=[]), "at least one shape"),
-        (2, lambda record: record.update(version=1), "tiles needs a JSON list"),
+        (2, lambda record: record.update(version=1), "pieces needs a later version"),
     ],
 )
 def test_a_changed_limit_is_refused(number, change, cause, tmp_path):

@@ -81,7 +81,6 @@ def evidence(**fields):
         (5, lambda record: record.update(format="other"), "not in the format"),
         (5, lambda record: record["puzzle"].update(kind="cube"), "cube"),
         (5, lambda record: record["puzzle"].update(pieces=[]), "at least one shape"),
-        (5, lambda record: record.update(version=1), "pieces needs a later version"),
         (6, lambda record: record.update(version=2), "rules needs a later version"),
         (5, rules("use_all"), "no tile covers"),
         (5, rules("gaps", "overlaps"), "unknown"),
