@@ -1,7 +1,7 @@
 """The one way to read a user's files, and the one way to write them. An error names the path.
 
 A file is written whole or not at all: first to a draft beside its place, which is then renamed.
-That needs no room on the disk. A write that fails, or is interrupted, leaves what was there before.
+A write that fails, or is interrupted, leaves what was there before.
 """
 
 import io
@@ -29,6 +29,10 @@ _DRAFT = ".tempter-draft-"
 _EXECUTABLE = 0o755
 
 
+class TooLong(InputError, BadFormat):
+    """A file that is too long to read whole. In a program's output, that is the program's fault."""
+
+
 @contextmanager
 def open_lines(file: str | Path, notify: Notify) -> Iterator[Lines]:
     """Open the lines of a file, or of standard input for `-`, as they arrive."""
@@ -39,11 +43,11 @@ def open_lines(file: str | Path, notify: Notify) -> Iterator[Lines]:
 
 
 def read_text(file: str | Path) -> str:
-    """Read a whole file. Raises BadFormat if it is too long to be an output."""
+    """Read a whole file. Raises TooLong if it is past the limit."""
     with _open(file) as stream, trying_to("read", _name(file)):
         data = b"".join(islice(iter(partial(stream.read, _MEGABYTE), b""), _MOST_MEGABYTES))
         if stream.read(1):
-            raise BadFormat(f"{_name(file)} is longer than any right output")
+            raise TooLong(f"{_name(file)} is longer than the limit of {_MOST_MEGABYTES} MB")
     return decode(data)
 
 

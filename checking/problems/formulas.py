@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from random import Random
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ from tempter.solvers.interface import AnyResult, Limits, Result, Status, Undecid
 _CLAUSES_OF_A_TINY_FORMULA = 50
 _MOST_CLAUSES_TO_EDIT = 100
 _MOST_LITERALS_SHOWN = 30
+_HEADER = re.compile(r"\s*p\s+cnf\s+[0-9]+\s+([0-9]{1,18})\s*")
 _LITERAL = re.compile(r"-?[0-9]{1,7}")
 _GREETING = (1, 2), (-1, 2), (-1, -2)
 _EDGE_CASES = ((1,),), ((1,), (-1,)), ((2, -2), (-3, -3)), ((1, 2), (1, -2), (-1, 2), (-1, -2))
@@ -54,7 +55,7 @@ class SatProgramSolver(BaseSolver[Any, frozenset[int]]):
 
 
 class _Cadical(BaseSolver[Any, frozenset[int]]):
-    """Gives the answer that was found when the formula was made."""
+    """Gives the answer that a formula finds for itself, within its own limit on conflicts."""
 
     name = "CaDiCaL"
     abilities = Ability.DELEGATE | Ability.LIST
@@ -65,10 +66,8 @@ class _Cadical(BaseSolver[Any, frozenset[int]]):
     def solve(self, puzzle: Any, limits: Limits) -> AnyResult:
         if puzzle.satisfiable is None:
             raise Undecided(f"it is too hard for {self.name}")
-        model = puzzle.model if puzzle.satisfiable else None
-        return Result.of(
-            puzzle, model, conflicts=puzzle.conflicts, constraints=4 * len(puzzle.clauses)
-        )
+        model, size = puzzle.model if puzzle.satisfiable else None, 4 * len(puzzle.clauses)
+        return Result.of(puzzle, model, conflicts=puzzle.conflicts, constraints=size)
 
 
 @dataclass(frozen=True)
@@ -100,7 +99,7 @@ class Formulas(Problem):
     def adapt_to(
         self, answer: Callable[[Any], Sequence[AnyResult]], words: Set[str], are_models: bool
     ) -> Self:
-        """A solver that answers in a way of its own is not wrong, but cannot be tested."""
+        """Refuse a solver whose answers cannot be read. It is not wrong, but cannot be tested."""
         for result in answer(Formula(_GREETING)):
             if isinstance(result.cause, Unreadable):
                 wanted = "It must print 's SATISFIABLE' and 'v' lines, or 's UNSATISFIABLE'"
@@ -112,9 +111,8 @@ class Formulas(Problem):
         return iter(())
 
     def first_candidates(self, most: int) -> Iterator[Candidate]:
-        return (
-            Candidate(Formula(each), size=self.usual_sizes[0]) for each in (_GREETING, *_EDGE_CASES)
-        )
+        for clauses in _GREETING, *_EDGE_CASES:
+            yield Candidate(Formula(clauses), size=self.usual_sizes[0])
 
     def new_candidate(self, rng: Random, size: int) -> Candidate:
         return Candidate(self.generate(rng, size), size=size)
@@ -125,14 +123,11 @@ class Formulas(Problem):
         return self.new_candidate(rng, rng.randint(min(parent.size, most), most))
 
     def shrink_candidate(self, candidate: Candidate) -> Iterator[Candidate]:
-        """With no clause, or a new empty one, it might fail for quite another reason."""
         own = candidate.case.clauses
-        kept = (
-            each
-            for each in _smaller(candidate.case)
-            if each and each != own and (all(each) or not all(own))
-        )
-        return (Candidate(Formula(each), size=candidate.size) for each in kept)
+        for each in _smaller(candidate.case):
+            # With no clause, or a new empty one, it might fail for quite another reason.
+            if each and each != own and (all(each) or not all(own)):
+                yield Candidate(Formula(each), size=candidate.size)
 
     def is_tiny(self, candidate: Candidate) -> bool:
         return len(candidate.case.clauses) <= _CLAUSES_OF_A_TINY_FORMULA
@@ -141,12 +136,9 @@ class Formulas(Problem):
         return offered
 
     def draw_solution(self, case: Formula, solution: Any) -> Figure | None:
-        literals = case.assignment
-        return (
-            Figure(" ".join(map(str, ["v", *literals, 0])))
-            if len(literals) <= _MOST_LITERALS_SHOWN
-            else None
-        )
+        if largest_variable(case.clauses) > _MOST_LITERALS_SHOWN:
+            return None
+        return Figure(" ".join(map(str, ["v", *case.assignment, 0])))
 
     def draw_offer(
         self, case: Any, offered: Any, facts: Facts, model: AnyEncoding | None, fault: BaseException
@@ -167,10 +159,8 @@ class Formulas(Problem):
         }
 
     def search_remarks(self, failing: Any) -> list[str]:
-        return [
-            "The cases were formulas. "
-            f"Hardness is the number of conflicts that {_Cadical.name} needs."
-        ]
+        hardness = f"Hardness is the number of conflicts that {_Cadical.name} needs."
+        return [f"The cases were formulas. {hardness}"]
 
     def digest_case(self, case: Formula) -> int:
         return hash(case.clauses)
@@ -185,8 +175,10 @@ def _smaller(formula: Formula) -> Iterator[Clauses]:
     variables = sorted({abs(literal) for clause in clauses for literal in clause})
     literals = [v if v in formula.model else -v for v in variables]
     for dropped, fixed in zip_longest(chunks(len(clauses)), chunks(len(literals))):
-        yield from [clauses[: dropped.start] + clauses[dropped.stop :]] if dropped else ()
-        yield from [_assume(clauses, literals[fixed])] if fixed else ()
+        if dropped:
+            yield clauses[: dropped.start] + clauses[dropped.stop :]
+        if fixed:
+            yield _assume(clauses, literals[fixed])
     names = {variable: name for name, variable in enumerate(variables, 1)}
     yield tuple(tuple(names[v] if v > 0 else -names[-v] for v in clause) for clause in clauses)
     if len(clauses) <= _MOST_CLAUSES_TO_EDIT:
@@ -198,10 +190,8 @@ def _smaller(formula: Formula) -> Iterator[Clauses]:
 
 def _assume(clauses: Clauses, literals: Iterable[int]) -> Clauses:
     true = set(literals)
-    return tuple(
-        tuple(each for each in clause if -each not in true)
-        for clause in filter(true.isdisjoint, clauses)
-    )
+    unsatisfied = filter(true.isdisjoint, clauses)
+    return tuple(tuple(each for each in clause if -each not in true) for clause in unsatisfied)
 
 
 def by_hardness(rows: Sequence[Record]) -> Iterator[Record]:
@@ -226,20 +216,23 @@ def by_hardness(rows: Sequence[Record]) -> Iterator[Record]:
 
 
 def from_dimacs(text: str, name: str) -> Formula:
-    """Return the formula in a DIMACS file. SATLIB ends its files with `%`."""
-    literals: list[int] = []
+    """Return the formula in a DIMACS file. Only its header can show that it was cut short."""
+    header, literals = None, list[int]()
     for number, line in enumerate(text.splitlines(), 1):
-        words = line.split()
-        if words == ["%"]:
+        words, is_first = line.split(), not (header or literals)
+        if words == ["%"]:  # SATLIB ends its files so.
             break
-        if words and words[0][0] not in "cp":
-            if not all(map(_LITERAL.fullmatch, words)):
-                raise InputError(f"{name}:{number}: expected literals, found {excerpt(line)}")
+        if all(map(_LITERAL.fullmatch, words)):
             literals += map(int, words)
-    if not literals or literals[-1]:
+        elif is_first and (found := _HEADER.fullmatch(line)):
+            header = found
+        elif not words[0].startswith("c"):
+            wanted = "'p cnf VARIABLES CLAUSES'" if is_first else "literals of up to seven digits"
+            raise InputError(f"{name}:{number}: expected {wanted}, found {excerpt(line)}")
+    if not (header or literals) or any(literals[-1:]):
         raise InputError(f"{name} is empty, or its last clause does not end with 0")
-    clauses, begin = [], 0
-    for end in (place for place, literal in enumerate(literals) if literal == 0):
-        clauses.append(tuple(literals[begin:end]))
-        begin = end + 1
-    return Formula(tuple(clauses))
+    ends = [place for place, literal in enumerate(literals) if literal == 0]
+    if header and int(header[1]) != len(ends):
+        counts = f"the number of clauses is given as {int(header[1]):,}, but is {len(ends):,}"
+        raise InputError(f"{name}: {counts}. If the file is whole, correct the header")
+    return Formula(tuple(tuple(literals[last + 1 : end]) for last, end in pairwise([-1, *ends])))

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tempter import Board, InputError, Maze
+from tempter.checking.problems.formulas import from_dimacs
 from tempter.files import open_lines, read_text
 from tempter.puzzles.formats import lines_of, read_cases, read_cases_in
 from tempter.puzzles.formats.boards import Square
@@ -212,3 +213,40 @@ def test_a_templates_own_lines_are_no_count_title_or_label(template):
     judge, notes = Square(name="mine", template=template), []
     lines = lines_of(judge.write([SQUARE, SQUARE]), notify=notes.append)
     assert list(read_cases_in(judge, lines)) == [SQUARE, SQUARE] and not notes
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("c é\n\n p  cnf\t3 2 \n1 -2\nc between\n3 0 -1 0\n", ((1, -2, 3), (-1,))),
+        ("1 2 0\n0\n", ((1, 2), ())),
+        ("p cnf 0 0\n", ()),
+    ],
+)
+def test_a_formula_is_read_with_or_without_a_header(text, clauses):
+    assert from_dimacs(text, "a.cnf").clauses == clauses
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("p cnf 2 4\n1 2 0\n-1 2 0\n", "clauses is given as 4, but is 2"),
+        ("p cnf 2 1\n1 2 0\n-1 2 0\n", "clauses is given as 1, but is 2"),
+        ("p cnf 2 4\n", "clauses is given as 4, but is 0"),
+        ("p wcnf 2 1\n5 1 2 0\n", "a.cnf:1: expected 'p cnf VARIABLES CLAUSES', found 'p wcnf"),
+        ("p cnf 1 1\n1 0\np cnf 1 1\n-1 0\n", "a.cnf:3: expected literals"),
+        ("p cnf 10000000 1\n10000000 0\n", "a.cnf:2: expected literals of up to seven digits"),
+    ],
+)
+def test_a_formula_that_is_cut_short_or_of_another_kind_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        from_dimacs(text, "a.cnf")
+
+
+def test_a_file_past_the_limit_is_bad_input_unless_it_is_an_output(cli, file, monkeypatch):
+    monkeypatch.setattr("tempter.files._MOST_MEGABYTES", 1)
+    long = file("c" * (2**20 + 1), "long.cnf")
+    done = cli("crosscheck", "maze", long, "--solver", "sat")
+    assert done.code == 2 and "long.cnf is longer than the limit of 1 MB" in done.err
+    done = cli("verify", "maze", EXAMPLES / "maze.in", long)
+    assert done.code == 1 and done.out.startswith("bad-format")
