@@ -65,7 +65,8 @@ def _with_tiling(bare: Picture, tiles: TileSet, tiling: _Tiles) -> Picture:
         labels.update(dict.fromkeys(tile, name or str(number)))
         if piece and len(colour_of) > 1:
             colours.update(dict.fromkeys(tile, colour_of[piece]))
-    links = {(a, b) for tile in tiling for a in tile for b in around(a) if a < b and b in tile}
+    laid = map(set, tiling)
+    links = {(a, b) for tile in laid for a in tile for b in around(a) if a < b and b in tile}
     return replace(bare, labels=labels, colours=colours, links=links)
 
 

@@ -33,11 +33,11 @@ class Puzzle(ABC, Generic[S]):
 
     @abstractmethod
     def as_solution(self, parts: Iterable[Any]) -> S:
-        """Lists of cells, from JSON or somebody's solver, in the type that a solution has."""
+        """Turn lists of cells, from JSON or somebody's solver, into the type of a solution."""
 
     @abstractmethod
     def with_rows(self, rows: Iterable[str]) -> Self:
-        """The same question about another grid."""
+        """Return the same question about another grid."""
 
     @property
     def height(self) -> int:
@@ -60,22 +60,22 @@ class Puzzle(ABC, Generic[S]):
         return ()
 
     def cells(self) -> Iterator[Cell]:
-        """The open cells, in reading order."""
+        """Yield the open cells, in reading order."""
         for row, text in enumerate(self.rows):
             yield from ((row, col) for col, symbol in enumerate(text) if symbol != WALL)
 
     def is_open(self, cell: Cell) -> bool:
-        """Whether the cell is on the grid, and not blocked."""
+        """Say whether the cell is on the grid, and not blocked."""
         row, col = cell
         rows = self.rows
         return 0 <= row < len(rows) and 0 <= col < len(rows[0]) and rows[row][col] != WALL
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        """The open cells that share a side with this one."""
+        """Return the open cells that share a side with this one."""
         return [near for near in around(cell) if self.is_open(near)]
 
     def find(self, symbol: str) -> Iterator[Cell]:
-        """The cells that hold this symbol, in reading order."""
+        """Yield the cells that hold this symbol, in reading order."""
         for row, text in enumerate(self.rows):
             col = text.find(symbol)
             while col >= 0:
@@ -83,7 +83,7 @@ class Puzzle(ABC, Generic[S]):
                 col = text.find(symbol, col + 1)
 
     def _shown(self, others: str) -> str:
-        """A `repr` with these other arguments: code that makes it again, if that is short."""
+        """Return a `repr` with these other arguments: code that makes it again, if short."""
         if self.height * (self.width + 1) > _LONGEST_REPR:
             return f"<{type(self).__name__} {self.height}x{self.width}{others}>"
         return f"{type(self).__name__}({'/'.join(self.rows)!r}{others})"

@@ -72,7 +72,10 @@ class Format(ABC, Generic[P, S]):
         return output_of(text)
 
     def lenient(self, from_program: bool = False) -> Self:
-        """Return the same format, but reading answers however they are laid out."""
+        """Return the same format, but reading answers however they are laid out.
+
+        `from_program` says that other answers by the same author will show how it counts tiles.
+        """
         return self
 
     def drop_farewell(self, output: Output) -> None:

@@ -55,11 +55,8 @@ class BoardFormat(Format[Board, Tiling]):
         return self.labels.output_lines(text)
 
     def lenient(self, from_program: bool = False) -> Self:
-        """A program's other answers will show whether it counts from 0, or leaves a tile out."""
-        labels = LenientLabels(
-            self.labels.hole, padded=self.labels.padded, from_program=from_program
-        )
-        return replace(self, labels=labels)
+        hole, padded = self.labels.hole, self.labels.padded
+        return replace(self, labels=LenientLabels(hole, padded=padded, from_program=from_program))
 
     def answer_size(self, puzzles: Sequence[Board]) -> int:
         return max(puzzle.height * puzzle.width for puzzle in puzzles) + _WORDS_IN_A_PROMPT
@@ -173,7 +170,7 @@ class Square(BoardFormat):
             return self._board(**dict(zip(names, values, strict=True)))
 
     def _read_words(self, lines: Lines) -> Board:
-        """A case in a template that is not just three numbers. Its fixed words may be left out."""
+        """Take a case whose template is more than three numbers. Fixed words may be left out."""
         wanted = repr(self.template)
         values = {"side": self.fixed_side, "row": self.origin, "col": self.origin}
         number = 1
@@ -227,9 +224,8 @@ class TileList(Square):
         if output and puzzle.area:
             output[0] = after_prompt(output[0], 3) or output[0]
         count = puzzle.area // 3
-        return Tiling(
-            _read_tile(*numbers(output, 3, f"tile {n} of {count}")) for n in range(1, count + 1)
-        )
+        rows = (numbers(output, 3, f"tile {n} of {count}") for n in range(1, count + 1))
+        return Tiling(_read_tile(*row) for row in rows)
 
 
 def _cell_mark(rows: Sequence[str]) -> str | None:
@@ -241,7 +237,7 @@ def _cell_mark(rows: Sequence[str]) -> str | None:
 
 
 def template_words(text: str) -> list[str]:
-    """The words of a template, or of an input that follows it."""
+    """Return the words of a template, or of an input that follows it."""
     return text.replace(",", " ").split()
 
 

@@ -72,9 +72,7 @@ class Labels:
             # One blank marks the bare cells. Tiles may count from 0, so that is the last choice.
             cells.pop(next(filter(cells.__contains__, reversed(_BLANKS)), 0), None)
         shapes = set(board.tiles.shapes)
-        patches = {
-            label: _patches_of(each, shapes) for label, each in cells.items() if self.lenient
-        }
+        patches = {label: _patches_of(cells[label], shapes) for label in cells if self.lenient}
         reuses = any(_is_reused(patches[each], shapes) for each in patches if each not in _BLANKS)
         marks = {hole: grid[hole[0]][hole[1]] for hole in board.holes}
         for hole, mark in marks.items():
@@ -91,10 +89,10 @@ class Labels:
         if trusts_names and (oriented := _by_orientation(cells, shapes)):
             return oriented
         _refuse_merged(patches, shapes)
-        tiles = (
-            patches[label] if reuses else [cells[label]] for label in sorted(cells, key=_order)
-        )
-        return Tiling(tile for each in tiles for tile in each)
+        labels = sorted(cells, key=lambda label: (isinstance(label, str), label))
+        if reuses:
+            return Tiling(patch for label in labels for patch in patches[label])
+        return Tiling(cells[label] for label in labels)
 
     def _may_mark(self, hole: Cell, mark: Label, others: Sequence[Cell], reuses: bool) -> bool:
         """Return whether the hole may show this mark, which the open cells `others` show too."""
@@ -123,10 +121,6 @@ class Labels:
             return all(_can_cut(each, shapes) for each in _patches_of(cells[blank], shapes))
         in_turn = cells.keys() == set(range(len(cells))) if blank == 0 else -2 in cells
         return in_turn and shape_of(cells[blank]) in shapes and (self.from_program or not is_mark)
-
-
-def _order(label: Label) -> tuple[bool, Label]:
-    return isinstance(label, str), label
 
 
 def _patches_of(cells: list[Cell], shapes: set[Shape]) -> list[Patch]:
@@ -211,8 +205,7 @@ def numbers(output: Output, count: int, wanted: str) -> list[int]:
 def drop_prompts(output: Output, count: int) -> None:
     """Skip the lines of text before an answer whose first line is `count` numbers, or NO."""
     while output and output[0] != "NO" and not _ALL_NUMBERS.fullmatch(output[0]):
-        tail = _numbers_at_end(output[0])
-        if len(tail) >= count:
+        if len(_numbers_at_end(output[0])) >= count:
             return
         output.popleft()
 

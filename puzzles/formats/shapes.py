@@ -125,13 +125,11 @@ def _piece(
             lines.note(number, f"took {excerpt(text)} as a name: a count is written as in x2")
     first = (entry.labels or entry.rows)[0]
     if default_copies and not _counted(first.text):
-        lines.note(
-            first.number, "this piece has no count, so it is one copy: write x any for no limit"
-        )
+        advice = "write x any for no limit"
+        lines.note(first.number, f"this piece has no count, so it is one copy: {advice}")
     with lines.blaming(first.number):
-        return Piece(
-            shapes_of_piece(_cells([text for _, text in entry.rows]), options), copies, name
-        )
+        cells = _cells([text for _, text in entry.rows])
+        return Piece(shapes_of_piece(cells, options), copies, name)
 
 
 def _name_and_copies(label: str, default_copies: int | None) -> tuple[str, int | None]:

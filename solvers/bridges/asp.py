@@ -33,14 +33,15 @@ from tempter.solvers.bridges.source import (
 from tempter.solvers.engines import OBJECTIVE, Label, Optimum, Part, Role, Statistics, stopped
 from tempter.solvers.interface import Deadline, Declined, Status, Undecided
 
+
+def _search_path(folder: Path, name: str) -> list[Path]:
+    return [Path(), folder, *map(Path, os.environ.get("CLINGOPATH", "").split(os.pathsep))]
+
+
 SYNTAX = Syntax(
     inert=re.compile(r'%\*[\s\S]*?\*%|%[^\n]*|#script\b[\s\S]*?#end\b|"(?:\\["\\n]|[^"\\\n])*"'),
     include=re.compile(r'#include\s*"([^"]*)"\s*\.'),
-    search_path=lambda folder, _: [
-        Path(),
-        folder,
-        *map(Path, os.environ.get("CLINGOPATH", "").split(os.pathsep)),
-    ],
+    search_path=_search_path,
     end="",
 )
 
@@ -342,7 +343,7 @@ def _relaxed(rule: AST, answers: bool) -> str | None:
     Each of these has more answer sets than the rule, which a looser definition need not have.
     """
     head = rule.head
-    if not any(True for _ in _derived(head)):
+    if not list(_derived(head)):
         return ""
     if head.ast_type is ASTType.Literal and not answers:
         return None

@@ -142,9 +142,8 @@ class MiniZinc(TextEngine[Instance]):
         with closing(_messages("\n".join(lines), options, data)) as messages:
             for message in messages:
                 # An assertion of the library's, or of ours, is about a fault.
-                if message.get("what") == "assertion failed" and (
-                    line := _line(source, {**message, "stack": []})
-                ):
+                is_assertion = message.get("what") == "assertion failed"
+                if is_assertion and (line := _line(source, {**message, "stack": []})):
                     raise Declined(plain(f"{message['message']} ({line.file}:{line.number})"))
                 if message["type"] == "error":
                     deadline.check()

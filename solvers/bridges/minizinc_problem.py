@@ -25,7 +25,7 @@ from tempter.solvers.options import share_out
 
 
 class MiniZincModel(ModelSolver):
-    """Its solution is the `variables`, which at first are those that MiniZinc would print."""
+    """Solves with a MiniZinc file. A solution is its `variables`: at first, those it prints."""
 
     def __init__(self, name: str, file: str, settings: str) -> None:
         options: Mapping[str, Any] = share_out(settings, [MiniZinc])[0]

@@ -105,10 +105,8 @@ class ParsedModel:
 
     def _loosen(self, role: Role, piece: Fragment, kind: Mapping[str, Any]) -> str:
         """Return what stands in the place of a part that is dropped."""
-        old, room = (
-            " ".join(self._code[piece.begin : piece.end].split()),
-            f"-{WIDENING}..{WIDENING}",
-        )
+        old = " ".join(self._code[piece.begin : piece.end].split())
+        room = f"-{WIDENING}..{WIDENING}"
         if role is Role.DOMAIN:
             wider = "float" if kind.get("type") == "float" else f"(({old}) union ({room}))"
             return str(kind.get("enum_type", wider))

@@ -9,6 +9,7 @@ from collections import UserDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import count
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
@@ -85,7 +86,7 @@ class Atoms(NamedTuple):
 
 
 class LazyMeanings(UserDict[Hashable, T]):
-    """Made when first read. A plain solve reads none, and a large maze has millions."""
+    """Meanings that are made when first read. A plain solve needs none of a maze's millions."""
 
     def __init__(self, make: Callable[[], dict[Hashable, T]]) -> None:
         self._make = make
@@ -96,7 +97,7 @@ class LazyMeanings(UserDict[Hashable, T]):
         return self._make()
 
 
-def whole_numbers(terms: Sequence["Symbol"]) -> list[int]:
+def _as_numbers(terms: Sequence["Symbol"]) -> list[int]:
     """Return the arguments of an atom in a solution, which must be numbers."""
     try:
         return [term.number for term in terms]
@@ -149,7 +150,7 @@ def maze_as_asp(source: ModelText, maze: Maze) -> Encoding[LogicProgram]:
         return Atoms(atom, atom)
 
     def read(atoms: list[Sequence["Symbol"]]) -> Facts:
-        return tuple(sorted(At((row, col), step) for row, col, step in map(whole_numbers, atoms)))
+        return tuple(sorted(At((row, col), step) for row, col, step in map(_as_numbers, atoms)))
 
     floor = " ".join(f"open({row},{col})." for row, col in maze.cells())
     facts = f"{floor}\nstart{maze.start}. door{maze.door}. steps({maze.steps})."
@@ -208,9 +209,7 @@ def board_as_asp(source: ModelText, board: Board) -> Encoding[LogicProgram]:
     tiles, limits = board.tiles, board.counted_copies()
     floor = " ".join(f"open({row},{col})." for row, col in board.cells())
     lines = ["#defined open/2. #defined copies/2. #defined use_all/0. #defined gaps/0.", floor]
-    for number, (shape, piece) in enumerate(
-        zip(tiles.shapes, _piece_numbers(board), strict=True), 1
-    ):
+    for number, shape, piece in zip(count(1), tiles.shapes, _piece_numbers(board)):
         squares = " ".join(f"shape({number},{row},{col})." for row, col in shape)
         lines.append(f"{squares} piece({number},{piece}).")
     for limited, copies in limits.items():  # A number of clingo's has 32 bits.
@@ -224,7 +223,7 @@ def board_as_asp(source: ModelText, board: Board) -> Encoding[LogicProgram]:
         return Atoms(body, "; ".join(f"tile({row},{col},_pinned({first}))" for row, col in tile))
 
     def read(atoms: list[Sequence["Symbol"]]) -> Facts:
-        cells = (whole_numbers(atom[:2]) for atom in atoms)
+        cells = (_as_numbers(atom[:2]) for atom in atoms)
         return _tiles(((r, c), atom[2]) for (r, c), atom in zip(cells, atoms, strict=True))
 
     meanings = LazyMeanings(lambda: {Place(tile): meaning(tile) for tile in _placements(board)})
@@ -247,7 +246,7 @@ def _tiles(labelled: Iterable[tuple[Cell, Hashable]]) -> Facts:
 
 
 def _placements(board: Board) -> Iterator[Tile]:
-    """List the placements afresh, so that a user's model shares no code with ours."""
+    """Yield each tile that fits. A user's model must share no code with our own models."""
     laid = (laid_from(first, shape) for first in board.cells() for shape in board.tiles.shapes)
     return (tuple(tile) for tile in laid if all(map(board.is_open, tile)))
 
@@ -275,7 +274,7 @@ class TextEngine(Engine[T]):
 
 
 class TextSolver(ModelSolver):
-    """The model in a file. A fault in its text is reported at once, and not for every case."""
+    """Solves with the model in a file. A fault in its text is reported at once, not per case."""
 
     def __init__(self, name: str, kind: str, bridge: str, file: str, settings: str) -> None:
         maker: type[TextEngine[object]] = resolve_name(f"{__package__}.{bridge}")
