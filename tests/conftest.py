@@ -1,10 +1,12 @@
 import signal
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from tempter.checking.search.runner import Runner
 from tempter.cli.main import run
 from tests.support import Finished
 
@@ -19,6 +21,19 @@ settings.load_profile("seeded")
 def _no_waiting_for_the_next_second(monkeypatch):
     stopped = SimpleNamespace(time=lambda: 0, sleep=lambda seconds: None)
     monkeypatch.setattr("tempter.judge.failures.clock", stopped)
+
+
+@pytest.fixture
+def no_blame(monkeypatch):
+    """For a test that looks at no line. To find the lines takes longer than to find the fault."""
+    monkeypatch.setattr("tempter.checking.search.loop.locate", lambda found, *_: found)
+
+
+@pytest.fixture
+def no_altered_copies(monkeypatch):
+    """For a test of the lines in a core or a traceback, which no experiment is needed for."""
+    monkeypatch.setattr("tempter.checking.blame.locating.Runner", partial(Runner, here=True))
+    monkeypatch.setattr("tempter.checking.blame.experiments.find_mending_lines", lambda *_: [])
 
 
 @pytest.fixture

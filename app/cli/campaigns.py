@@ -88,7 +88,7 @@ generating = options.together(
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Wanted:
     """The options that `generating` gives."""
 

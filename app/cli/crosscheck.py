@@ -28,18 +28,9 @@ T = TypeVar("T")
 
 _SECONDS = 10
 _TOTALS = (
-    "cases",
-    "distinct",
-    "yes",
-    "no",
-    "unknown",
-    "disputed",
-    "crashes",
-    "shared",
-    "unverified",
-    "notes",
-    "shortfall",
-)
+    "cases", "distinct", "yes", "no", "unknown", "disputed", "crashes", "shared", "unverified",
+    "notes", "shortfall",
+)  # fmt: skip
 
 arguments = options.together(
     click.argument("kind", metavar="maze|board|file.py:Problem"),
@@ -169,7 +160,7 @@ def command(
 
 
 @dataclass
-class CommandLine:
+class CommandLine(campaigns.Wanted):
     """The options that both commands take."""
 
     kind: str
@@ -180,12 +171,6 @@ class CommandLine:
     commands: Sequence[str]
     sandbox: bool | None
     template: str | None
-    random: int | None
-    seed: int | None
-    max_side: int | None
-    exhaustive: str | None
-    family: str | None
-    sizes: Sequence[int] | None
     limits: Limits
     jobs: int | None
     cluster: str | None
@@ -196,7 +181,7 @@ class CommandLine:
     def run(self, function: Callable[..., T], **more: Any) -> T:
         """Call a public function with these options."""
         is_search = more.get("budget") or more.get("max_cases")
-        is_generated = is_search or self.random or self.family or self.exhaustive
+        is_generated = is_search or self.names_a_source
         if self.file and ".py:" in self.file:
             raise InputError(f"a solver follows its option: write --solver {self.file}")
         if self.file and is_generated:

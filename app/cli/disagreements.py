@@ -58,18 +58,16 @@ class Presenter:
     def present(self, found: Counterexample, heading: str = "") -> Record:
         """Return the finding's JSON."""
         problem, text = found.problem, found.describe_cases()
-        is_grid, is_formula = (
-            isinstance(problem, GridProblem),
-            problem.is_built_in and not isinstance(problem, GridProblem),
-        )
-        if problem.is_built_in:
-            file = campaigns.save_case(
-                self.out, *((self.kind, text) if is_grid else ("formula", text, ".cnf"))
-            )
+        is_grid = isinstance(problem, GridProblem)
+        is_formula = problem.is_built_in and not is_grid
+        if is_grid:
+            file = campaigns.save_case(self.out, self.kind, text)
+        elif is_formula:
+            file = campaigns.save_case(self.out, "formula", text, ".cnf")
         else:
             file = campaigns.save_case(self.out, type(problem).__name__, _as_saved(found), ".json")
         replay = self._replay(found, file or "FILE")
-        record = {
+        record: Record = {
             "suspects": found.suspects,
             "message": found.message,
             "input": text,
@@ -87,11 +85,9 @@ class Presenter:
             if file and is_grid and found.suspects[0].startswith("sat:"):
                 flags = {"solver": found.suspects[0], **self._tiles(found)}
                 say(f"Its formula: {campaigns.command_line('export', self.kind, file, **flags)}")
-        return (
-            record
-            if is_formula
-            else record | {"formula": found.formula and self.present(found.formula)}
-        )
+        if not is_formula:
+            record["formula"] = found.formula and self.present(found.formula)
+        return record
 
     def _replay(self, found: Counterexample, file: Path | str) -> str:
         if self.search and not found.repeats_alone:
@@ -115,7 +111,7 @@ class Presenter:
             return {}
         if tiles.name in TILE_NAMES or is_file(tiles.name):
             return options.tile_options(tiles)
-        labels = (f"P{n}{f' x{p.copies}' * bool(p.copies)}" for n, p in enumerate(tiles.pieces, 1))
+        labels = (f"P{n} x {piece.copies or 'any'}" for n, piece in enumerate(tiles.pieces, 1))
         drawings = (piece.drawing.replace("/", "\n") for piece in tiles.pieces)
         text = "\n".join(map("{}\n{}\n".format, labels, drawings))
         return {
@@ -174,14 +170,8 @@ def _show_case(found: Counterexample, record: Record) -> None:
     say(quoted("Input", record["input"]))
     for caption, figure in found.figures():
         say(f"\n{caption}")
-        write(
-            (
-                figure.as_text(wants_colour(sys.stdout))
-                if found.problem.is_built_in
-                else plain(figure.as_text())
-            )
-            + "\n\n"
-        )
+        text = figure.as_text(wants_colour(sys.stdout))
+        write(f"{text if found.problem.is_built_in else plain(text)}\n\n")
     if found.is_unsolvable and not found.is_crash and isinstance(found.problem, GridProblem):
         why, drawn = campaigns.explain_no(found.case)
         say(f"\nWhy NO: {why}")
@@ -203,10 +193,8 @@ def _show_formula(found: Counterexample, record: Record) -> None:
     for _, figure in found.figures():
         say(f"A model, checked against every clause: {figure.as_text()}")
     if record["file"]:
-        say(
-            f"Saved as: {record['file']}"
-            + (f", and the model as {record['model_file']}" if record["model_file"] else "")
-        )
+        model = f", and the model as {record['model_file']}" if record["model_file"] else ""
+        say(f"Saved as: {record['file']}{model}")
     say(f"Run it with: {record['command']}")
 
 

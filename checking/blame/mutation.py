@@ -17,6 +17,7 @@ import sys
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from functools import cache
 from itertools import islice
 from multiprocessing import Pipe, get_context
 from types import CodeType, FunctionType
@@ -32,6 +33,7 @@ Change = tuple[ast.expr, ast.expr]
 
 _MOST_CHANGES = 600
 _NEAREST_NAMES = 6
+_MAKE_CONTAINERS = "dict", "list", "range", "set", "sorted", "tuple"
 _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Eq: (ast.NotEq, ast.LtE, ast.GtE), ast.NotEq: (ast.Eq,),
     ast.In: (ast.NotIn,), ast.NotIn: (ast.In,),
@@ -54,11 +56,13 @@ def find_mending_lines(
     spared: Set[CodeType],
     score: Callable[[], Score | None],
     deadline: Deadline,
+    has_suspect: bool,
 ) -> list[tuple[Score, Location]]:
     """Change each of these lines in turn, and return the score of each change that gets one.
 
     `features` are the blocks that the real code ran. The functions that are `spared`, such as the
-    reference, stay as they are. Bolder changes are tried until two lines mend everything.
+    reference, stay as they are. Bolder changes are tried until two lines mend everything. The
+    slowest, which put other names in, are spared if one line does and the caller `has_suspect`.
     """
     ours, theirs = Pipe(duplex=False)
 
@@ -69,6 +73,8 @@ def find_mending_lines(
         mending = set[Location]()
         _confine()
         for changes in _plain_changes, _bold_changes, _other_names:
+            if len(mending) + (has_suspect and changes is _other_names) > 1:
+                return
             on_line = (
                 (line, change)
                 for line in lines
@@ -79,8 +85,6 @@ def find_mending_lines(
                 with sources[line.file].changed(*change), suppress(Exception):
                     theirs.send((points := score(), line))
                     mending.update([line] * (points is not None and not any(points)))
-            if len(mending) > 1:
-                return
 
     copy = get_context("fork").Process(target=experiment)
     copy.start()
@@ -123,7 +127,10 @@ class _AlterableFile:
             if (call.end_lineno, call.end_col_offset) not in made:
                 # The callee stays in the text, so that the function keeps its free variables.
                 failing = ast.Subscript(ast.Tuple([], ast.Load()), ast.Constant(0), ast.Load())
-                call.func = ast.copy_location(ast.BoolOp(ast.And(), [failing, call.func]), call)
+                call.func = _placed(ast.BoolOp(ast.And(), [failing, call.func]), call)
+        self._parents = {
+            child: node for node in ast.walk(self._tree) for child in ast.iter_child_nodes(node)
+        }
         self._install(self._tree.body)
 
     def find(
@@ -150,24 +157,20 @@ class _AlterableFile:
     @contextmanager
     def changed(self, old: ast.expr, new: ast.expr) -> Iterator[None]:
         """Let the functions run with one expression in place of another."""
-        homes = [each for each in self._tree.body if old.lineno in lines_of(each)]
-        codes = [each.__code__ for each in self._functions]
-        for home in homes:
-            _Replacer(old, ast.copy_location(new, old)).visit(home)
+        codes, parent = [each.__code__ for each in self._functions], self._parents[old]
+        _replace_child(parent, old, _placed(new, old))
         try:
-            self._install(homes)
+            self._install([each for each in self._tree.body if old.lineno in lines_of(each)])
             yield
         finally:
-            for home in homes:
-                _Replacer(new, old).visit(home)
+            _replace_child(parent, new, old)
             for function, code in zip(self._functions, codes, strict=True):
                 function.__code__ = code
 
     def _install(self, statements: list[ast.stmt]) -> None:
         """Give the functions their code from these statements, which are never run themselves."""
         with suppress(SyntaxError, ValueError):  # The file has been edited since it was loaded.
-            tree = ast.fix_missing_locations(ast.Module(statements, []))
-            module = compile(tree, self._file, "exec", dont_inherit=True)
+            module = compile(ast.Module(statements, []), self._file, "exec", dont_inherit=True)
             by_place = {(code.co_qualname, code.co_firstlineno): code for code in _codes_in(module)}
             for function in self._functions:
                 old = function.__code__
@@ -182,12 +185,17 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from _codes_in(each)
 
 
-class _Replacer(ast.NodeTransformer):
-    def __init__(self, old: ast.AST, new: ast.AST) -> None:
-        self._old, self._new = old, new
+def _placed(new: ast.expr, old: ast.expr) -> ast.expr:
+    """Return the new expression, with the old one's place in the source."""
+    return ast.fix_missing_locations(ast.copy_location(new, old))
 
-    def visit(self, node: ast.AST) -> ast.AST:
-        return self._new if node is self._old else self.generic_visit(node)
+
+def _replace_child(parent: ast.AST, old: ast.expr, new: ast.expr) -> None:
+    for name, value in ast.iter_fields(parent):
+        if value is old:
+            setattr(parent, name, new)
+        elif isinstance(value, list) and old in value:
+            value[value.index(old)] = new
 
 
 def _plain_changes(node: ast.AST, function: Function) -> Iterator[Change]:
@@ -195,9 +203,7 @@ def _plain_changes(node: ast.AST, function: Function) -> Iterator[Change]:
     match node:
         case ast.If(test=test) | ast.IfExp(test=test):
             yield from _forced(test)
-        case ast.Assign(value=test) | ast.Return(value=ast.expr() as test) if isinstance(
-            test, ast.Compare
-        ):
+        case ast.Assign(value=ast.Compare() as test) | ast.Return(value=ast.Compare() as test):
             yield from _forced(test)
         case ast.comprehension(ifs=conditions) | ast.BoolOp(values=conditions):
             yield from (change for each in conditions for change in _forced(each))
@@ -213,11 +219,10 @@ def _plain_changes(node: ast.AST, function: Function) -> Iterator[Change]:
                     yield node, flipped
         case ast.Slice():
             yield node, ast.Slice(step=deepcopy(node.step))
-        case ast.Assign(value=value) | ast.Return(value=ast.expr() as value) if _may_be_a_number(
-            value
-        ):
-            yield from _shifted(value, 1, -1)
-            yield value, ast.BinOp(deepcopy(value), ast.Mult(), ast.Constant(4))
+        case ast.Assign(value=value) | ast.Return(value=ast.expr() as value):
+            if _may_be_a_number(value):
+                yield from _shifted(value, 1, -1)
+                yield value, ast.BinOp(deepcopy(value), ast.Mult(), ast.Constant(4))
 
 
 def _bold_changes(node: ast.AST, function: Function) -> Iterator[Change]:
@@ -242,51 +247,44 @@ def _other_names(node: ast.AST, function: Function) -> Iterator[Change]:
     """Yield, for each operand, the function's other variables or its owner's other attributes."""
     if not isinstance(node, ast.expr | ast.Assign) or isinstance(node, ast.Attribute):
         return
-    callees = {each.func for each in ast.walk(function) if isinstance(each, ast.Call)}
-    operands = [each for each in ast.iter_child_nodes(node) if each not in callees]
-    for each in operands:
-        match each:
+    callees, values = _callees_and_values(function)
+    for operand in (each for each in ast.iter_child_nodes(node) if each not in callees):
+        match operand:
             case ast.Name(own, ast.Load()):
-                names = (other for other in ast.walk(function) if isinstance(other, ast.Name))
-                bound = {
-                    other.id: abs(other.lineno - each.lineno)
-                    for other in names
-                    if isinstance(other.ctx, ast.Store)
+                bound = (each for each in values if isinstance(each, ast.Name))
+                distances = {
+                    each.id: abs(each.lineno - operand.lineno)
+                    for each in bound
+                    if isinstance(each.ctx, ast.Store) and each.id != own
                 }
-                for name in sorted(bound.keys() - {own}, key=lambda name: (bound[name], name))[
-                    :_NEAREST_NAMES
-                ]:
-                    yield each, ast.Name(name, ast.Load())
+                nearest = sorted(distances, key=lambda name: (distances[name], name))
+                for name in nearest[:_NEAREST_NAMES]:
+                    yield operand, ast.Name(name, ast.Load())
             case ast.Attribute(ast.Name(owner), own, ast.Load()):
-                uses = (
-                    other
-                    for other in ast.walk(function)
-                    if isinstance(other, ast.Attribute) and other not in callees
-                )
-                for name in sorted(
-                    {other.attr for other in uses if ast.unparse(other.value) == owner} - {own}
-                ):
-                    yield each, ast.Attribute(ast.Name(owner, ast.Load()), name, ast.Load())
+                uses = (each for each in values if isinstance(each, ast.Attribute))
+                names = {each.attr for each in uses if ast.unparse(each.value) == owner}
+                for name in sorted(names - {own}):
+                    yield operand, ast.Attribute(ast.Name(owner, ast.Load()), name, ast.Load())
+
+
+@cache
+def _callees_and_values(function: Function) -> tuple[set[ast.AST], list[ast.AST]]:
+    """Return what the function calls, and all its other nodes."""
+    callees: set[ast.AST] = {each.func for each in ast.walk(function) if isinstance(each, ast.Call)}
+    return callees, [each for each in ast.walk(function) if each not in callees]
 
 
 def _may_be_a_number(node: ast.expr) -> bool:
     match node:
         case ast.Call(func=ast.Name(id=name)):
-            return name.islower() and name not in (
-                "dict",
-                "list",
-                "range",
-                "set",
-                "sorted",
-                "tuple",
-            )
+            return name.islower() and name not in _MAKE_CONTAINERS
         case ast.Name() | ast.Attribute() | ast.Subscript() | ast.BinOp():
             return True
     return False
 
 
 def _forced(condition: ast.expr) -> Iterator[Change]:
-    """The condition is still worked out, since it may bind a name."""
+    """Yield it made true, and made false. It is still worked out, since it may bind a name."""
     for operator, outcome in (ast.Or(), True), (ast.And(), False):
         yield condition, ast.BoolOp(operator, [deepcopy(condition), ast.Constant(outcome)])
 

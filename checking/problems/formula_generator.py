@@ -10,7 +10,6 @@ the density where half of such formulas have a model (Mitchell, Selman and Leves
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -22,12 +21,14 @@ from tempter.puzzles.grid import AnyPuzzle
 from tempter.solvers import registry
 from tempter.solvers.engines.dimacs import largest_variable
 from tempter.solvers.engines.sat import Sat
+from tempter.solvers.interface import Deadline, Limits
 from tempter.solvers.options import Option, options_of
 
 Clauses = tuple[tuple[int, ...], ...]
 """Each is of literals, as in DIMACS."""
 
 _CLAUSES_FOR_A_VARIABLE = 4.26
+_CONFLICTS_IN_A_TURN = 10_000
 _SHARE_JOINED = 0.5
 _SHARE_UNTIDY = 0.2
 _SHARE_SPREAD = 0.15
@@ -49,29 +50,38 @@ class Formula:
 
     clauses: Clauses
     most_conflicts: int = field(default=10**6, compare=False)
+    _decisions: list[_Decision] = field(default_factory=list, compare=False, init=False)
 
     @property
     def satisfiable(self) -> bool | None:
         """None if it is too hard to tell."""
-        return self._decision.satisfiable
+        return self.decide().satisfiable
 
     @property
     def model(self) -> frozenset[int]:
         """The true variables."""
-        return self._decision.model
+        return self.decide().model
 
     @property
     def conflicts(self) -> int:
         """How many CaDiCaL needed, which is our measure of hardness."""
-        return self._decision.conflicts
+        return self.decide().conflicts
 
-    @cached_property
-    def _decision(self) -> _Decision:
+    def decide(self, limits: Limits = Limits()) -> _Decision:  # noqa: B008
+        """Return what CaDiCaL makes of it. It is asked once, within the first call's limits."""
+        if not self._decisions:
+            self._decisions.append(self._solve(limits.start()))
+        return self._decisions[0]
+
+    def _solve(self, deadline: Deadline) -> _Decision:
         if not all(self.clauses):
             return _Decision(False)
         with Solver(name="cadical195", bootstrap_with=self.clauses) as solver:
-            solver.conf_budget(self.most_conflicts)
-            satisfiable = solver.solve_limited()
+            # It cannot be interrupted, so it runs in turns.
+            for spent in range(0, self.most_conflicts, _CONFLICTS_IN_A_TURN):
+                solver.conf_budget(min(self.most_conflicts - spent, _CONFLICTS_IN_A_TURN))
+                if (satisfiable := solver.solve_limited()) is not None or deadline.remaining < 0:
+                    break
             true = (each for each in solver.get_model() if each > 0) if satisfiable else ()
             return _Decision(satisfiable, frozenset(true), solver.accum_stats()["conflicts"])
 

@@ -64,7 +64,7 @@ class _Cadical(BaseSolver[Any, frozenset[int]]):
         return None
 
     def solve(self, puzzle: Any, limits: Limits) -> AnyResult:
-        if puzzle.satisfiable is None:
+        if puzzle.decide(limits).satisfiable is None:
             raise Undecided(f"it is too hard for {self.name}")
         model, size = puzzle.model if puzzle.satisfiable else None, 4 * len(puzzle.clauses)
         return Result.of(puzzle, model, conflicts=puzzle.conflicts, constraints=size)

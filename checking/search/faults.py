@@ -22,10 +22,14 @@ def find_faults(
             yield _failure(candidate, each, given)
     conflict = None
     if len({each.claim for each in given}) > 1:
-        explain = {bool: _conflicting_answers, int: _conflicting_counts}.get(
-            type(given[0].claim), _conflicting_lists
-        )
-        conflict = explain(candidate, given)
+        match given[0].claim:
+            case bool():
+                is_vouched = bool(trusted and trusted.claim and not problem.is_built_in)
+                conflict = _conflicting_answers(candidate, given, is_vouched)
+            case int():
+                conflict = _conflicting_counts(candidate, given)
+            case _:
+                conflict = _conflicting_lists(candidate, given)
     elif any(each.cost is not None for each in given):
         conflict = _conflicting_optima(
             candidate, given, compares_values=not problem.defines("cost")
@@ -68,13 +72,19 @@ def _failure(candidate: Candidate, answer: Answer, given: Sequence[Answer]) -> C
     )
 
 
-def _conflicting_answers(candidate: Candidate, given: Sequence[Answer]) -> Counterexample:
-    """A bare YES outweighs nothing, so it is suspected until a solution turns up."""
-    yes, no = (
-        _names([each for each in given if each.claim]),
-        _names([each for each in given if not each.claim]),
-    )
+def _conflicting_answers(
+    candidate: Candidate, given: Sequence[Answer], is_vouched: bool
+) -> Counterexample:
+    """Suspect the NOs if there is a solution, or the user's reference vouches for one.
+
+    Any other bare YES outweighs nothing, so it is suspected until a solution turns up.
+    """
+    yes = _names([each for each in given if each.claim])
+    no = _names([each for each in given if not each.claim])
     finder = next((each.result for each in given if each.solutions and each.is_verified), None)
+    if finder is None and is_vouched:
+        message = f"NO from {', '.join(no)}, but YES from {yes[-1]}"
+        return Counterexample(candidate, no, message, Fault.WRONG_NO, None, yes[-1])
     if finder is None:
         message = f"YES from {', '.join(yes)} with nothing to verify, but NO from {', '.join(no)}"
         return Counterexample(
@@ -87,7 +97,7 @@ def _conflicting_answers(candidate: Candidate, given: Sequence[Answer]) -> Count
 def _conflicting_optima(
     candidate: Candidate, given: Sequence[Answer], compares_values: bool
 ) -> Counterexample | None:
-    """A better solution refutes a claimed optimum, and so does another value for the same one."""
+    """Suspect an optimum that a solution betters, or to which the reference gives another value."""
     costs = {each.result.solver: each.cost for each in given if each.cost is not None}
     best = min(reversed(given), key=lambda each: costs.get(each.result.solver, float("inf")))
     finder, least = best.result, costs[best.result.solver]
@@ -115,7 +125,7 @@ def _conflicting_optima(
 
 
 def _conflicting_lists(candidate: Candidate, given: Sequence[Answer]) -> Counterexample:
-    """Every listed solution is verified, so whoever lacks one is wrong."""
+    """Suspect whoever lacks a listed solution, since every one is verified."""
     finders = {
         freeze(solution): (solution, each.result.solver)
         for each in given
@@ -134,7 +144,7 @@ def _conflicting_lists(candidate: Candidate, given: Sequence[Answer]) -> Counter
 
 
 def _conflicting_counts(candidate: Candidate, given: Sequence[Answer]) -> Counterexample:
-    """A count proves nothing, so all who gave one are suspects."""
+    """Suspect all who gave a count, since a count proves nothing."""
     message = ", ".join(f"{each.result.solver} counts {each.claim}" for each in given)
     return Counterexample(candidate, _names(given), message, Fault.WRONG_COUNT)
 

@@ -1,5 +1,6 @@
 """The one loop: test solvers on the cases of a source, and shrink and explain what goes wrong."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from tempter.checking.search.runner import Runner
 from tempter.checking.search.sources import Source
 from tempter.checking.search.stats import Stats
 from tempter.checking.search.tester import Tester
-from tempter.solvers.interface import Limits
+from tempter.solvers.interface import Deadline, Limits
 
 Progress = Callable[[float, float], None]
 """Is told how much is done, and how much there is to do."""
@@ -47,27 +48,6 @@ def run_tests(
                 break
             progress(*source.progress(stats))
 
-    def explain(found: Counterexample) -> Counterexample | None:
-        probe = (
-            source.probe._replace(question="answers") if found.fault is Fault.LOSS else source.probe
-        )
-        reducer = Reducer(tester, probe, found, shrinking.start(), here)
-        small = reducer.run()
-        small = replace(
-            small, solvers=list(dict.fromkeys(filter(None, [*small.suspects, small.reference])))
-        )
-        confirmed = reducer.confirm(small, source.probe) if tester.is_searching else small
-        if not confirmed:
-            return None
-        return replace(
-            locate(small, found.candidate, source.examples(), reducer.tester, reducer.probe),
-            question=confirmed.question,
-            up_to_symmetry=confirmed.up_to_symmetry,
-            solvers=confirmed.solvers,
-            repeats_alone=confirmed.repeats_alone,
-            problem=tester.problem,
-        )
-
     counts, first = stats.counts, list(stats.findings.values())
     wrong = {name for each in first if each.fault is not Fault.LOSS for name in each.suspects}
     first = [
@@ -75,7 +55,8 @@ def run_tests(
         for each in first
         if each.fault is not Fault.LOSS or not (allow_loss or wrong & {*each.suspects})
     ]
-    found = list(filter(None, map(explain, first)))
+    explained = (_explain(each, tester, source, shrinking.start(), here) for each in first)
+    found = list(filter(None, explained))
     is_a_fault = source.asks != "answers"
     lost = [each for each in found if each.fault is Fault.LOSS and not is_a_fault]
     disagreements = [each for each in found if not any(each is other for other in lost)]
@@ -99,25 +80,46 @@ def run_tests(
         unverified=counts["unverified"],
         measurements=stats.measurements,
     )
-    report = replace(report, **source.conclude(stats))
-    notes = list(report.notes)
+    return _add_remarks(replace(report, **source.conclude(stats)), tester, counts)
+
+
+def _explain(
+    found: Counterexample, tester: Tester, source: Source, deadline: Deadline, here: bool
+) -> Counterexample | None:
+    """Return it shrunk and with its lines at fault, or None if it turns out to be no fault."""
+    probe = source.probe._replace(question="answers") if found.fault is Fault.LOSS else source.probe
+    reducer = Reducer(tester, probe, found, deadline, here)
+    small = reducer.run()
+    involved = dict.fromkeys(filter(None, [*small.suspects, small.reference]))
+    small = replace(small, solvers=list(involved), problem=tester.problem)
+    confirmed = reducer.confirm(small, source.probe) if tester.is_searching else small
+    if not confirmed:
+        return None
+    located = locate(small, found.candidate, source.examples(), reducer.tester, reducer.probe)
+    return replace(
+        confirmed, solution=located.solution, reference=located.reference, blame=located.blame
+    )
+
+
+def _add_remarks(report: Crosscheck, tester: Tester, counts: Counter[str]) -> Crosscheck:
+    """Return the report, saying what was checked only in part, and what was not checked at all."""
+    problem, disagreements, notes = tester.problem, report.disagreements, list(report.notes)
     if tester.is_searching:
-        notes += tester.problem.search_remarks(disagreements[0].case if disagreements else None)
+        notes += problem.search_remarks(disagreements[0].case if disagreements else None)
     if counts["claimed"] and not disagreements:
         notes.append(
             f"On {counts['claimed']:,} of the cases a YES came with no solution, "
             "so only its verdict was checked."
         )
-    if counts["objectives"] and not tester.problem.is_built_in:
-        notes.append(
-            "A model has an objective, which is not tested: the reference has none, "
-            "and the problem has no method `cost`."
-        )
     if counts["pinned"] and not disagreements:
         notes.append(f"Known solutions were pinned into the model on {counts['pinned']:,} cases.")
-    if report.unverified and not (report.no or report.disputed or report.shortfall):
-        report = replace(
-            report,
-            shortfall="No case was a NO, so a function that gave anything at all would pass.",
+    doubt = ""
+    if counts["objectives"] and not problem.is_built_in:
+        doubt = (
+            "A model has an objective, which is not tested. Give the reference one, or the problem "
+            "a method `cost`, which returns 0 if any solution will do."
         )
-    return replace(report, notes=notes)
+    elif report.unverified and not report.no:
+        doubt = "No case was a NO, so a function that gave anything at all would pass."
+    shortfall = report.shortfall or ("" if report.disputed else doubt)
+    return replace(report, notes=notes, shortfall=shortfall)

@@ -185,8 +185,6 @@ def add_reference(tester: Tester) -> tuple[Tester, list[str]]:
     """
     names, solvers = [each.name for each in tester.solvers], tester.solvers
     taken = frozenset().union(*map(tester.code_of, solvers))
-    others = [each for each in tester.problem.find_references() if each.name not in names]
-    others.sort(key=lambda each: not taken.isdisjoint(each.dependencies))
     shared = frozenset.intersection(*map(tester.code_of, solvers))
     notes = []
     if len(solvers) > 1 and tester.code and shared and tester.are_chosen:
@@ -195,7 +193,14 @@ def add_reference(tester: Tester) -> tuple[Tester, list[str]]:
         notes.append(
             f"{' and '.join(names)} share code ({what}), so an independent solver joins them."
         )
+    # Each is loaded as it is reached, and most are slow to load.
+    others: Iterator[AnySolver] = (
+        each
+        for is_independent in (True, False)
+        for each in tester.problem.find_references()
+        if each.name not in names and taken.isdisjoint(each.dependencies) is is_independent
+    )
     if not tester.is_searching:
-        listers = [each for each in others if Ability.LIST in each.abilities]
-        others = listers[:1] if notes or len(solvers) == 1 else []
-    return replace(tester, references=others), notes
+        listers = (each for each in others if Ability.LIST in each.abilities)
+        others = islice(listers, bool(notes) or len(solvers) == 1)
+    return replace(tester, references=list(others)), notes

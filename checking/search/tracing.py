@@ -182,6 +182,8 @@ def calls_made(
     code: CodeType, features: Container[Hashable]
 ) -> Iterator[tuple[int | None, int | None]]:
     """Yield the line and the column at which each call ends, in those of its blocks that ran."""
+    if (*identify(code), 0) not in features:
+        return
     starts, has_run = _block_starts(code), False
     for each in dis.get_instructions(code):
         if each.offset in starts or not each.offset:

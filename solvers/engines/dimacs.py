@@ -149,7 +149,7 @@ def _run(
             process_group=0 if seconds else None,  # A script's children must end with it.
         )
     clock = Limits(seconds).start()
-    timer = threading.Timer(seconds or 0, _end_group, [process.pid])
+    timer = threading.Timer(min(seconds or 0, threading.TIMEOUT_MAX), _end_group, [process.pid])
     if seconds:  # `wait` with a timeout would poll, and so add to each run.
         timer.start()
     process.wait()

@@ -65,6 +65,7 @@ def test_counts(cli, file):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_a_disagreement_is_saved_with_a_command_that_repeats_it(cli):
     model = f"{EXAMPLES}/loose_model.py:encode"
     done = cli("crosscheck", "maze", "--random", 30, "--seed", 1, "--solver", model, "--json")

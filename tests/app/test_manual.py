@@ -4,6 +4,7 @@ import doctest
 import os
 import pkgutil
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -50,11 +51,23 @@ def anchors(page):
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "text": True}
     return lambda *words: subprocess.run(words, capture_output=True, **options)
+
+
+@pytest.fixture
+def script(run, capsys):
+    """Runs a file as the main one in this process, where the solvers are loaded already."""
+
+    def output(file):
+        runpy.run_path(str(file), run_name="__main__")
+        return capsys.readouterr().out
+
+    return output
 
 
 @pytest.mark.slow
@@ -78,10 +91,9 @@ def test_the_commands(run, cli, page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
-def test_the_code(run, page):
-    done = run(sys.executable, "-c", "".join(blocks(page, "python")))
-    assert done.returncode == 0, done.stderr
-    assert lines_not_in(done.stdout, "".join(shown for _, shown in examples(page, "python"))) == []
+def test_the_code(script, file, page):
+    output = script(file("".join(blocks(page, "python")), "page.py"))
+    assert lines_not_in(output, "".join(shown for _, shown in examples(page, "python"))) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -97,16 +109,17 @@ def test_the_links_to_headings(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("words", "shown"),
-    [
-        ("examples/solve_both.py", "0 unknown, 0 disputed"),
-        ("examples/loose_model.py", "2 2 3\n"),
-        ("-m pytest examples/test_own_function.py", "1 passed"),
-    ],
-)
-def test_the_example_scripts(run, words, shown):
-    assert shown in run(sys.executable, *words.split()).stdout
+def test_the_example_scripts(script):
+    assert "2 2 3\n" in script("examples/loose_model.py")
+    assert "0 unknown, 0 disputed" in script("examples/solve_both.py")
+    runpy.run_path("examples/test_own_function.py")["test_tile"]()
+
+
+@pytest.mark.slow
+def test_a_script_needs_no_main_guard(run):
+    code = "import tempter; print(tempter.solve(tempter.Maze('SD', 1), 'sat').answer)"
+    Path("unguarded.py").write_text(code)
+    assert run(sys.executable, "unguarded.py").stdout == "YES\n"
 
 
 @pytest.mark.slow

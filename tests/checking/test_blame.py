@@ -38,6 +38,7 @@ def test_the_line_at_fault_comes_first(case, model, fault, cause, name):
     assert name in (first.name or "") and first.source.endswith(f"# {fault}")
 
 
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_helper_that_is_used_from_several_places_is_named_with_its_caller():
     blame = finding(Maze("S.X/..D", 3), partial(positions, fault="helper")).blame
     assert [each.line for each in blame[:2]] == [line_of("helper"), line_of("caller")]
@@ -49,6 +50,7 @@ def test_a_slip_in_what_guards_a_constraint_is_named_after_it():
     assert (line_of("slip"), "slip") in [(each.line, each.cause) for each in blame[:3]]
 
 
+@pytest.mark.usefixtures("no_altered_copies")
 def test_facts_that_we_cannot_read_are_no_obstacle():
     assert finding(Maze("S.X/..D", 3), specimens.with_opaque_facts).blame[0].line == line_of("list")
 
@@ -68,6 +70,7 @@ def test_an_experiment_touches_no_file(tmp_path):
     assert precious.read_text() == "kept"
 
 
+@pytest.mark.usefixtures("no_blame")
 def test_a_loose_model_is_drawn_as_it_gave_it():
     found = finding(Maze("S../D..", 5), partial(ranks, fault="loops"))
     wrong = found.assignment
@@ -89,6 +92,7 @@ def test_a_loose_model_is_told_the_line_that_enforces_the_rule_elsewhere():
     assert first.cause == "weak-constraint" and "<= 1" in first.source and first.file == __file__
 
 
+@pytest.mark.usefixtures("no_blame")
 def test_an_overlap_shows_both_tiles():
     def twice(board):
         tiling = tempter.solve(board, "backtrack").solution
@@ -98,6 +102,7 @@ def test_an_overlap_shows_both_tiles():
     assert "covered twice" in found.assignment.rule and "1+2" in str(found)
 
 
+@pytest.mark.usefixtures("no_altered_copies")
 def test_the_command_line_carries_it_all(cli, file):
     cases = file("3 3 4\nS.X\n.X.\n..D\n0 0 0\n")
     solver = f"{FILE}:ranks:fault=symmetry"

@@ -128,7 +128,7 @@ def test_a_journal_that_another_run_holds_is_refused(tmp_path):
 
 
 def test_a_full_disk_gives_a_clear_error_and_a_journal_that_opens(cli, tmp_path):
-    command = "crosscheck", "maze", "--exhaustive", "3x3", *SOLVERS, "--json", "--journal", "run.db"
+    command = "crosscheck", "maze", "--exhaustive", "2x4", *SOLVERS, "--json", "--journal", "run.db"
     cap = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (20_000, 20_000))
     with start(*command, cwd=tmp_path, preexec_fn=cap) as run:
         _, errors = run.communicate()

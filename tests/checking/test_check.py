@@ -13,6 +13,7 @@ from tests.checking import specimens
 from tests.support import every_path
 
 
+@pytest.mark.usefixtures("no_blame")
 def test_a_function_fails_with_the_shrunk_case_drawn():
     def no_detours(maze):
         return bool(every_path(maze)) and not every_path(Maze(maze.rows, max(maze.steps - 2, 0)))
@@ -32,6 +33,7 @@ def test_a_function_fails_with_the_shrunk_case_drawn():
         ("board", lambda board: [[1] * board.width] * board.height, "shows 1 instead of 0"),
     ],
 )
+@pytest.mark.usefixtures("no_blame")
 def test_what_a_function_returns_is_judged(kind, function, finding):
     with pytest.raises(AssertionError, match=finding):
         tempter.check(kind, function)
@@ -60,6 +62,7 @@ def test_a_function_that_never_returns_is_stopped_and_does_not_pass(function):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_it_takes_an_encoder():
     tempter.check("board", specimens.cover, max_cases=50)
     with pytest.raises(AssertionError, match=f"specimens.py:{specimens.line_of('item')}"):
@@ -67,6 +70,7 @@ def test_it_takes_an_encoder():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_a_loss_fails_unless_it_is_allowed():
     options = {"max_cases": 40, "max_side": 3}
     with pytest.raises(AssertionError, match="refuses a verified solution"):

@@ -14,7 +14,7 @@ from tempter.puzzles.grid import symmetries
 from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.support import every_path
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_blame")]
 
 
 class GivesUpOnLongPaths(MazeBacktrack):

@@ -69,6 +69,7 @@ def test_a_label_for_each_cell_is_drawn_through_the_decoder():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_lazy_cut_is_blamed():
     def encode(maze):
         model = positions(maze)
@@ -83,6 +84,7 @@ def test_a_lazy_cut_is_blamed():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_clause_is_traced_through_the_object_that_held_it():
     def encode(maze):
         model, formula = positions(maze), CNF()
@@ -97,6 +99,7 @@ def test_a_clause_is_traced_through_the_object_that_held_it():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_an_interval_is_blamed_with_the_constraint_that_keeps_it_apart():
     def encode(board):
         model, spans = CpModel(), []
@@ -140,6 +143,7 @@ def test_the_excerpts_of_a_path_solve_their_mazes():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_a_refusal_is_shrunk_to_the_stretch_of_path_that_is_refused():
     def never_up_twice(maze):
         for path in every_path(maze):

@@ -63,6 +63,7 @@ def test_a_loose_model_is_shown_the_references_line_and_its_own():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_symmetry_is_a_loss_until_the_problem_declares_it():
     def left_half(n):
         model, columns = queens.clever(n)
@@ -115,6 +116,7 @@ def test_a_better_solution_refutes_an_optimum_and_the_case_is_shrunk():
         ({"room": 2}, "the reference refuses it"),
     ],
 )
+@pytest.mark.usefixtures("no_blame")
 def test_optima_must_equal_the_references(options, said):
     report = tempter.crosscheck(ITEMS, [partial(knapsack, **options)], reference=knapsack)
     assert said in report.disagreements[0].message
@@ -159,6 +161,7 @@ def test_a_value_is_not_held_against_a_solution():
 
 
 @pytest.mark.parametrize("form", [lambda pair: pair[0], lambda pair: pair[::-1]])
+@pytest.mark.usefixtures("no_blame")
 def test_a_model_without_its_variables_is_told_what_to_return(form):
     report = tempter.crosscheck([4], [lambda n: form(queens.clever(n))], reference=queens.plain)
     assert "as `(model, variables)`" in report.disagreements[0].message
@@ -169,9 +172,19 @@ def test_a_bare_yes_does_not_pass_for_an_optimum():
     assert not report.ok and report.unknown == 1
 
 
-def test_an_objective_that_nothing_judges_is_said_to_be_untested():
+def test_an_objective_that_nothing_judges_does_not_pass():
     report = tempter.crosscheck(ITEMS, [knapsack], reference=broken(cost=tempter.Problem.cost))
-    assert "has an objective, which is not tested" in str(report)
+    assert not report.ok and "has an objective, which is not tested" in report.shortfall
+    assert tempter.crosscheck(ITEMS, [knapsack], reference=broken(cost=lambda *_: 0)).ok
+
+
+@pytest.mark.parametrize("threshold", [1, 3])
+@pytest.mark.usefixtures("no_blame")
+def test_a_reference_that_says_only_yes_or_no_is_believed_either_way(threshold):
+    report = tempter.crosscheck(
+        range(5), {"mine": lambda n: n > threshold}, reference=lambda n: n > 2
+    )
+    assert [each.suspects for each in report.disagreements] == [("mine",)]
 
 
 def test_a_reference_that_runs_out_of_time_accuses_nobody():
@@ -194,6 +207,7 @@ def test_a_generator_that_runs_out_ends_the_search():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_a_condition_of_three_comparisons_is_climbed_to():
     class Sum(tempter.Problem):
         def generate(self, rng, size):

@@ -57,6 +57,7 @@ def test_a_seed_gives_one_report_for_any_number_of_jobs():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_the_command_that_a_budget_prints_repeats_its_search(cli):
     solver = f"{FILE}:cover:fault=item"
     first = cli(
@@ -83,6 +84,7 @@ def test_state_that_is_kept_between_cases_is_found_with_the_earlier_case(cli, fi
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_a_fault_past_the_usual_sizes_is_found():
     def in_four_bits(board):
         model = cover(board, fault="trominoes only")
@@ -128,6 +130,7 @@ def test_a_sound_symmetry_break_is_not_accused_by_the_search():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_loss_is_in_doubt_and_is_a_fault_when_solutions_are_compared():
     search = partial(tempter.crosscheck, "maze", [specimens.keeps_one_path], max_side=3)
     report = search(max_cases=40)
@@ -137,6 +140,7 @@ def test_a_loss_is_in_doubt_and_is_a_fault_when_solutions_are_compared():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_other_tiles_are_tried_on_a_model_that_heeds_them():
     (found,) = tempter.crosscheck(
         "board", [partial(cover, fault="thirds")], max_cases=AMPLE
@@ -147,6 +151,7 @@ def test_other_tiles_are_tried_on_a_model_that_heeds_them():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_blame")
 def test_pieces_of_several_sizes_are_tried_and_saved_for_the_replay(cli):
     solver = f"{FILE}:cover:fault=one size"
     done = cli(
@@ -183,6 +188,7 @@ def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("compare", ["solutions", "counts"])
+@pytest.mark.usefixtures("no_altered_copies")
 def test_up_to_symmetry_allows_a_break_and_no_more(compare):
     sound = partial(ranks, fault="sound")
     assert not tempter.crosscheck(OPEN, [sound], compare=compare).ok
@@ -269,11 +275,13 @@ def test_a_solver_that_never_answers_does_not_pass_a_search(solvers, question, n
     assert not report.ok and not report.disputed and note in str(report)
 
 
+@pytest.mark.usefixtures("no_blame")
 def test_a_bare_yes_is_only_a_claim():
     (found,) = tempter.crosscheck(Maze("S./.D", 3), [lambda maze: True]).disagreements
     assert "with nothing to verify" in found.message and not every_path(found.puzzle)
 
 
+@pytest.mark.usefixtures("no_blame")
 def test_a_right_bare_yes_is_not_accused_on_the_word_of_a_wrong_no():
     solvers = {"right": lambda maze: maze.steps == 4, "wrong": lambda maze: False}
     (found,) = tempter.crosscheck(OPEN, solvers).disagreements
@@ -317,6 +325,7 @@ def test_a_budget_makes_its_own_cases(cli):
         [None],
     ],
 )
+@pytest.mark.usefixtures("no_altered_copies")
 def test_any_junk_from_a_decoder_is_shrunk_and_reported(kind, junk):
     encoding = Encoding(Cnf(), {}, lambda case, facts: junk)
     solver = partial(lambda made, case: made, encoding)

@@ -9,10 +9,10 @@ without the later half of its shards.
 """
 
 import json
+import os
 import runpy
 import shlex
 import shutil
-import subprocess
 import sys
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
@@ -43,24 +43,19 @@ def copy_files(folder):
 
 def run(line):
     """Do what `python -m tempter LINE` does, in this process, which saves loading the engines."""
-    if " < " in line:
-        return run_apart(line)
+    words, _, source = line.partition(" < ")
     out, err = (TextIOWrapper(BytesIO(), "utf-8", write_through=True) for _ in range(2))
-    arguments, code = ["tempter", *shlex.split(line)], 0
+    arguments, code = ["tempter", *shlex.split(words)], 0
     if arguments[1] == "check" and not shutil.which("bwrap"):
         arguments.append("--no-sandbox")
-    with patch.multiple(sys, argv=arguments, stdout=out, stderr=err):
+    with (
+        Path(source or os.devnull).open() as given,
+        patch.multiple(sys, argv=arguments, path=[*sys.path], stdin=given, stdout=out, stderr=err),
+    ):
         try:
             runpy.run_module("tempter", run_name="__main__")
         except SystemExit as end:
             code = int(end.code or 0)
+    for module in Path().glob("*.py"):  # A new process would import the user's files afresh.
+        sys.modules.pop(module.stem, None)
     return Finished(code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
-
-
-def run_apart(line):
-    """The same in a process of its own, with its own imports and, after ` < `, its own input."""
-    words, _, source = line.partition(" < ")
-    command = [sys.executable, "-m", "tempter", *shlex.split(words)]
-    given = Path(source).read_text() if source else ""
-    done = subprocess.run(command, input=given, capture_output=True, text=True)
-    return Finished(done.returncode, done.stdout, done.stderr)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.release.released import run_apart
+from tests.release.released import run
 from tests.support import DATA
 
 COMMAND = (
@@ -26,9 +26,10 @@ def without_times(report):
 
 
 @JOURNALS
+@pytest.mark.usefixtures("no_blame")
 def test_it_comes_to_the_totals_of_the_release(journal):
     released = json.loads(Path("totals.json").read_text())
-    done = run_apart(f"{COMMAND} --journal {journal}")
+    done = run(f"{COMMAND} --journal {journal}")
     (report,) = done.records
     assert done.code == 1, done.err
     assert without_times({key: report[key] for key in released}) == without_times(released)
@@ -38,6 +39,6 @@ def test_it_comes_to_the_totals_of_the_release(journal):
 @JOURNALS
 def test_it_is_refused_once_an_imported_module_has_changed(journal):
     Path("moves.py").write_text("def successors(maze, cell):\n    return []\n")
-    done = run_apart(f"{COMMAND} --journal {journal}")
+    done = run(f"{COMMAND} --journal {journal}")
     assert done.code == 2
     assert "has changed" in done.err and "moves" in done.err

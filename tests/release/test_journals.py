@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.release.released import RECORDS, recorded, run, run_apart
+from tests.release.released import RECORDS, recorded, run
 
 JOURNALS = recorded("journals")
 OF_A_PROGRAM = "program", "verdict", "cases", "distinct", "yes", "no"
@@ -13,8 +13,7 @@ OF_A_SOLVER = "yes", "no", "unknown", "declined", "errors"
 
 
 def resume(line):
-    runner = run_apart if "with_neighbour.py" in line else run
-    return runner(f"{line} --journal run.db --jobs 1 --json")
+    return run(f"{line} --journal run.db --jobs 1 --json")
 
 
 def totals(done):

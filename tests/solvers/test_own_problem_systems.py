@@ -17,13 +17,14 @@ from pysat.card import CardEnc
 from pysat.formula import CNF
 
 import tempter
-from tempter.checking.blame import locating
 from tempter.checking.search.tracing import limited
 from tempter.models import Cnf, Encoding, ExactCover
 from tempter.solvers import registry
 from tempter.solvers.engines import forget_history
 from tempter.solvers.interface import Deadline, OutOfTime
 from tests.support import needs_module
+
+pytestmark = pytest.mark.usefixtures("no_altered_copies")  # They are the same for every system.
 
 CASES = [(2, 2), (4, 2)]
 
@@ -128,13 +129,6 @@ each_system = pytest.mark.parametrize(
     "model",
     [*OPTIMISERS, pytest.param(in_z3, marks=needs_module("z3")), in_cnf, in_pysat, in_a_cover],
 )
-
-
-@pytest.fixture(autouse=True)
-def _no_altered_copies(monkeypatch):
-    """They take seconds, and are the same for every system."""
-    monkeypatch.setattr(locating, "Runner", partial(locating.Runner, here=True))
-    monkeypatch.setattr(locating, "find_mending_lines", lambda *_: [])
 
 
 def blamed(report):
