@@ -55,6 +55,7 @@ def is_library_file(file: str) -> bool:
     return file.startswith(("<frozen", STANDARD_FOLDER)) or "-packages/" in file
 
 
+@cache
 def is_users_code(module: str, file: str, home: str = "") -> bool:
     """Return whether code is neither tempter's nor a library's.
 

@@ -4,6 +4,7 @@ A pool from a library would not do: a task has to stream its results, and be kil
 """
 
 import atexit
+import gc
 import io
 import marshal
 import math
@@ -33,6 +34,9 @@ Emit = Callable[[Any], None]
 
 GRACE_SECONDS = 0.25
 """How long past its limit a task has to stop by itself, which saves starting a new worker."""
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's own 700, building models spends a fifth of its time in the garbage collector."""
 
 # A fresh interpreter never imports the caller's script, so that needs no `__main__` guard.
 _BOOT = (
@@ -240,6 +244,7 @@ os.register_at_fork(after_in_child=_disown_all)
 
 def serve(descriptor: int) -> None:
     """The worker's side: run tasks until the connection closes."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     connection = Connection(descriptor)
     os.set_inheritable(descriptor, False)
     resources.clock_watchers.append(
@@ -257,5 +262,5 @@ def serve(descriptor: int) -> None:
                 connection.send(("returned", value))
             except InputError as error:
                 connection.send(("raised", error))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 connection.send(("raised", as_undecided(error)))

@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 from functools import partial
@@ -8,7 +9,10 @@ from hypothesis import settings
 
 from tempter.checking.search.runner import Runner
 from tempter.cli.main import run
+from tempter.solvers.worker import ALLOCATIONS_BETWEEN_COLLECTIONS
 from tests.support import Finished
+
+gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
 
 # A run in the background ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

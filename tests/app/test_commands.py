@@ -20,6 +20,13 @@ def test_the_recursive_solver_prints_the_exercises_output_byte_for_byte(cli):
     assert (done.code, done.out) == (0, (DATA / "boards.out").read_text())
 
 
+@pytest.mark.slow
+def test_the_demo(cli, monkeypatch):
+    monkeypatch.setattr("tempter.cli.demo._CASES", 20)
+    done = cli("demo")
+    assert done.code == 0 and done.out.count("All answers agree.") == 2
+
+
 def test_auto_says_which_solver_it_used(cli):
     done = cli("solve", "maze", MAZES)
     assert (done.code, done.out) == (0, "NO\nYES\n")

@@ -20,7 +20,7 @@ def build(what, source, into):
 
 
 @pytest.mark.slow
-def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_path):
+def test_the_packages_hold_every_file_and_run_outside_the_checkout(tmp_path):
     source, unpacked = tmp_path / "source", tmp_path / "unpacked"
     for folder in *LAYERS, *BESIDE_THE_SOURCE:
         shutil.copytree(
@@ -42,12 +42,11 @@ def test_the_packages_hold_every_file_and_run_the_demo_outside_the_checkout(tmp_
         wheel.extractall(unpacked)
     assert {f"tempter/{file}".replace("/app/", "/") for file in files} <= packed
 
-    demo = "import tempter.__main__ as m; print(m.__file__); m.main()"
-    environment = os.environ | {"PYTHONPATH": str(unpacked)}
-    shown = subprocess.check_output(
-        [sys.executable, "-c", demo, "demo"], cwd=tmp_path, env=environment, text=True
-    )
-    assert shown.startswith(str(unpacked)) and shown.count("All answers agree.") == 2
+    main = "import tempter.__main__ as m; print(m.__file__); m.main()"
+    command = sys.executable, "-c", main, "solve", "maze", "--solver", "sat"
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(unpacked)}, "text": True}
+    shown = subprocess.check_output(command, input="1 2 1\nSD\n", **options)
+    assert shown.startswith(str(unpacked)) and shown.endswith("\nYES\n")
 
 
 def test_no_modules_import_each_other_in_a_circle():

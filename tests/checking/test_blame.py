@@ -81,6 +81,7 @@ def test_a_loose_model_is_drawn_as_it_gave_it():
     assert f"What {found.suspects[0]} gave" in str(found) and "[o]" in str(found)
 
 
+@pytest.mark.usefixtures("no_altered_copies")
 def test_a_loose_model_is_told_the_line_that_enforces_the_rule_elsewhere():
     def encode(maze):
         model = ranks(maze, fault="loops")

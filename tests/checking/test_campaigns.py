@@ -35,7 +35,7 @@ class Gated(MazeBacktrack):
                 time.sleep(0.01)
         return super().solve(maze, limits)
 """
-GATED_RUN = "crosscheck", "maze", "--exhaustive", "2x3", "--solver", "gated.py:Gated", "--json"
+GATED_RUN = *SMALL[:6], "--solver", "gated.py:Gated", "--json"
 
 
 def totals(record):

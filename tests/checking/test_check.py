@@ -58,7 +58,7 @@ def in_a_native_solver(maze):
 @pytest.mark.parametrize("function", [lambda maze: time.sleep(3600), in_a_native_solver])
 def test_a_function_that_never_returns_is_stopped_and_does_not_pass(function):
     with pytest.raises(AssertionError, match="gave no answer on a tiny case"):
-        tempter.check("maze", function, time_limit=0.2)
+        tempter.check("maze", function, time_limit=0.2, jobs=1)
 
 
 @pytest.mark.slow

@@ -59,10 +59,12 @@ def check(cli):
 
 
 @pytest.mark.parametrize("name", FAULTY)
-def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, request, name):
+def test_each_faulty_example_is_caught_shrunk_and_replayed(cli, check, request, monkeypatch, name):
     if name.endswith(".py"):
         request.getfixturevalue("machine")
     (verdict, most_cells, cause), kind = FAULTY[name], name.split("/")[0]
+    if cause and verdict != "crash":  # A sanitizer's build is slow, and this cause comes first.
+        monkeypatch.setattr("tempter.judge.failures._locate", lambda *_: None)
     # With no format, one reads the column first, and the other takes twice as long to judge.
     law = ["--format", "seed"] if name in ("board/swapped.c", "board/small_array.c") else []
     report = check(PROGRAMS / name, "--budget", 300, "--time-limit", 20, *law, kind=kind)
