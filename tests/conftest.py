@@ -27,6 +27,12 @@ def _no_waiting_for_the_next_second(monkeypatch):
     monkeypatch.setattr("tempter.judge.failures.clock", stopped)
 
 
+@pytest.fixture(autouse=True)
+def _one_worker_for_a_search(monkeypatch):
+    """Other tests have the other cores, and a second worker would only look ahead."""
+    monkeypatch.setattr("tempter.api.runs._count_cores", lambda: 1)
+
+
 @pytest.fixture
 def no_blame(monkeypatch):
     """For a test that looks at no line. To find the lines takes longer than to find the fault."""

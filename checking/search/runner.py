@@ -28,6 +28,8 @@ C = TypeVar("C")
 T = TypeVar("T")
 
 _SECONDS_WORTH_KEEPING = 0.05
+_libraries: set[str] = set()
+"""The modules that are known not to be the user's. There are thousands, and each batch asks."""
 
 
 class Steps:
@@ -127,12 +129,15 @@ class Runner(Generic[C]):
 
 def users_modules() -> dict[str, str]:
     """Return the file of each module that is loaded, and is neither ours nor a library's."""
-    files = {
-        name: vars(module).get("__file__")
-        for name, module in list(sys.modules.items())
-        if isinstance(module, ModuleType)
-    }
-    return {name: file for name, file in files.items() if file and is_users_code(name, file)}
+    files = {}
+    for name in sorted(sys.modules.keys() - _libraries):
+        module = sys.modules.get(name)
+        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+        if file and is_users_code(name, file):
+            files[name] = file
+        elif file:
+            _libraries.add(name)
+    return files
 
 
 def _forget_users_code() -> None:

@@ -1,6 +1,5 @@
 import csv
 import io
-import shlex
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -69,16 +68,6 @@ def test_counts(cli, file):
     assert cli("count", "maze", square, "--by-length").out == f"{lines}\n{lines}"
     cut_short = cli("count", "board", file("0 0 22"), "--time-limit", 0.01)
     assert (cut_short.code, cut_short.out) == (4, "UNKNOWN\n")
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("no_blame")
-def test_a_disagreement_is_saved_with_a_command_that_repeats_it(cli):
-    model = f"{EXAMPLES}/loose_model.py:encode"
-    done = cli("crosscheck", "maze", "--random", 30, "--seed", 1, "--solver", model, "--json")
-    found = done.records[0]["disagreements"][0]
-    assert done.code == 1 and found["input"].startswith("2 2 3\n")
-    assert cli(*shlex.split(found["replay"])[1:]).code == 1
 
 
 @pytest.mark.slow

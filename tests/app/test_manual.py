@@ -1,6 +1,7 @@
 """The commands and code in the manual, the examples and the docstrings all run."""
 
 import doctest
+import linecache
 import os
 import pkgutil
 import re
@@ -124,6 +125,7 @@ def test_a_script_needs_no_main_guard(run):
 
 @pytest.mark.slow
 def test_the_docstrings():
+    linecache.clearcache()  # doctest looks at each file in it again for every docstring.
     names = [module.name for module in pkgutil.walk_packages(tempter.__path__, "tempter.")]
     results = [doctest.testmod(import_module(name)) for name in names]
     assert sum(result.failed for result in results) == 0

@@ -32,7 +32,9 @@ def finding(case, solver, **options):
         (Maze("S../..D", 3), positions, "exception", "exception", "KeyError"),
     ],
 )
-def test_the_line_at_fault_comes_first(case, model, fault, cause, name):
+def test_the_line_at_fault_comes_first(request, case, model, fault, cause, name):
+    if fault in ("list", "exception"):  # The others show that no slip is put before such a line.
+        request.getfixturevalue("no_altered_copies")
     first = finding(case, partial(model, fault=fault)).blame[0]
     assert (first.file, first.line, first.cause) == (FILE, line_of(fault), cause)
     assert name in (first.name or "") and first.source.endswith(f"# {fault}")

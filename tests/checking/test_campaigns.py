@@ -15,7 +15,7 @@ import pytest
 from tempter import InputError
 from tempter.checking.campaigns.coordinator import Campaign, Crash
 from tempter.checking.campaigns.journal import Journal
-from tests.support import DATA, PROGRAMS, all_gone, descendants, start, wait_for
+from tests.support import DATA, PROGRAMS, all_gone, descendants, needs, start, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -136,8 +136,9 @@ def test_a_full_disk_gives_a_clear_error_and_a_journal_that_opens(cli, tmp_path)
     assert totals(cli(*command).records[0]) == totals(cli(*command[:-2]).records[0])
 
 
+@needs("g++")
 def test_an_exhaustive_check_does_not_depend_on_the_workers(cli, tmp_path):
-    command = "check", "maze", PROGRAMS / "maze/right.py", "--exhaustive", "2x3", "--json"
+    command = "check", "maze", PROGRAMS / "maze/right.cpp", "--exhaustive", "2x3", "--json"
     (alone,), (shared,) = (
         cli(*command, "--jobs", n, "--journal", f"{n}.db").records for n in (1, 2)
     )

@@ -190,11 +190,11 @@ def test_a_case_that_is_cut_short_is_no_finding_but_no_answer_at_all_is_no_pass(
 @pytest.mark.parametrize("compare", ["solutions", "counts"])
 @pytest.mark.usefixtures("no_altered_copies")
 def test_up_to_symmetry_allows_a_break_and_no_more(compare):
-    sound = partial(ranks, fault="sound")
-    assert not tempter.crosscheck(OPEN, [sound], compare=compare).ok
+    sound, mirrored = partial(ranks, fault="sound"), Maze("S./.D", 2)
+    assert not tempter.crosscheck(mirrored, [sound], compare=compare).ok
     assert tempter.crosscheck(OPEN, [sound], compare=compare, up_to_symmetry=True).ok
     lossy = tempter.crosscheck(
-        OPEN, [specimens.keeps_one_path], compare=compare, up_to_symmetry=True
+        Maze("S../..D", 3), [specimens.keeps_one_path], compare=compare, up_to_symmetry=True
     )
     assert lossy.disagreements[0].blame[0].line == line_of("one path")
 
