@@ -62,6 +62,7 @@ def test_a_finished_journal_gives_its_results_again(name):
 
 
 @pytest.mark.parametrize("name", [name for name in JOURNALS if JOURNALS[name]["has_half"]])
+@pytest.mark.slow
 def test_a_half_finished_journal_resumes_to_the_same_totals(name):
     released = JOURNALS[name]
     shutil.copy(RECORDS / "journals" / f"{name}-half.db", "run.db")

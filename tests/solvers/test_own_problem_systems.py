@@ -24,7 +24,8 @@ from tempter.solvers.engines import forget_history
 from tempter.solvers.interface import Deadline, OutOfTime
 from tests.support import needs_module
 
-pytestmark = pytest.mark.usefixtures("no_altered_copies")  # They are the same for every system.
+# Altered copies are the same for every system.
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_altered_copies")]
 
 CASES = [(2, 2), (4, 2)]
 
