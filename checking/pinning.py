@@ -96,11 +96,8 @@ def _parts(solution: Any) -> set[Hashable]:
 def is_same(one: Any, other: Any) -> bool:
     """Return whether two solutions are equal, but for the order of members that are no numbers."""
     one, other = freeze(one), freeze(other)
-    if (
-        isinstance(one, tuple)
-        and isinstance(other, tuple)
-        and not any(isinstance(each, Real) for each in one)
-    ):
+    are_lists = isinstance(one, tuple) and isinstance(other, tuple)
+    if are_lists and not any(isinstance(each, Real) for each in one):
         return Counter(one) == Counter(other)
     return bool(one == other)
 
@@ -143,9 +140,7 @@ class PinnableModel:
         if pins is not None:
             try:
                 encoding = self.engine.pinned(encoding, pins, dropped)
-            except (
-                Exception
-            ) as error:  # The pins are our own idea, so this is not the model's fault.
+            except Exception as error:  # The pins are our own idea, so the model is not at fault.
                 raise Declined(f"it cannot be pinned: {error}") from None
         try:
             return self.engine.best(encoding, deadline, stats)
@@ -167,10 +162,8 @@ class PinnableModel:
         seen, tries = {facts}, min(tries, _MOST_EFFORT_TO_VARY // self.engine.overhead)
         for _ in range(tries if self.encoding.meanings else 0):
             pins = self.encoding.pins_for(facts)
-            share, is_facts = (
-                rng.choice((0, 0.5, 0.9, 1)),
-                not isinstance(self.encoding, VariableEncoding),
-            )
+            share = rng.choice((0, 0.5, 0.9, 1))
+            is_facts = not isinstance(self.encoding, VariableEncoding)
             kept = {k: v for k, v in pins.items() if (v or not is_facts) and rng.random() < share}
             with suppress(Undecided):
                 if found := self.solve(deadline, kept | _change(rng, pins)):

@@ -84,7 +84,7 @@ def generate(
 
 
 def _checked_side(kind: AnyGridProblem, max_side: int | None) -> int:
-    """The largest side of a random case. Raises InputError if cases cannot be that large."""
+    """Return the largest side of a random case. Raises InputError if none can be so large."""
     if max_side is None:
         return kind.default_side
     side = whole_number("max_side", max_side, 2, MAX_SIDE)

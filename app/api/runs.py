@@ -31,6 +31,7 @@ from tempter.checking.search.selection import (
 )
 from tempter.checking.search.sources import FixedSource, Generated, Listed, Source
 from tempter.checking.search.tester import Tester
+from tempter.puzzles.board import Board
 from tempter.puzzles.errors import (
     InputError,
     check_seconds,
@@ -41,7 +42,7 @@ from tempter.puzzles.errors import (
 )
 from tempter.puzzles.grid import MAX_SIDE, Puzzle
 from tempter.puzzles.text import Notify
-from tempter.puzzles.tiles import as_tile_set
+from tempter.puzzles.tiles import TileSet, as_tile_set
 from tempter.solvers import plugins, registry
 from tempter.solvers.base import Absent, AnySolver
 from tempter.solvers.interface import Limits
@@ -113,9 +114,7 @@ class Run:
         with plugins.each_file_once(), noting_files(homes) as opened:
             problem, listed = self._find_problem()
             solvers = find_solvers(problem, given, self._probe(Probe()))
-            is_trusted = problem.is_built_in and (
-                self.reference is None or self.reference is problem
-            )
+            is_trusted = problem.is_built_in and self.reference in (None, problem)
             reference = None if isinstance(self.reference, Problem) else self.reference
             references = [] if is_trusted else [find_reference(problem, reference, solvers)]
         for solver in (each for each in solvers if isinstance(each, Absent)):
@@ -146,7 +145,7 @@ class Run:
             check_seconds("budget", self.budget)
         check_sources(self.random, self.family, self.exhaustive, self.sizes, self.max_side)
         if self.budget or self.max_cases:
-            if self.random or self.family or self.exhaustive or self.measures:
+            if self._names_a_source or self.measures:
                 raise InputError(
                     "a search makes its own cases: give no others, and do not compare by it"
                 )
@@ -157,9 +156,7 @@ class Run:
         """Return the problem, and the cases if they are given."""
         cases, reference = self.cases, self.reference
         if isinstance(cases, str) and ".py:" not in cases:
-            return find_problem(
-                cases, None if self.tiles is None else as_tile_set(self.tiles)
-            ), None
+            return find_problem(cases, self._tile_set), None
         if isinstance(cases, str | Problem | type):
             if self.tiles is not None or self.family or self.exhaustive:
                 raise InputError(
@@ -170,49 +167,40 @@ class Run:
                     f"{type(problem).__name__} must define `generate`, or be given cases"
                 )
             return self._with_reference(problem), None
-        makers = (
-            self.random,
-            self.family,
-            self.exhaustive,
-            self.budget,
-            self.max_cases,
-            self.max_side,
-        )
-        if any(each is not None for each in makers):
+        if self._names_a_source or self.budget or self.max_cases or self.max_side:
             raise InputError(
                 "the cases are given, so nothing can make them: "
                 "to have them made, give 'maze' or 'board', or a Problem"
             )
-        listed: list[Any] = (
-            [cases]
-            if isinstance(cases, Puzzle)
-            else list(each_of("cases", "a list of cases", cases))
-        )
-        if not listed:
+        given = [cases] if isinstance(cases, Puzzle) else each_of("cases", "a list of cases", cases)
+        if not (listed := list[Any](given)):
             raise InputError("cases is empty, so nothing would be tested")
         kinds = {each.kind if isinstance(each, Puzzle) else None for each in listed}
-        if self.tiles is not None and any(
-            getattr(each, "tiles", None) != as_tile_set(self.tiles) for each in listed
-        ):
+        tiles = self._tile_set
+        if tiles and any(not isinstance(each, Board) or each.tiles != tiles for each in listed):
             raise InputError(
                 "a board that is given has its own tiles: to have boards made, give 'board'"
             )
-        is_ours = isinstance(reference, str) and registry.split(reference)[0] in registry.built_in(
-            str(min(kinds, key=str, default=""))
-        )
+        ours = registry.built_in(str(next(iter(kinds))))
+        is_ours = isinstance(reference, str) and registry.split(reference)[0] in ours
         if reference is not None and not is_ours:
             if self.journal:
                 raise InputError("a journal of your own problem takes only random cases")
-            return (
-                reference if isinstance(reference, Problem) else self._with_reference(Problem())
-            ), listed
+            if isinstance(reference, Problem):
+                return reference, listed
+            return self._with_reference(Problem()), listed
         if len(kinds) != 1 or None in kinds:
-            raise wrong_argument(
-                "cases",
-                "a list of mazes or of boards, unless there is a reference",
-                listed,
-            )
+            wanted = "a list of mazes or of boards, unless there is a reference"
+            raise wrong_argument("cases", wanted, listed)
         return problem_of(listed[0]), listed
+
+    @property
+    def _tile_set(self) -> TileSet | None:
+        return None if self.tiles is None else as_tile_set(self.tiles)
+
+    @property
+    def _names_a_source(self) -> bool:
+        return any(each is not None for each in (self.random, self.family, self.exhaustive))
 
     def _with_reference(self, problem: Problem) -> Problem:
         if self.reference is None:
@@ -222,21 +210,10 @@ class Run:
         return changed
 
     def _searches(self, problem: Problem, listed: list[Any] | None) -> bool:
-        """A test and a user's own problem are searched unless something else is asked for."""
-        is_fixed = (
-            listed
-            or self.random
-            or self.family
-            or self.exhaustive
-            or self.measures
-            or self.journal
-            or self.cluster
-        )
-        return bool(
-            self.budget
-            or self.max_cases
-            or (not is_fixed and (self.is_a_test or not problem.is_built_in))
-        )
+        """Return whether to search, which is the default for a test and for a user's problem."""
+        is_fixed = listed or self._names_a_source or self.measures or self.journal or self.cluster
+        by_default = not is_fixed and (self.is_a_test or not problem.is_built_in)
+        return bool(self.budget or self.max_cases or by_default)
 
     def _probe(self, probe: Probe) -> Probe:
         return probe._replace(question=self.compare, up_to_symmetry=self.up_to_symmetry)
@@ -283,10 +260,8 @@ class Run:
     def _run_fixed(self, tester: Tester, source: FixedSource, opened: set[str]) -> Crosscheck:
         problem = tester.problem
         own = _ON_RANDOM_CASES if isinstance(source, Generated) else _ON_GIVEN_CASES
-        source.probe, source.measures = (
-            self._probe(Probe() if problem.is_built_in else own),
-            self.measures,
-        )
+        source.probe = self._probe(Probe() if problem.is_built_in else own)
+        source.measures = self.measures
         tester = replace(tester, notes_files=bool(self.journal or self.cluster))
         tester, notes, seen = self._prepare(tester, source, 1)
         campaign = Campaign(self.jobs or 1, self.cluster, notify=self._tell)
@@ -299,22 +274,19 @@ class Run:
             raise InputError(
                 "a journal needs solvers that are in files, to tell whether they change"
             )
+        references = [] if self.reference is None else tester.references
         known_as = identify_crosscheck(
             ("compare" if self.measures else "crosscheck", name, self.compare),
-            names
-            + [
-                f"reference {each.name}" for each in tester.references if self.reference is not None
-            ],
+            [*names, *(f"reference {each.name}" for each in references)],
             self.layout,
-            None if self.tiles is None else as_tile_set(self.tiles),
+            self._tile_set,
             self.up_to_symmetry,
             self.time_limit,
             source.identity(),
         )
         journal = Path(self.journal) if self.journal else None
-        campaign = replace(
-            campaign, journal=journal, code=UsersCode(names, [*files, *seen.sources], seen.modules)
-        )
+        code = UsersCode(names, [*files, *seen.sources], seen.modules)
+        campaign = replace(campaign, journal=journal, code=code)
         return self._run(tester, source, campaign, notes, identity=known_as)
 
     def _prepare(
@@ -324,10 +296,8 @@ class Run:
         seen = Survey()
         if not source or (tester.homes and (tester.problem.is_built_in or tester.notes_files)):
             seen = survey(tester, source, jobs, self.here)
-        tester, notes = (
-            replace(tester, code=seen.code, problem=seen.problem or tester.problem),
-            list[str](),
-        )
+        tester = replace(tester, code=seen.code, problem=seen.problem or tester.problem)
+        notes: list[str] = []
         if tester.problem.is_built_in and not (tester.references or self.measures):
             tester, notes = add_reference(tester)
         return tester, notes, seen
@@ -356,7 +326,7 @@ class Run:
 
 
 def _several(solvers: Solvers | SolverLike) -> Solvers:
-    """One solver may be given without a list."""
+    """Return the solvers as a collection, even if one was given alone."""
     if isinstance(solvers, str) or not isinstance(solvers, Iterable):
         return [solvers]
     return solvers if isinstance(solvers, Mapping) else list(solvers)

@@ -53,7 +53,7 @@ def count(
     time_limit: float | None = None,
     up_to_symmetry: bool = False,
 ) -> int:
-    """The exact number of solutions, or of their classes. Raises Undecided if a limit is hit.
+    """Count the solutions, or their classes, exactly. Raises Undecided if a limit is hit.
 
     >>> from tempter import Board
     >>> board = Board.rectangle(4, 4, tiles="domino")
@@ -65,7 +65,7 @@ def count(
 
 
 def longest(maze: Maze, solver: SolverLike = "auto", *, time_limit: float | None = None) -> Longest:
-    """A maze's longest path, whatever its T. At a limit it still has its best path and a bound.
+    """Find a maze's longest path, whatever its T. A limit leaves the best path and a bound.
 
     >>> result = longest(Maze("S.X./..X./...D", steps=0))
     >>> result.answer, result.steps, result.bound
@@ -103,7 +103,7 @@ def decide(mazes: Iterable[Maze]) -> list[bool]:
 
 
 def feasible_lengths(mazes: Iterable[Maze]) -> list[tuple[int, ...]]:
-    """For each maze, every T that has a path. The maze's own T is ignored.
+    """Return, for each maze, every T that has a path. The maze's own T is ignored.
 
     >>> feasible_lengths([Maze("S../.../..D", 0)])
     [(4, 6, 8)]

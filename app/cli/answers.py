@@ -100,7 +100,7 @@ class Answers:
 
 
 def as_record(result: AnyResult) -> dict[str, object]:
-    """A result as `--json` prints it."""
+    """Return a result as `--json` prints it."""
     solution = None if result.solution is None else list(result.solution)
     return {
         "status": result.status,

@@ -28,14 +28,14 @@ class Exit(IntEnum):
 
     @classmethod
     def worst(cls, codes: Iterable["Exit"]) -> "Exit":
-        """The code that says the most about a run that met all of these."""
+        """Return the code that says the most about a run that met all of these."""
         found = set(codes)
         order = cls.BAD_INPUT, cls.FAULT, cls.WRONG, cls.INCONCLUSIVE
         return next((code for code in order if code in found), cls.OK)
 
     @classmethod
     def of(cls, status: str) -> "Exit":
-        """The code for a solver's status."""
+        """Return the code for a solver's status."""
         unsure = status in ("unknown", "unsupported")
         return cls.FAULT if status == "error" else cls.INCONCLUSIVE if unsure else cls.OK
 

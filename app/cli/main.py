@@ -90,7 +90,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _invoke(arguments: list[str]) -> int:
-    """Not through `main`, which would turn Ctrl-C and a closed pipe into exit code 1."""
+    """Run the command, but not by click's `main`, which exits 1 on Ctrl-C and a closed pipe."""
     try:
         with tempter.make_context("tempter", arguments) as context:
             return int(tempter.invoke(context) or Exit.OK)

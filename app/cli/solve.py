@@ -8,6 +8,7 @@ import click
 from tempter.cli import options, outputs
 from tempter.cli.answers import Answers
 from tempter.cli.console import Exit, draw, note, progress, write
+from tempter.puzzles.drawing import picture
 from tempter.puzzles.errors import InputError
 from tempter.puzzles.grid import AnyPuzzle
 from tempter.puzzles.maze import Maze
@@ -131,7 +132,7 @@ def _print(case: int, result: AnyResult, limits: Limits, answers: Answers, expla
     answers.print(case, result, explanation=why.text)
     if not answers.as_json:
         write(why.text + "\n")
-        if why.picture:
+        if why.picture and not (answers.show and why.picture == picture(result.puzzle, None)):
             draw(why.picture)
 
 

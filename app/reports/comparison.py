@@ -62,7 +62,7 @@ class Comparison:
         return figures
 
     def page(self) -> str:
-        """The totals and all the plots, as a self-contained HTML page."""
+        """Return the totals and all the plots, as a self-contained HTML page."""
         return self._render("compare.html", self.plots())
 
     def __repr__(self) -> str:

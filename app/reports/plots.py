@@ -28,7 +28,7 @@ class Plot(Figure):
 
     @rc_context(_STYLE)
     def as_svg(self) -> str:
-        """The `<svg>` element, for a file or a page."""
+        """Return the `<svg>` element, for a file or a page."""
         text = io.StringIO()
         undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         self.savefig(text, format="svg", metadata={**undated, "Title": "tempter"})
@@ -40,7 +40,7 @@ class Plot(Figure):
 
 @rc_context(_STYLE)
 def cactus(times: Times) -> Plot:
-    """For each solver, how many cases it solves within a given time."""
+    """Plot how many cases each solver solves within a given time."""
     figure = Plot((9, 4.5), layout="constrained")
     axes = figure.subplots()
     for index, seconds in enumerate(times.values()):
@@ -51,7 +51,7 @@ def cactus(times: Times) -> Plot:
 
 @rc_context(_STYLE)
 def scaling(times: Times, sides: Sequence[int], limit: float) -> Plot:
-    """For each solver, its median time on the cases of each size."""
+    """Plot each solver's median time on the cases of each size."""
     figure = Plot((9, 4.5), layout="constrained")
     axes = figure.subplots()
     for index, seconds in enumerate(times.values()):
@@ -64,7 +64,7 @@ def scaling(times: Times, sides: Sequence[int], limit: float) -> Plot:
 
 @rc_context(_STYLE)
 def pairs(times: Times, is_yes: Sequence[bool], limit: float) -> Plot:
-    """A point above the diagonal is a case that the solver on the x axis won."""
+    """Plot each pair, case by case. Above the diagonal, the solver on the x axis won."""
     chosen = list(islice(combinations(times, 2), _MOST_PAIRS))
     across = min(len(chosen), _PAIRS_IN_A_ROW)
     down = -(-len(chosen) // across)

@@ -22,11 +22,11 @@ class Table:
         return list(dict.fromkeys(column for row in self.rows for column in row))
 
     def only(self, *columns: str) -> "Table":
-        """The same rows, with just these columns."""
+        """Return the same rows, with just these columns."""
         return Table([{column: row[column] for column in columns} for row in self.rows])
 
     def without(self, column: str) -> "Table":
-        """The same rows, less one column."""
+        """Return the same rows, less one column."""
         return Table([{name: row[name] for name in row if name != column} for row in self.rows])
 
     def is_numeric(self, column: str) -> bool:
@@ -45,7 +45,7 @@ class Table:
 
 
 def cell_text(value: object) -> str:
-    """A value as a table shows it: numbers with commas, and text on one line."""
+    """Return a value as a table shows it: numbers with commas, and text on one line."""
     if isinstance(value, float):
         return f"{value:,.3f}" if value < 1 else f"{value:,.2f}"
     if isinstance(value, int):
@@ -70,7 +70,7 @@ def render(template: str, **values: object) -> str:
 
 
 def _no_formula(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
     text = plain(value)

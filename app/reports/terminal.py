@@ -21,7 +21,7 @@ _WIDE_ENOUGH = 10_000
 
 
 def print_table(table: Table) -> None:
-    """Cells are plain text, and in a pipe no row is wrapped."""
+    """Print it with its cells as plain text. In a pipe, no row is wrapped."""
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for column in table.columns:
         justify = "right" if table.is_numeric(column) else "left"
@@ -35,7 +35,7 @@ def print_table(table: Table) -> None:
 
 
 def progress_bar(unit: str) -> Progress:
-    """A bar on standard error. With a `unit`, it shows the rate too."""
+    """Return a bar on standard error. With a `unit`, it shows the rate too."""
     return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -120,7 +120,7 @@ class WatchedModel:
         return tracker
 
     def _build(self, tracker: PartTracker) -> tuple[AnyEncoding, AnyEngine]:
-        """A lazy model is solved, and takes the cuts that this needs as constraints of its own."""
+        """Build the model. A lazy one is solved, and takes the cuts that this needs as its own."""
         encoding, engine = self._solver.build(deepcopy(self._case))
         if not (encoding.cuts and isinstance(engine, IncrementalEngine)):
             return encoding, engine

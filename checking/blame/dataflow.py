@@ -46,13 +46,10 @@ class SourceStatement:
     def is_constant(self) -> bool:
         """Whether it writes down a number or a table, outside any function or with no variable."""
         value = self.node.value if isinstance(self.node, ast.Assign | ast.AnnAssign) else None
-        has_number = value and any(
-            isinstance(n, ast.Constant) and type(n.value) in (int, float) for n in ast.walk(value)
-        )
+        constants = (n for n in ast.walk(value) if isinstance(n, ast.Constant)) if value else ()
+        has_number = any(type(each.value) in (int, float) for each in constants)
         is_outside = not any(isinstance(each.node, Function) for each in self.within)
-        return bool(has_number) and (
-            is_outside or (not self.uses and not isinstance(value, ast.Constant))
-        )
+        return has_number and (is_outside or not (self.uses or isinstance(value, ast.Constant)))
 
 
 class DataFlow:

@@ -175,7 +175,7 @@ class _Localiser:
         return Core() if pins is None else find_core(model, pins, self._commonness)
 
     def _find_refused_pins(self, model: WatchedModel) -> Pins | None:
-        """For facts that we cannot read: find a solution that turns up once a line is dropped."""
+        """Find a solution that turns up once a line is dropped, for facts that we cannot read."""
         case, encoding, engine = self._found.case, model.encoding, model.engine
         verifier = self._verifier()
         for group in reversed(model.groups):

@@ -97,7 +97,7 @@ class ValueTracker(_BetweenLines):
     """Notes the sites at which each of some values is put into a list, a set or a dictionary."""
 
     def __init__(self, home: str, values: Sequence[object], model: type) -> None:
-        """What has gone into a `model` is not in the user's hands any more."""
+        """Watch for the values anywhere but in a `model`, where the user no longer has them."""
         super().__init__(home)
         self.returns: list[Site] = []
         """The sites at which a function returned one of the values."""
@@ -124,10 +124,8 @@ class ValueTracker(_BetweenLines):
     def look(self, frame: FrameType) -> None:
         """Look through what the frame's collections have gained, and those of its objects."""
         for variable in frame.f_locals.values():
-            for holder in (
-                variable,
-                *(() if type(variable) is self._model else _attributes(variable)),
-            ):
+            attributes = () if type(variable) is self._model else _attributes(variable)
+            for holder in variable, *attributes:
                 self._read_new_members(holder, _DEEPEST)
 
     def _read_new_members(self, holder: object, depth: int) -> None:
@@ -154,5 +152,5 @@ def _attributes(owner: object) -> list[object]:
 
 
 def _is_same(member: object, value: object) -> bool:
-    """Only plain data is compared: between a solver's expressions, `==` makes a constraint."""
+    """Return whether they look equal. Between a solver's expressions, `==` makes a constraint."""
     return member is value or (type(member) is type(value) and repr(member) == repr(value))

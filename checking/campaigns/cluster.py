@@ -46,10 +46,8 @@ def cluster_pool(address: str, modules: Modules) -> Iterator[Pool]:
             "a cluster needs Dask, which is the extra `cluster`: "
             "run pip install '.[cluster]' in tempter's folder"
         ) from None
-    with (
-        _without_logging(),
-        warnings.catch_warnings(action="ignore"),
-    ):  # Of versions, which we check.
+    # Dask warns of versions, which we check ourselves.
+    with _without_logging(), warnings.catch_warnings(action="ignore"):
         try:
             client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -116,8 +114,7 @@ class _Cluster(Pool):
 
 
 def _remote_call() -> Callable[[str, Modules, bytes], object]:
-    """A local function travels as code, so it runs even where tempter is missing or older."""
-
+    """Return what a Dask worker calls. Being local it travels as code, and so needs no tempter."""
     module = __name__
 
     def deliver(version: str, modules: Modules, job: bytes) -> object:
@@ -134,7 +131,7 @@ def _remote_call() -> Callable[[str, Modules, bytes], object]:
 
 
 def receive(who: str, version: str, modules: Modules, job: bytes) -> object:
-    """The Dask worker's side: run the job where a crash cannot take the worker with it."""
+    """Run the job on the Dask worker's machine, where a crash cannot take that worker with it."""
     return in_worker(partial(_open_and_run, who, version, modules, job))
 
 

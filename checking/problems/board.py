@@ -63,7 +63,7 @@ class Boards(GridProblem[Board]):
         return replace(self, tiles=puzzle.tiles)
 
     def square(self, side: int, hole: Cell) -> Board:
-        """A square with one hole."""
+        """Return a square with one hole."""
         return Board.rectangle(side, side, [hole], self.tiles)
 
     def random(self, rng: Random, max_side: int) -> Iterator[Board]:
@@ -73,7 +73,7 @@ class Boards(GridProblem[Board]):
             yield make(rng, *random_shape(rng, max_side))
 
     def _built(self, rng: Random, height: int, width: int) -> Board:
-        """Tiles are dropped where they fit, and what stays bare becomes the holes."""
+        """Drop tiles where they fit, and make holes of what stays bare."""
         cells = [(row, col) for row in range(height) for col in range(width)]
         bare, piece_of, laid = set(cells), self.tiles.piece_by_shape(), Counter[Piece]()
         for first in cells:
@@ -85,7 +85,7 @@ class Boards(GridProblem[Board]):
         return Board.rectangle(height, width, bare, self.tiles)
 
     def _near_miss(self, rng: Random, height: int, width: int) -> Board:
-        """As many holes as a board that can be tiled, in other places."""
+        """Return a board with as many holes as one that can be tiled, in other places."""
         holes = len(self._built(rng, height, width).holes)
         return self._scattered(rng, height, width, holes)
 
@@ -110,7 +110,7 @@ class Boards(GridProblem[Board]):
         return {"deficient": self._deficient_squares, "mutilated": _mutilated_chessboard}
 
     def _deficient_squares(self, side: int, rng: Random) -> list[Board]:
-        """One hole, or none where the area already divides by three."""
+        """Return squares with one hole, or with none where the area already divides by three."""
         if side % 3 == 0:
             return [Board.rectangle(side, side, tiles=self.tiles)]
         return [self.square(side, (0, 0)), *(self._scattered(rng, side, side, 1) for _ in range(2))]
@@ -127,7 +127,7 @@ class Boards(GridProblem[Board]):
                 yield puzzle.with_rows(painted(puzzle.rows, cells, WALL))
 
     def _smaller_squares(self, board: Board) -> Iterator[Board]:
-        """For judges that only ask about a square with one hole."""
+        """Yield smaller squares with one hole, for judges that ask about no other board."""
         if board.height == board.width and len(board.holes) == 1:
             ((row, col),) = board.holes
             for side in (1 << k for k in range(1, board.height.bit_length())):
@@ -136,7 +136,7 @@ class Boards(GridProblem[Board]):
                     yield self.square(side, hole)
 
     def _things_to_remove(self, board: Board) -> Iterator[list[Cell]]:
-        """A whole tile keeps the area divisible, and often the answer; a single cell does not."""
+        """Yield each tile, whose removal often keeps the answer, and each single cell."""
         for first in board.cells():
             for shape in (*self.tiles.shapes, ((0, 0),)):
                 tile = laid_from(first, shape)
@@ -157,7 +157,7 @@ class Boards(GridProblem[Board]):
         return [Board(layout, self.tiles)]
 
     def to_record(self, puzzle: Board) -> Record:
-        """Limited tiles have no `shapes`, so a reader that knows no limits cannot misread them."""
+        """Store limited tiles without `shapes`, so that no older reader can misread them."""
         tiles = puzzle.tiles
         pieces = [[piece.shapes[0], piece.copies, piece.name] for piece in tiles.pieces]
         is_plain = not (tiles.is_limited or tiles.options)
@@ -195,7 +195,7 @@ class Boards(GridProblem[Board]):
     def draw_facts(
         self, puzzle: Board, solution: Any, facts: Facts, model: AnyEncoding | None
     ) -> Picture | None:
-        """A cell shows the number of every tile that lies on it."""
+        """Draw each cell with the number of every tile that lies on it."""
         places = _places(puzzle, facts, model) if model else {}
         if not (tiling := Tiling(sorted(tile for (tile,) in places.values())) or solution):
             return None
@@ -213,7 +213,7 @@ class Boards(GridProblem[Board]):
     def adapt_to(
         self, answer: Callable[[Any], Sequence[AnyResult]], words: Set[str], are_models: bool
     ) -> "Boards":
-        """A solver for L-trominoes alone tiles an L whatever the tiles, or it balks at dominoes."""
+        """Vary the tiles unless a solver tiles an L whatever they are, or balks at dominoes."""
         if not self.varies_tiles:
             return self
         if self.suits_functions and not are_models:
@@ -271,7 +271,7 @@ class Boards(GridProblem[Board]):
         return [] if tiles == self.tiles else [f"The tiles are: {_describe(tiles)}. {advice}"]
 
     def _identify(self, case: Board) -> bytes:
-        """A search may try one grid with several sets of tiles. A journal's run has only one."""
+        """Add the tiles in a search, which may try one grid with several sets of them."""
         is_usual = case.tiles == self.tiles or not self.varies_tiles
         return super()._identify(case) + (b"" if is_usual else _describe(case.tiles).encode())
 
@@ -341,10 +341,10 @@ def _describe(tiles: TileSet) -> str:
 
 
 def _is_golombs(board: Board) -> bool:
-    """Golomb's theorem gives a tiling for every board that `recursive` takes."""
+    """Return whether Golomb's theorem tiles it, as it does every board that `recursive` takes."""
     return not registry.find(board.kind, "recursive").declines(board)
 
 
 def _mutilated_chessboard(side: int, rng: Random) -> list[Board]:
-    """Dominoes, without two opposite corners: NO, and exponentially hard for resolution."""
+    """Return dominoes' board less two opposite corners, a NO that is very hard for resolution."""
     return [Board.rectangle(side, side, [(0, 0), (side - 1, side - 1)], "domino")]

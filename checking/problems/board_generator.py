@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, product
+from math import prod
 from random import Random
 
 from tempter.checking.problem import Candidate
@@ -27,9 +28,8 @@ def new_board(rng: Random, side: int, tiles: TileSet) -> Candidate:
         if rng.random() < 0.3 and not tiles.use_all:
             made = _leave(rng, _board(walls.symmetrise(walls.some_symmetry(rng)), tiles))
         else:
-            made = rng.choice((_fill, _fill, _fill if tiles.use_all else _leave))(
-                rng, _board(walls, tiles)
-            )
+            make = rng.choice((_fill, _fill, _fill if tiles.use_all else _leave))
+            made = make(rng, _board(walls, tiles))
         if made.case.area and (not tiles.use_all or _uses_all(made)):
             break
     return _vary(rng, made, (), made.size) if tiles.use_all and rng.random() < 0.3 else made
@@ -38,9 +38,7 @@ def new_board(rng: Random, side: int, tiles: TileSet) -> Candidate:
 def plain_boards(most: int, tiles: TileSet) -> Iterator[Candidate]:
     """Yield each full rectangle that is small, or whose area could be made of these tiles."""
     sizes = {piece.size for piece in tiles.pieces}
-    for height, width in sorted(
-        product(range(1, most + 1), repeat=2), key=lambda shape: shape[0] * shape[1]
-    ):
+    for height, width in sorted(product(range(1, most + 1), repeat=2), key=prod):
         area = height * width
         is_likely = (
             area == tiles.most_area if tiles.use_all else any(area % size == 0 for size in sizes)

@@ -78,7 +78,7 @@ class Exhaustive(FixedSource):
         return [case for layout in kept for case in self.kind.cases_on(layout)]
 
     def _is_first_copy(self, layout: Rows) -> bool:
-        """A turned copy only counts if its shape is in the campaign too."""
+        """Return whether it sorts before each turned copy whose shape is in the campaign too."""
         return not any(
             copy < layout and len(copy) <= self.height and len(copy[0]) <= self.width
             for copy in self.kind.equivalents(layout)

@@ -195,7 +195,7 @@ class GridProblem(Problem, ABC, Generic[P]):
         return map(as_candidate, self.random(rng, most))
 
     def shrink_candidate(self, candidate: Candidate) -> Iterator[Candidate]:
-        """A rule that refuses a solution mostly objects to one small part of it."""
+        """Try parts of the solution too: a rule that refuses one mostly objects to a small part."""
         puzzle, own = candidate.case, self.like(candidate.case)
         found = [] if candidate.hint is None else list(own.excerpts(puzzle, candidate.hint))
         found += map(as_candidate, [*own.every_case(2, 2), *own.nearby(puzzle)])
@@ -239,7 +239,7 @@ class GridProblem(Problem, ABC, Generic[P]):
         return as_input(*cases)
 
     def measure_case(self, candidate: Candidate) -> Record:
-        """A family may bring tiles that the user never named."""
+        """Name the tiles too, since a family may bring some that the user never named."""
         puzzle = candidate.case
         return {
             "side": as_candidate(puzzle).size,

@@ -96,14 +96,9 @@ class Walls:
 
     def some_symmetry(self, rng: Random) -> Symmetry:
         """Return a turn or flip that takes the rectangle to itself, and moves something."""
-        flips = rng.choice(
-            [
-                each
-                for each in product((False, True), repeat=3)
-                if any(each) and (self.height == self.width or not each[2])
-            ]
-        )
-        return Symmetry(self.height, self.width, *flips)
+        transposing = (False, True) if self.height == self.width else (False,)
+        every = product((False, True), (False, True), transposing)
+        return Symmetry(self.height, self.width, *rng.choice(list(filter(any, every))))
 
     def symmetrise(self, symmetry: Symmetry) -> Self:
         """Return these walls with all their images."""
@@ -131,16 +126,10 @@ class Walls:
         return self.holding(self.cells ^ rng.choice((some, other, some ^ other)))
 
     def _block(self, rng: Random, height: int, width: int) -> set[Cell]:
-        top, left = (
-            rng.randint(0, max(self.height - height, 0)),
-            rng.randint(0, max(self.width - width, 0)),
-        )
-        return set(
-            product(
-                range(top, min(top + height, self.height)),
-                range(left, min(left + width, self.width)),
-            )
-        )
+        top = rng.randint(0, max(self.height - height, 0))
+        left = rng.randint(0, max(self.width - width, 0))
+        bottom, right = min(top + height, self.height), min(left + width, self.width)
+        return set(product(range(top, bottom), range(left, right)))
 
 
 def orbit(cell: Cell, symmetry: Symmetry) -> list[Cell]:

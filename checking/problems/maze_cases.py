@@ -89,7 +89,7 @@ def telling_steps(maze: Maze, lengths: Lengths, rng: Random) -> tuple[list[int],
 
 
 def _open_boards(side: int, rng: Random) -> list[Maze]:
-    """Corner to corner: the shortest path, the longest, and two steps past that."""
+    """Return corner-to-corner mazes for the shortest path, the longest, and two steps more."""
     longest = side * side - 2 + side % 2
     return [corner_to_corner(side, steps) for steps in (2 * side - 2, longest, longest + 2)]
 
@@ -150,7 +150,7 @@ def _nearby_layouts(maze: Maze) -> Iterator[Rows]:
 
 
 def _with_ends_restored(rows: Rows, maze: Maze) -> Iterator[Rows]:
-    """An end that was cropped away moves to a cell near where it was."""
+    """Yield the grid with each end that was cropped away on a cell near where it was."""
     text = "".join(rows)
     lost = [(s, cell) for s, cell in ((START, maze.start), (DOOR, maze.door)) if s not in text]
     if not lost:

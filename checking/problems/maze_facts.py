@@ -102,7 +102,7 @@ def draw(maze: Maze, path: Path | None, facts: Facts, model: AnyEncoding | None)
 
 
 def _drawn(maze: Maze, parts: Iterable[Part]) -> Picture:
-    """A cell shows every step at which it is visited, and neighbours in time are joined."""
+    """Draw each cell with every step at which it is visited, and join neighbours in time."""
     steps: dict[Cell, list[int]] = defaultdict(list)
     moves = []
     for part in parts:

@@ -8,6 +8,7 @@ keeps its parent's path, as a solution if the edit allows that, and otherwise as
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import prod
 from random import Random
 
 from tempter.checking.problem import Candidate
@@ -47,9 +48,7 @@ def new_maze(rng: Random, side: int) -> Candidate:
 
 def plain_mazes(most: int) -> Iterator[Candidate]:
     """Yield each open rectangle from corner to corner, with its shortest path and its longest."""
-    for height, width in sorted(
-        product(range(2, most + 1), repeat=2), key=lambda shape: shape[0] * shape[1]
-    ):
+    for height, width in sorted(product(range(2, most + 1), repeat=2), key=prod):
         walls = Walls(height, width)
         edge = [
             *((0, col) for col in range(width)),
@@ -83,27 +82,21 @@ def mutate_maze(rng: Random, parent: Candidate, numbers: Sequence[int], most: in
     changed = _maze(walls, ends[0], ends[1])
     if rng.random() < 0.6:
         return _with_any_steps(rng, changed)
-    steps = rng.choice(
-        [maze.steps + rng.choice((-2, 0, 2, 4)), *rng.sample(numbers, min(len(numbers), 1))]
-    )
-    return as_candidate(
-        Maze(changed.rows, min(max(steps, 1), maze_cases.most_steps(changed))), parent.hint
-    )
+    nearby = maze.steps + rng.choice((-2, 0, 2, 4))
+    steps = rng.choice([nearby, *rng.sample(numbers, min(len(numbers), 1))])
+    steps = min(max(steps, 1), maze_cases.most_steps(changed))
+    return as_candidate(Maze(changed.rows, steps), parent.hint)
 
 
 def tighten_maze(rng: Random, parent: Candidate) -> Candidate:
     """Return the maze with some or all of the floor beside its path walled off."""
     maze: Maze = parent.case
     spare = sorted(set(maze.cells()).difference(parent.hint or maze.cells()))
-    walled = rng.sample(
-        spare, min(len(spare), rng.choice((1, 2, len(spare) // 2, len(spare), len(spare))))
-    )
+    count = rng.choice((1, 2, len(spare) // 2, len(spare), len(spare)))
+    walled = rng.sample(spare, min(len(spare), count))
     if len(walled) == 1:  # With its images, since the fault may need the symmetry.
-        walled = sorted(
-            {
-                image for each in own_symmetries(maze) for image in orbit(walled[0], each)
-            }.intersection(spare)
-        )
+        images = {image for each in own_symmetries(maze) for image in orbit(walled[0], each)}
+        walled = sorted(images.intersection(spare))
     return as_candidate(maze.with_rows(painted(maze.rows, walled, WALL)), parent.hint)
 
 
@@ -138,12 +131,8 @@ def _with_any_steps(rng: Random, maze: Maze) -> Candidate:
     if maze.height * maze.width <= _MOST_CELLS_FOR_LENGTHS and rng.random() < 0.4:
         (lengths,) = maze_cases.feasible_lengths([maze])
         yes, no = maze_cases.telling_steps(maze, lengths, rng)
-        return as_candidate(
-            Maze(
-                maze.rows,
-                rng.choice([*yes, *lengths[-1:] * 3] if yes and rng.random() < 0.5 else no),
-            )
-        )
+        choices = [*yes, *lengths[-1:] * 3] if yes and rng.random() < 0.5 else no
+        return as_candidate(Maze(maze.rows, rng.choice(choices)))
     path = _random_path(rng, maze)
     is_small = max(maze.height, maze.width) <= _LARGEST_SIDE_FOR_A_NO
     if not path and is_small:
@@ -158,15 +147,13 @@ def _spoil(rng: Random, maze: Maze, path: list[Cell]) -> Candidate:
     place, choice = rng.randrange(len(path)), rng.random()
     if choice < 0.6:
         spare = (maze.area - len(path)) // 2
-        return as_candidate(
-            Maze(maze.rows, maze.steps + 2 * rng.randint(1, max(min(spare, 8), 1))), tuple(path)
-        )
+        steps = maze.steps + 2 * rng.randint(1, max(min(spare, 8), 1))
+        return as_candidate(Maze(maze.rows, steps), tuple(path))
     if choice < 0.7 and 0 < place < maze.steps:
         return as_candidate(maze.with_rows(painted(maze.rows, [path[place]], WALL)), tuple(path))
     near = rng.choice(maze.neighbours(path[place]))
-    loop = _lengthen(
-        rng, [path[place], near], set(maze.cells()).difference(path, [near]), rng.randrange(6)
-    )
+    free = set(maze.cells()).difference(path, [near])
+    loop = _lengthen(rng, [path[place], near], free, rng.randrange(6))
     walk = *path[:place], *loop, *path[place:]
     return as_candidate(Maze(maze.rows, len(walk) - 1), walk)
 
@@ -225,10 +212,8 @@ class _Plan:
 
     def move(self, down: int, across: int, height: int, width: int) -> "_Plan":
         """Return it shifted into another rectangle, or as it is if the path would not fit there."""
-        bare, path = (
-            Walls(max(height, 2), max(width, 2)),
-            [(row + down, col + across) for row, col in self.path],
-        )
+        bare = Walls(max(height, 2), max(width, 2))
+        path = [(row + down, col + across) for row, col in self.path]
         cells = {(row + down, col + across) for row, col in self.walls.cells}
         room = set(bare.everywhere)
         return _Plan(bare.holding(cells & room), path) if room.issuperset(path) else self
@@ -240,10 +225,8 @@ class _Plan:
 
 def _vary_walls(rng: Random, plan: _Plan, *_: object) -> _Plan:
     walls = plan.walls
-    return replace(
-        plan,
-        walls=rng.choice([walls.vary(rng)] * 4 + [walls.holding(set()), walls.holding(plan.free)]),
-    )
+    choices = [*[walls.vary(rng)] * 4, walls.holding(set()), walls.holding(plan.free)]
+    return replace(plan, walls=rng.choice(choices))
 
 
 def _add_detour(rng: Random, plan: _Plan, *_: object) -> _Plan:
@@ -257,17 +240,16 @@ def _cut_short(rng: Random, plan: _Plan, *_: object) -> _Plan:
     """Skip a part of the path, or lose a cell at one end. The floor that is left may be walled."""
     path, place = plan.path, rng.randrange(len(plan.path))
     later = [i for i in range(place + 2, len(path)) if distance(path[place], path[i]) == 1]
-    shorter = (
-        path[: place + 1] + path[rng.choice(later) :]
-        if later
-        else rng.choice((path[1:], path[:-1]))
-    )
+    if later:
+        shorter = path[: place + 1] + path[rng.choice(later) :]
+    else:
+        shorter = rng.choice((path[1:], path[:-1]))
     walls = plan.walls.holding(plan.walls.cells.union(path)) if rng.random() < 0.5 else plan.walls
     return _Plan(walls, shorter) if len(shorter) > 1 else plan
 
 
 def _move_an_end(rng: Random, plan: _Plan, *_: object) -> _Plan:
-    """An end steps to a neighbour. If that is on the path, what follows it is turned round."""
+    """Move an end to a neighbour. If that is on the path, what follows it is turned round."""
     order = rng.choice((1, -1))
     path = plan.path[::order]
     near = rng.choice(around(path[-1]))
@@ -281,17 +263,10 @@ def _resize(rng: Random, plan: _Plan, numbers: Sequence[int], most: int) -> _Pla
     """Change a side, at either of its ends. What is new may be all wall."""
     old, new = plan.walls, plan.walls.resize(rng, numbers, most)
     is_near = rng.random() < 0.5
-    moved = plan.move(
-        is_near * (new.height - old.height),
-        is_near * (new.width - old.width),
-        new.height,
-        new.width,
-    )
-    return (
-        replace(moved, walls=moved.walls.holding(moved.free))
-        if not plan.free - old.cells
-        else moved
-    )
+    down, across = is_near * (new.height - old.height), is_near * (new.width - old.width)
+    moved = plan.move(down, across, new.height, new.width)
+    has_spare_floor = bool(plan.free - old.cells)
+    return moved if has_spare_floor else replace(moved, walls=moved.walls.holding(moved.free))
 
 
 def _turn(rng: Random, plan: _Plan, *_: object) -> _Plan:

@@ -42,9 +42,8 @@ def restate(report: Crosscheck) -> Crosscheck:
     from tempter.checking.problems.formulas import by_hardness
 
     def restated(found: Counterexample) -> Counterexample:
-        message = _MESSAGES.get(found.fault, "").format(
-            found.suspects[0].removeprefix("sat:engine=")
-        )
+        program = found.suspects[0].removeprefix("sat:engine=")
+        message = _MESSAGES.get(found.fault, "").format(program)
         again = "" if found.repeats_alone else " (it does not happen every time)"
         return replace(found, message=message + again if message else found.message)
 
@@ -62,25 +61,19 @@ def restate(report: Crosscheck) -> Crosscheck:
 def add_formula(found: Counterexample, tester: Tester) -> Counterexample:
     """Return it with the puzzle's formula, reduced, if its suspect's engine is a SAT program."""
     suspect = next((each for each in tester.solvers if each.name == found.suspects[0]), None)
-    alone = suspect and on_formulas(
-        replace(
-            tester,
-            solvers=[suspect],
-            is_searching=False,
-            limits=tester.tiny_limits or tester.limits,
-            tiny_limits=None,
-        )
-    )
-    if not (alone and isinstance(suspect, ModelSolver)):
+    if not isinstance(suspect, ModelSolver):
+        return found
+    limits = tester.tiny_limits or tester.limits
+    alone = on_formulas(Tester(tester.problem, [suspect], (), limits))
+    if not alone:
         return found
 
     from tempter.checking.problems.formula_generator import Formula
 
     encoding, _ = suspect.build(found.case)
     source = Listed(alone.problem, [Formula(tuple(map(tuple, encoding.problem.clauses)))])
-    return replace(
-        found, formula=next(iter(restate(run_tests(alone, source, Campaign())).formulas), None)
-    )
+    formulas = restate(run_tests(alone, source, Campaign())).formulas
+    return replace(found, formula=formulas[0] if formulas else None)
 
 
 def _has_a_program(solver: AnySolver) -> bool:

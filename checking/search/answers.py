@@ -128,21 +128,17 @@ class Attempt:
                 raise ProblemError(str(error)) from None
             self._fail(error)
         answer.trace = self.tracer.trace if self.tracer else answer.trace
-        answer.effort += (
-            self._model.engine if self._model else Engine
-        ).line_cost * answer.trace.length
-        answer.effort += (
-            self._model.effort if self._model else count_effort(answer.result.statistics)
-        )
+        if model := self._model:
+            answer.effort += model.effort + model.engine.line_cost * answer.trace.length
+        else:
+            answer.effort += count_effort(answer.result.statistics)
+            answer.effort += Engine.line_cost * answer.trace.length
         return answer
 
     def _ask(self) -> None:
         solver, question = self._solver, self._probe.question
-        if (
-            question == "counts"
-            and Ability.COUNT in solver.abilities
-            and not self._probe.up_to_symmetry
-        ):
+        can_count = Ability.COUNT in solver.abilities and not self._probe.up_to_symmetry
+        if question == "counts" and can_count:
             self._settle(self._call(solver.count, self._copy(), self._limits, lambda share: None))
             return
         if question != "answers" and Ability.LIST not in solver.abilities:
@@ -199,9 +195,8 @@ class Attempt:
                     raise
         status = Status.FEASIBLE if found else Status.INFEASIBLE
         solving = self._deadline.elapsed - began
-        answer.result = self._complete(
-            Result(self._case, status, None, "", "", built, solving, stats)
-        )
+        result = Result(self._case, status, build_seconds=built, solve_seconds=solving)
+        answer.result = self._complete(replace(result, statistics=stats))
         answer.claim = _CLAIMS.get(answer.result.status)
         if not (found and answer.claim):
             return
@@ -231,10 +226,8 @@ class Attempt:
 
     def _is_read_rightly(self, model: PinnableModel, facts: Facts) -> bool:
         """Return whether the pins for the model's own solution are just the facts that it gave."""
-        translation, own = (
-            model.translate(self._answer.result.solution),
-            model.encoding.pins_for(facts),
-        )
+        translation = model.translate(self._answer.result.solution)
+        own = model.encoding.pins_for(facts)
         if not translation or translation.missing:
             return False
         return all(own[key] == value for key, value in translation.pins.items())
@@ -260,13 +253,10 @@ class Attempt:
 
     def _take_from_list(self) -> None:
         has_cost = self._problem.defines("cost")
-        found = self._list(
-            None if has_cost else 20 * self._probe.varied + 1, some_will_do=not has_cost
-        )
-        found.sort(key=lambda each: each.cost or 0)
-        self._answer.result = self._complete(
-            Result.of(self._case, found[0].solution if found else None)
-        )
+        most = None if has_cost else 20 * self._probe.varied + 1
+        found = sorted(self._list(most, some_will_do=not has_cost), key=lambda each: each.cost or 0)
+        best = found[0].solution if found else None
+        self._answer.result = self._complete(Result.of(self._case, best))
         self._answer.claim = _CLAIMS.get(self._answer.result.status)
         self._answer.cost = found[0].cost if found else None
         rng = Random(self._problem.digest_case(self._case))
@@ -287,7 +277,7 @@ class Attempt:
         self._settle(len(distinct) if self._probe.question == "counts" else distinct)
 
     def _is_by_values(self) -> bool:
-        """Other values of its variables, such as a tile's label, may be the same solution."""
+        """Return whether it gives values, of which several, such as labels, may be one solution."""
         return bool(self._model and isinstance(self._model.encoding, VariableEncoding))
 
     def _list(self, most: int | None, some_will_do: bool = False) -> list[Checked]:
@@ -309,9 +299,8 @@ class Attempt:
         return found
 
     def _settle(self, claim: int | frozenset[Any]) -> None:
-        self._answer.result = self._complete(
-            Result(self._case, Status.FEASIBLE if claim else Status.INFEASIBLE)
-        )
+        status = Status.FEASIBLE if claim else Status.INFEASIBLE
+        self._answer.result = self._complete(Result(self._case, status))
         self._answer.claim = None if self._answer.result.answer == "UNKNOWN" else claim
 
     def _decode(self, model: PinnableModel, facts: Facts) -> Checked:
@@ -340,9 +329,8 @@ class Attempt:
 
     def _fail(self, error: BaseException) -> None:
         answer, failure = self._answer, as_undecided(error)
-        if isinstance(error, RecursionError) and self._candidate.size > max(
-            self._problem.usual_sizes
-        ):
+        is_large = self._candidate.size > max(self._problem.usual_sizes)
+        if isinstance(error, RecursionError) and is_large:
             failure = Undecided("it reached Python's limit on recursion")
         result = replace(
             answer.result,
@@ -359,25 +347,17 @@ class Attempt:
         if failure.status is not Status.ERROR:
             return
         if self._offer:
-            offered, facts = self._offer
-            model = self._model.encoding if self._model else None
-            figure = self._problem.draw_offer(self._case, offered, facts, model, error)
-            parts = facts or (offered if isinstance(offered, Iterable) else [offered])
-            rule = str(error) if isinstance(error, InvalidSolution) else ""
-            near_miss = (
-                None if offered is None else self._problem.read_near_miss(self._case, offered)
-            )
-            answer.assignment = Assignment(
-                self._solver.name, rule, list(map(str, parts)), figure, near_miss, facts
-            )
+            answer.assignment = self._describe_offer(*self._offer, error)
         if not isinstance(error, InvalidSolution):
-            frames = reversed(list(walk_tb(error.__traceback__)))
-            own = (
-                (f.f_code.co_filename, line) for f, line in frames if is_users(f, self._solver.home)
-            )
-            name = type(error).__name__
-            lines = (Blame(*each, Cause.EXCEPTION, name) for each in dict.fromkeys(own))
-            answer.blame = [each for each in lines if each.source][:_MOST_FRAMES]
+            answer.blame = _blame_traceback(error, self._solver.home)
+
+    def _describe_offer(self, offered: Any, facts: Facts, error: BaseException) -> Assignment:
+        problem, model = self._problem, self._model.encoding if self._model else None
+        figure = problem.draw_offer(self._case, offered, facts, model, error)
+        parts = facts or (offered if isinstance(offered, Iterable) else [offered])
+        rule = str(error) if isinstance(error, InvalidSolution) else ""
+        near_miss = None if offered is None else problem.read_near_miss(self._case, offered)
+        return Assignment(self._solver.name, rule, list(map(str, parts)), figure, near_miss, facts)
 
     def _complete(self, result: AnyResult) -> AnyResult:
         return run.complete(result, self._solver, self._case, self._limits, self._deadline.elapsed)
@@ -393,8 +373,14 @@ class Attempt:
         """Call the solver's own code. A user's is traced, and is stopped at its limits."""
         if not self._solver.home:
             return function(*arguments)
-        with (
-            limited(self._limits.start()),
-            hooked(self.tracer.hook) if self.tracer else nullcontext(),
-        ):
+        tracing = hooked(self.tracer.hook) if self.tracer else nullcontext()
+        with limited(self._limits.start()), tracing:
             return function(*arguments)
+
+
+def _blame_traceback(error: BaseException, home: str) -> list[Blame]:
+    """Return the user's own lines in its traceback, the innermost first."""
+    frames = reversed(list(walk_tb(error.__traceback__)))
+    own = ((frame.f_code.co_filename, line) for frame, line in frames if is_users(frame, home))
+    lines = (Blame(*each, Cause.EXCEPTION, type(error).__name__) for each in dict.fromkeys(own))
+    return [each for each in lines if each.source][:_MOST_FRAMES]

@@ -85,23 +85,17 @@ class GuidedBatch:
         problem, parent, nearest = tester.problem, self.parent, self.distance
         is_plain, outcomes = self.arm[0] is Strategy.PLAIN, list[Outcome]()
         last = self.first + _PLAIN_CASES_IN_A_BATCH
-        plain = (
-            list(islice(problem.first_candidates(self.max_size), self.first, last))
-            if is_plain
-            else []
-        )
+        every = problem.first_candidates(self.max_size) if is_plain else ()
+        plain = list(islice(every, self.first, last))
         for index in range(len(plain) if is_plain else _MOST_CASES_IN_A_BATCH):
             if time.time() > self.end:
                 return Walk(self, outcomes, is_late=True)
             is_unusual = (self.arm[1] or self.max_size) > max(problem.usual_sizes)
             tracer = Tracer("", _MOST_LINES_TO_GENERATE if is_unusual else math.inf)
+            rng = Random(f"{self.seed}/{index}")
             try:
                 with nullcontext() if problem.is_built_in else hooked(tracer.hook):
-                    candidate = (
-                        plain[index]
-                        if plain
-                        else self._make(problem, Random(f"{self.seed}/{index}"), parent)
-                    )
+                    candidate = plain[index] if plain else self._make(problem, rng, parent)
             except ProblemError as failure:
                 if not is_unusual:
                     raise
@@ -111,12 +105,8 @@ class GuidedBatch:
             outcomes.append(outcome._replace(effort=min(effort, _MOST_EFFORT)))
             if (distance := features_of(outcome).get(self.target, math.inf)) <= nearest and parent:
                 parent, nearest = _with_solution(outcome), distance
-            spent = sum(each.effort for each in outcomes)
-            if (
-                outcome.found
-                or is_stuck(problem, outcome)
-                or (spent > BATCH_EFFORT and not is_plain)
-            ):
+            is_spent = not is_plain and sum(each.effort for each in outcomes) > BATCH_EFFORT
+            if is_spent or outcome.found or is_stuck(problem, outcome):
                 break
         return Walk(self, outcomes)
 
@@ -193,12 +183,10 @@ class Corpus:
         self._planned += 1
         strategy, size = arm
         is_usual = size in self._problem.usual_sizes or not size
-        solves = strategy is Strategy.PLAIN or rng.random() < _SHARE_FOR_SOLVING * (
-            1 if is_usual else 0.4
-        )
-        probe = self._probe._replace(
-            solves=solves, varied=self._probe.varied * (solves and is_usual)
-        )
+        share = _SHARE_FOR_SOLVING * (1 if is_usual else 0.4)
+        solves = strategy is Strategy.PLAIN or rng.random() < share
+        varied = self._probe.varied if solves and is_usual else 0
+        probe = self._probe._replace(solves=solves, varied=varied)
         is_small = size in self._problem.usual_sizes[:3] or self._planned == 1
         if not (solves and is_small):  # Listing is only quick on these.
             probe = probe._replace(question="answers")
@@ -227,6 +215,7 @@ class Corpus:
         """Take in a batch, of whose effort this much went on cases that showed nothing new."""
         arm, outcomes = walk.batch.arm, walk.outcomes
         effort = sum(each.effort for each in outcomes)
+        is_cheap = effort < _MOST_EFFORT_TO_GROW * len(outcomes)
         self._charge(arm, effort + 3 * fruitless - BATCH_EFFORT)
         for outcome in outcomes:
             # A chase that kept every step would soon crowd out the refusals that began it.
@@ -236,16 +225,14 @@ class Corpus:
         elif walk.failure and arm[1]:
             self._clocks.pop(arm, None)
             self._max_size = self._largest = max(size for _, size in self._clocks)
-        elif arm[1] == self._largest < self._max_size and effort < _MOST_EFFORT_TO_GROW * len(
-            outcomes
-        ):
+        elif arm[1] == self._largest < self._max_size and is_cheap:
             self._largest = min(self._problem.next_size(self._largest), self._max_size)
             self._open(larger := (Strategy.FRESH, self._largest))
             self._charge(larger, 5 * effort / len(outcomes))  # It waits until it can pay for one.
 
     @property
     def _middle_size(self) -> int:
-        """A tiny case leaves a fault little room, and a large one is slow."""
+        """The best size for a parent: a tiny case leaves a fault no room, and a large is slow."""
         return self._problem.usual_sizes[len(self._problem.usual_sizes) // 2]
 
     def _note(self, outcome: Outcome, is_chased: bool) -> None:

@@ -41,7 +41,7 @@ class Crosscheck:
     notes: Sequence[str] = ()
     """Who was added to the solvers and why, and how far a guided search went."""
     shortfall: str = ""
-    """Why so little was tried that the run shows nothing, if that is so."""
+    """What was left untested, if that makes the run inconclusive."""
     hardness: Sequence[Record] = ()
     """After testing a SAT program, how many formulas of each hardness it was sent."""
     reached: int | None = None

@@ -79,7 +79,7 @@ def shrink_sequence(
             )
 
     def passing_alone(group: Sequence[Sequence[T]]) -> int:
-        """One run clears many cases, where each has to fail by itself."""
+        """Return how many cases one run clears, if each has to fail by itself."""
         is_each_alone = len(group) > 1 and all(len(cases) == 1 for cases in group)
         return passing([case for (case,) in group]) if passing and is_each_alone else 0
 

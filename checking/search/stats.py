@@ -17,7 +17,7 @@ class Stats:
     """What has come of the cases so far."""
 
     def __init__(self, problem: Problem, measures: bool = False) -> None:
-        """With `measures` it keeps a row for each solver on each case."""
+        """Begin at zero. With `measures`, keep a row for each solver on each case."""
         self.counts = Counter[str]()
         self.solvers: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
         self.digests: set[int] = set()
@@ -95,7 +95,7 @@ class Stats:
         }
 
     def _restore(self, record: Record) -> Counterexample:
-        """A record may say only whether it was a crash. To run the case again tells the rest."""
+        """Return a stored finding. If it says only whether it was a crash, a rerun tells more."""
         fault = record.get("fault") or (Fault.CRASH if record["crash"] else Fault.INVALID_SOLUTION)
         return Counterexample(
             self._problem.restore_candidate(record["puzzle"]),

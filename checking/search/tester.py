@@ -26,6 +26,7 @@ GENERATOR = "the search"
 _SECONDS_FOR_A_THIRD_OPINION = 2.0
 _MOST_REFERENCES = 3
 _has_run: set[str] = set()
+"""The solvers that have run in this process, and so have loaded their libraries."""
 
 
 class Outcome(NamedTuple):
@@ -86,11 +87,8 @@ class Tester:
         """Put the case to the solvers, and find who is wrong."""
         problem = self.problem
         verifier, trusted, known = self._prepare(candidate, probe, steps)
-        if (
-            trusted
-            and trusted.claim is None
-            and not (problem.is_built_in or trusted.is_model or self._lists())
-        ):
+        needs_its_answer = not problem.is_built_in and problem.defines("reference")
+        if needs_its_answer and trusted and trusted.claim is None and not trusted.is_model:
             return Outcome(candidate, "unknown", [], trusted, [], None, False, trusted.effort)
         near_miss = None if known and known[0] is candidate.hint else candidate.hint
         pinned = () if trusted and trusted.cost is not None else known[: probe.pins]
@@ -100,22 +98,16 @@ class Tester:
         ]
         codes = [self._code_behind(*each) for each in zip(self.solvers, answers, strict=True)]
         claims = {each.claim for each in answers} - {None}
-        is_proved = (
-            probe.question == "answers"
-            and claims == {True}
-            and bool(known or any(each.solutions for each in answers))
-        )
+        has_solution = bool(known) or any(each.solutions for each in answers)
+        is_proved = probe.question == "answers" and claims == {True} and has_solution
         if problem.is_built_in and not (self.is_searching and (is_proved or not claims)):
             taken = frozenset().union(*codes)
-            if not (
-                trusted and trusted.claim is not None and taken.isdisjoint(self._code_of(trusted))
-            ):
+            if not (trusted and trusted.claim is not None) or taken & self._code_of(trusted):
                 trusted = self._ask_references(candidate, verifier, probe, steps, taken)
         steps.rest()
         if known and not (trusted and trusted.claim is not None):
-            trusted = Answer(
-                replace(Result.of(candidate.case, known[0]), solver=GENERATOR), True, known
-            )
+            result = replace(Result.of(candidate.case, known[0]), solver=GENERATOR)
+            trusted = Answer(result, True, known)
         every = [*answers, *filter(None, [trusted])]
         found = [
             replace(each, question=probe.question, up_to_symmetry=probe.up_to_symmetry)
@@ -124,20 +116,11 @@ class Tester:
         verdict = "disputed" if found else self._verdict(answers, trusted)
         codes += [self._code_of(trusted)] if trusted else []
         codes = [code for code, each in zip(codes, every, strict=True) if each.claim is not None]
-        shares_code = (
-            len(codes) > 1
-            and bool(frozenset.intersection(*codes))
-            and not (self.is_searching and is_proved)
-        )
+        has_common_code = len(codes) > 1 and bool(frozenset.intersection(*codes))
+        shares_code = has_common_code and not (self.is_searching and is_proved)
         loss = None if found else find_loss(candidate, answers, trusted)
-        effort = sum(each.effort for each in every) + (
-            verifier.model.effort if verifier.model else 0
-        )
+        effort = sum(each.effort for each in (*every, verifier.model) if each)
         return Outcome(candidate, verdict, answers, trusted, found, loss, shares_code, effort)
-
-    def _lists(self) -> bool:
-        """Return whether the user's reference is a list of solutions, which no verifier needs."""
-        return not self.problem.defines("reference")
 
     def _prepare(
         self, candidate: Candidate, probe: Probe, steps: Steps
@@ -147,11 +130,8 @@ class Tester:
         if self.memory is not None and id(candidate) in self.memory:
             verifier, trusted = self.memory[id(candidate)]
         else:
-            limits = self.tiny_limits or self.limits
-            verifier, trusted = (
-                Verifier(problem, candidate.case, next(iter(self.references), None), limits),
-                None,
-            )
+            reference, trusted = next(iter(self.references), None), None
+            verifier = Verifier(problem, candidate.case, reference, self.tiny_limits or self.limits)
         known = [hint] if problem.is_built_in and _is_solution(verifier, hint) else []
         if not trusted and (not problem.is_built_in or (probe.pins and not known)):
             trusted = self._ask_references(candidate, verifier, probe, steps, frozenset())
@@ -178,9 +158,8 @@ class Tester:
             if probe.question == "answers" or each.abilities & (Ability.LIST | Ability.COUNT)
         ]
         willing = [each for each in able if each.home or not each.declines(candidate.case)] or able
-        for solver in sorted(willing, key=lambda each: not taken.isdisjoint(each.dependencies))[
-            :_MOST_REFERENCES
-        ]:
+        willing.sort(key=lambda each: not taken.isdisjoint(each.dependencies))
+        for solver in willing[:_MOST_REFERENCES]:
             answer = self._ask(solver, candidate, verifier, probe, steps, is_reference=True)
             answer.effort = effort = effort + answer.effort
             if answer.result.status is Status.ERROR and not self.problem.is_built_in:
@@ -208,9 +187,8 @@ class Tester:
         elif self.tiny_limits and solver.name not in _has_run:  # It may yet have to load libraries.
             limits = replace(limits, seconds=self.tiny_limits.seconds)
         elif is_reference and len(self.solvers) > 1 and self.problem.is_built_in:
-            limits = replace(
-                limits, seconds=min(limits.start().remaining, _SECONDS_FOR_A_THIRD_OPINION)
-            )
+            brief = min(limits.start().remaining, _SECONDS_FOR_A_THIRD_OPINION)
+            limits = replace(limits, seconds=brief)
         _has_run.add(solver.name)
         is_trusted = self.problem.is_built_in and not solver.home
         if is_trusted and run.runs_here(solver, candidate.case, limits):
@@ -228,22 +206,19 @@ class Tester:
             return answer
         spent = (limits.seconds or 0) if isinstance(answer, OutOfTime) else 0
         failure = out_of_time(spent) if spent else answer
-        return Answer(
-            failure.as_result(candidate.case, solver.name, spent), effort=int(spent * 10**6)
-        )
+        result = failure.as_result(candidate.case, solver.name, spent)
+        return Answer(result, effort=int(spent * 10**6))
 
     def _code_behind(self, solver: AnySolver, answer: Answer) -> Code:
-        """A solver that delegates rests on whichever solver gave its answer."""
+        """Return the code behind an answer. A solver that delegates rests on the one it chose."""
         name = answer.result.solver
         if name != solver.name:
             answer.result = replace(answer.result, solver=solver.name)
             if not solver.home and name in registry.built_in(self.problem.solver_kind):
                 return registry.find(self.problem.solver_kind, name).dependencies
-        return (
-            self.code_of(solver) | answer.trace.dependencies
-            if self.problem.is_built_in
-            else frozenset()
-        )
+        if not self.problem.is_built_in:
+            return frozenset()
+        return self.code_of(solver) | answer.trace.dependencies
 
     def _code_of(self, answer: Answer) -> Code:
         named = (each for each in self.references if each.name == answer.result.solver)
@@ -252,7 +227,7 @@ class Tester:
     def _verdict(
         self, answers: Sequence[Answer], trusted: Answer | None
     ) -> Literal["yes", "no", "unknown"]:
-        """An answer counts once another bears it out, or in a search, once it is verified."""
+        """Return the common answer, once another bears it out or, in a search, it is verified."""
         given = [each for each in (*answers, trusted) if each and each.claim is not None]
         if not all(each.is_proved for each in given):
             return "unknown"
@@ -276,7 +251,10 @@ def _is_excused(solver: AnySolver, answer: Answer) -> bool:
 
 
 def _is_solution(verifier: Verifier, hint: Any, like: Any = None) -> bool:
-    """A hint may come from another case, and a user's `verify` need not expect another shape."""
+    """Return whether a hint, which may come from another case, solves this one.
+
+    A user's `verify` need not expect another shape, so the hint must have that of `like`.
+    """
     if hint is not None:
         with suppress(InvalidSolution, ProblemError, ShapeMismatch, Undecided):
             if like is not None:

@@ -137,7 +137,7 @@ class Tracer:
         return self._hooks[id(code)]
 
     def _note_solver(self, frame: FrameType, event: str, _: object) -> None:
-        """A solver that is called by name may run in another process, out of our sight."""
+        """Note a solver that is called by name, which may run in a process out of our sight."""
         called = frame.f_locals.get("solver")
         if isinstance(called, BaseSolver) and Ability.DELEGATE not in called.abilities:
             self.trace.dependencies |= called.dependencies

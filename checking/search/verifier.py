@@ -66,22 +66,15 @@ class Verifier:
             problem.verify(case, solution)
             return Checked(solution)
         checked = Checked(solution)
-        if problem.defines("verify") and (
-            fault := problem.call_trusted("verify", self._fault, case, solution)
-        ):
+        has_verify, has_cost = problem.defines("verify"), problem.defines("cost")
+        if has_verify and (fault := problem.call_trusted("verify", self._fault, case, solution)):
             raise fault
-        needs_cost = self.optimises and not problem.defines("cost")
-        if not is_from_the_reference and (needs_cost or not problem.defines("verify")):
-            checked = (
-                self._ask_model(self.model, solution) if self.model else self._compare(solution)
-            )
-        if problem.defines("cost") and checked.is_verified:
-            return Checked(
-                solution,
-                problem.call_trusted(
-                    "cost", lambda *both: float(problem.cost(*both)), case, solution
-                ),
-            )
+        needs_reference = (self.optimises and not has_cost) or not has_verify
+        if needs_reference and not is_from_the_reference:
+            model = self.model
+            checked = self._ask_model(model, solution) if model else self._compare(solution)
+        if has_cost and checked.is_verified:
+            return Checked(solution, problem.call_trusted("cost", self._cost, case, solution))
         return checked
 
     def require_same_shape(self, name: str, encoding: Encoding[Any]) -> None:
@@ -128,6 +121,9 @@ class Verifier:
             return None
         return self._reference.call(deepcopy(self.case))
 
+    def _cost(self, case: Any, solution: Any) -> float:
+        return float(self.problem.cost(case, solution))
+
     def _fault(self, case: Any, solution: Any) -> InvalidSolution | None:
         try:
             verdict = self.problem.verify(case, solution)  # type: ignore[func-returns-value]
@@ -172,9 +168,8 @@ class Verifier:
         own = self.problem.read_answer(self.case, self._returned)
         if own.answer == "NO":
             raise InvalidSolution(f"the reference finds none: it returned {self._returned!r}")
-        if own.solution is not None and isinstance(own.solution, Real) != isinstance(
-            solution, Real
-        ):
+        are_alike = isinstance(own.solution, Real) == isinstance(solution, Real)
+        if own.solution is not None and not are_alike:
             raise ProblemError(
                 f"the answers differ in shape: the reference gives {briefly(own.solution)}, and a "
                 f"solver under test {briefly(solution)}. Let both give a value, or both a solution"
@@ -191,4 +186,6 @@ def is_close(one: Any, other: Any) -> bool:
         return False
     if one % 1 == 0 and other % 1 == 0:
         return one == other
-    return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-3)
+    # A MIP solver's errors do not shrink near a whole number, but small fractions may be meant.
+    scale = 1 if one % 1 == 0 or other % 1 == 0 else min(max(abs(float(one)), 1e-3), 1)
+    return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-3 * scale)

@@ -39,6 +39,11 @@ def test_json_stays_one_object_a_line_beside_the_drawings(cli, tmp_path):
     assert "Case 2: YES" in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()
 
 
+def test_a_reason_that_marks_nothing_is_not_drawn_again(cli, file):
+    done = cli("solve", "board", file("2 2\n..\n..\n"), "--show", "--explain")
+    assert done.out.startswith("NO\n") and done.out.count(" .  .") == 2
+
+
 def test_a_declined_case_prints_unknown_and_exits_4(cli):
     done = cli("solve", "board", REGIONS, "--solver", "recursive")
     assert (done.code, done.out) == (4, "UNKNOWN\n" * 3)

@@ -10,11 +10,12 @@ from random import Random
 from textwrap import dedent
 
 import pytest
+from pysat.examples.genhard import PHP
 
 import tempter
 from tempter import InputError
 from tempter.checking.problems import find_problem
-from tempter.checking.problems.formula_generator import either, new_formula, scramble
+from tempter.checking.problems.formula_generator import Formula, either, new_formula, scramble
 from tempter.checking.problems.formulas import from_dimacs
 from tempter.solvers.engines.dimacs import as_dimacs
 from tests.support import DATA, EXAMPLES, ROOT, needs
@@ -122,6 +123,11 @@ def test_each_way_to_answer_one_formula(cli, file, scripted, script, formula, co
     limit = ["--time-limit", 0.3] if "sleep" in script else []
     done = cli("crosscheck", "maze", file(formula, "a.cnf"), "--solver", scripted(script), *limit)
     assert done.code == code and said in done.out
+
+
+def test_the_reference_keeps_to_the_time_limit():
+    pigeons = Formula(tuple(map(tuple, PHP(30).clauses)), most_conflicts=10**12)
+    assert pigeons.decide(tempter.Limits(0.001)).satisfiable is None
 
 
 def test_a_solver_that_cannot_be_understood_is_not_called_wrong(cli, scripted):

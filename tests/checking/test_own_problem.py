@@ -187,6 +187,15 @@ def test_a_reference_that_says_only_yes_or_no_is_believed_either_way(threshold):
     assert [each.suspects for each in report.disagreements] == [("mine",)]
 
 
+@pytest.mark.parametrize(
+    ("right", "given", "agrees"),
+    [(0.0002, 0.0005, False), (0.0002, 0.0002001, True), (0, 0.0001, True), (7.25, 7.26, False)],
+)
+@pytest.mark.usefixtures("no_blame")
+def test_values_may_differ_only_by_rounding(right, given, agrees):
+    assert tempter.crosscheck([1], [lambda _: given], reference=lambda _: right).ok == agrees
+
+
 def test_a_reference_that_runs_out_of_time_accuses_nobody():
     report = tempter.crosscheck(
         [4], [queens.clever], reference=lambda n: time.sleep(3600), time_limit=0.2

@@ -48,6 +48,7 @@ def run(line):
     arguments, code = ["tempter", *shlex.split(words)], 0
     if arguments[1] == "check" and not shutil.which("bwrap"):
         arguments.append("--no-sandbox")
+    sys.modules.pop("tempter.__main__", None)
     with (
         Path(source or os.devnull).open() as given,
         patch.multiple(sys, argv=arguments, path=[*sys.path], stdin=given, stdout=out, stderr=err),
