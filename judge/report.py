@@ -23,6 +23,7 @@ class Shortfall(StrEnum):
     """What a search had to leave undone, and a larger budget would do."""
 
     SMALL_CASES = "the budget ran out before the small cases did"
+    SLOWEST_CASES = "the budget ran out before the slowest cases did, and some are slow"
     SLOW_BATCH = "the budget ran out inside a batch that was slow"
 
 

@@ -26,6 +26,8 @@ _GROWTH = 6
 _PARTS_OF_A_SPLIT = 8
 _SHARE_FOR_THE_SLOWEST = 0.2
 _MOST_TOLD_APART = 5_000_000
+_SHARE_OF_A_SLOW_CASE = 0.05
+"""Times vary so much that one case which takes this share of the limit suggests one over it."""
 _PRECISION = 0.05
 """The share of the time limit that is not worth a launch, in seeking the slowest case."""
 _SECONDS_FOR_LIGHTER_HALVES = 1
@@ -66,9 +68,7 @@ class BatchSearch(Generic[P]):
                     break
             self._run_balanced(rng, clock)
             if not self._over_limit:
-                slowest, self._seeks_slowest = plan.slowest(format, rng), True
-                clock = Limits(budget * _SHARE_FOR_THE_SLOWEST).start()
-                self._run_all("the slowest cases", slowest, clock, size=1)
+                self._run_slowest(plan.slowest(format, rng), budget * _SHARE_FOR_THE_SLOWEST)
         return self._finish()
 
     def run_through(
@@ -82,8 +82,8 @@ class BatchSearch(Generic[P]):
 
     def _finish(self) -> tuple[FailedRun[P] | None, Report]:
         failure, limit = self._wrong or self._over_limit, self._limits.seconds
-        if not failure and self._slowest_batch:
-            self._halve(self._slowest_batch, Limits(_SECONDS_FOR_LIGHTER_HALVES).start())
+        if not failure:
+            self._find_slowest_case()
         covered = dict(self._covered)
         distinct = self._covered.total() if self._thorough else len(self._distinct)
         report = replace(self._report, covered=covered, yes=self._yes, distinct=distinct)
@@ -112,6 +112,20 @@ class BatchSearch(Generic[P]):
                 sizes[tier] = self._run_all("balanced and boundary cases", batch, clock, 2 * size)
                 if self._over_limit and sizes[tier] == 1 < size and tier != easiest:
                     del sizes[tier]
+
+    def _run_slowest(self, batch: Batch[P], seconds: float) -> None:
+        """Run the slowest cases. If one has been slow, go on a little past the budget."""
+        what, self._seeks_slowest = "the slowest cases", True
+        self._run_all(what, batch, Limits(seconds).start(), size=1)
+        if self._over_limit:
+            return
+        self._find_slowest_case()
+        longest = _seconds(self._slowest_case) - self._start_up
+        if longest > _SHARE_OF_A_SLOW_CASE * self._limits.seconds:
+            rest = batch[self._covered[what] :]
+            self._run_all(what, rest, Limits(2 * self._limits.timeout).start(), size=1)
+            if self._covered[what] < len(batch):
+                self._fall_short(Shortfall.SLOWEST_CASES)
 
     def _run_all(self, what: str, batch: Batch[P], clock: Deadline, size: int = 4096) -> int:
         """Run the cases while there is time, and return the size of batch that suits it."""
@@ -217,6 +231,11 @@ class BatchSearch(Generic[P]):
             self._slowest_case = judged
         if is_worth_halving and judged.seconds > _seconds(self._slowest_batch):
             self._slowest_batch = judged
+
+    def _find_slowest_case(self) -> None:
+        batch, self._slowest_batch = self._slowest_batch, None
+        if batch:
+            self._halve(batch, Limits(_SECONDS_FOR_LIGHTER_HALVES).start())
 
     def _halve(self, judged: JudgedRun[P], clock: Deadline) -> None:
         """Seek the slowest case of a batch, in the heavier half first.

@@ -170,6 +170,7 @@ class _Localiser:
             core = find_core(model, pins, self._commonness, claimed - 1e-6) if is_worse else Core()
             # A cost can nearly always be lowered by widening some domain, so those come last.
             lines = _distinct(sorted(core.lines, key=lambda each: each.cause is Cause.DOMAIN))
+            lines = [replace(each, cause=Cause.COST) for each in lines]
             return Core([*lines[:2], *objective, *lines[2:]], True, core.constants)
         pins = None if self._found.fault is Fault.WRONG_OPTIMUM else self._find_refused_pins(model)
         return Core() if pins is None else find_core(model, pins, self._commonness)
@@ -236,7 +237,9 @@ class _Localiser:
             reference = WatchedModel(solver, case, _FOR_A_CORE.start())
         rule = BrokenRule(wrong, verifier, reference)
         broken = [Blame(*line, Cause.REFERENCE) for line in rule.lines[:2]]
-        if not (model and wrong.true_facts):
+        # A plain function says only that its answer is another, and not which rule is broken.
+        knows_rule = reference or self._problem.defines("verify")
+        if not (model and wrong.true_facts and knows_rule):
             return [], broken
         deadline = FOR_EXPERIMENTS.start()
         return find_weak_lines(model, wrong.true_facts, rule.is_broken_by, deadline), broken

@@ -35,6 +35,7 @@ class Cause(StrEnum):
     CONSTRAINT = "constraint"
     DOMAIN = "domain"
     OBJECTIVE = "objective"
+    COST = "cost"
     CALLER = "caller"
     MISSING_VARIABLE = "missing-variable"
     SHARED_VARIABLE = "shared-variable"
@@ -51,6 +52,7 @@ _CAUSES = {
     Cause.CONSTRAINT: "this constraint refuses it",
     Cause.DOMAIN: "this domain is too narrow for it",
     Cause.OBJECTIVE: "this objective gives it another value",
+    Cause.COST: "this keeps the model from giving it a better value",
     Cause.CALLER: "this call leads to a line that refuses it",
     Cause.MISSING_VARIABLE: "this leaves out a variable that it needs",
     Cause.SHARED_VARIABLE: "this gives two facts one variable",

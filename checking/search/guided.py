@@ -190,9 +190,12 @@ class Guided(Source):
             share = len(declined) / len(self._seen)
             solver, reason = declined[0].solver, declined[0].reason
             yield f"{solver} declined {len(declined):,} more, {share:.0%} of all: {reason}."
-        if slow := [each for result, each in left if result.status is not Status.UNSUPPORTED]:
-            smallest = min(slow, key=lambda each: each.candidate.size)
-            yield f"{len(slow):,} more were cut short, and prove nothing. {self._show(smallest)}"
+        if slow := [each for each in left if each[0].status is not Status.UNSUPPORTED]:
+            result, smallest = min(slow, key=lambda each: each[1].candidate.size)
+            yield (
+                f"{len(slow):,} more were cut short, and prove nothing. On the smallest, "
+                f"{result.solver} gave no answer: {result.reason}. {self._show(smallest)}"
+            )
 
     def _group_sizes(self) -> Counter[int]:
         """Count each size past the usual ones with the next that the search goes on to."""
@@ -204,7 +207,7 @@ class Guided(Source):
 
     def _show(self, outcome: Outcome) -> str:
         text = " / ".join(self._problem.describe_cases([outcome.candidate.case]).splitlines())
-        return f"The smallest: {shorten(text, 300)}"
+        return f"The case: {shorten(text, 300)}"
 
 
 def _why_unanswered(outcome: Outcome) -> AnyResult:

@@ -95,8 +95,8 @@ class Crosscheck:
             )
         if self.unverified:
             return (
-                f"YES and NO agree, but on {self.unverified:,} of these cases the solution is not "
-                "the reference's, and nothing verified it. "
+                f"YES and NO agree, but on {self.unverified:,} of these cases nothing verified the "
+                "solution, since the reference did not give the same one. "
                 "A model as the reference, or `verify`, would."
             )
         if self.shared:

@@ -122,6 +122,25 @@ def test_optima_must_equal_the_references(options, said):
     assert said in report.disagreements[0].message
 
 
+@pytest.mark.usefixtures("no_altered_copies")
+def test_no_line_is_said_to_refuse_a_solution_that_the_model_only_misvalues():
+    def fined(case):
+        model, taken = knapsack(case)
+        value = model.new_int_var(-9, 99, "")
+        model.add(value == 3 * taken[0] + 4 * taken[1] + 5 * taken[2] - 6 * taken[0])
+        model.maximize(value)
+        return model, taken
+
+    first = tempter.crosscheck(ITEMS, [fined], reference=knapsack).disagreements[0].blame[0]
+    assert first.cause == "cost" and first.source.startswith("model.add(value ==")
+
+
+@pytest.mark.usefixtures("no_altered_copies")
+def test_a_reference_that_says_only_no_cannot_tell_which_rule_is_broken():
+    report = tempter.crosscheck([3], [queens.hasty], reference=lambda n: n not in (2, 3))
+    assert "weak-constraint" not in [each.cause for each in report.disagreements[0].blame]
+
+
 @pytest.mark.slow
 def test_a_model_that_refuses_a_plain_references_number_is_told_the_line():
     def value(case):

@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -12,7 +13,12 @@ import pytest
 
 import tempter
 from tempter import Board, InputError, InvalidSolution, Maze
+from tempter.checking.problem import Candidate
 from tempter.checking.problems import find_problem
+from tempter.checking.search.counterexample import Counterexample, Fault
+from tempter.cli.campaigns import command_line
+from tempter.cli.disagreements import Presenter
+from tempter.files import find_tiles
 from tempter.models import Cnf, Encoding
 from tempter.solvers.reference.backtracking import MazeBacktrack
 from tests.checking import specimens
@@ -159,6 +165,16 @@ def test_pieces_of_several_sizes_are_tried_and_saved_for_the_replay(cli):
     )
     replay = shlex.split(done.records[0]["disagreements"][0]["replay"])
     assert replay[replay.index("--tiles") + 1].endswith(".txt") and cli(*replay[1:]).code == 1
+
+
+def test_a_piece_with_no_limit_is_saved_with_none(tmp_path):
+    limited, free = tempter.TileSet.drawn("##", "#").pieces
+    tiles = tempter.TileSet.of_pieces([replace(limited, copies=1), free])
+    found = Counterexample(Candidate(Board("...", tiles)), ("mine",), "", Fault.WRONG_NO)
+    presenter = Presenter("board", tmp_path, (), command_line, quiet=True, search=None)
+    replay = presenter.present(replace(found, problem=find_problem("board")))["replay"].split()
+    saved = find_tiles(replay[replay.index("--tiles") + 1], print)
+    assert {piece.size: piece.copies for piece in saved.pieces} == {2: 1, 1: None}
 
 
 def test_code_that_swallows_its_stop_gives_no_answer():

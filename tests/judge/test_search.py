@@ -73,6 +73,18 @@ def test_the_slowest_of_many_cases_is_found_and_warned_of(judge):
     ]
 
 
+def test_a_slow_case_keeps_the_slowest_cases_going_past_the_budget(judge):
+    is_open = "len(free) == 15 and (place['S'], place['D']) == ((0, 0), (3, 3))"
+    source = before_each_answer(f"if {is_open}: spend({{16: 0.4, 13: 9}}.get(steps, 0))")
+    assert judge("maze", source, max_side=4, budget=0.05).verdict == "too-slow"
+
+
+def test_slowest_cases_that_are_left_are_a_shortfall(judge):
+    source = before_each_answer("spend(0.2 * (rows == cols == 4 and steps > 13))")
+    report = judge("maze", source, max_side=4, budget=1)
+    assert report.verdict == "accepted" and "before the slowest cases" in report.shortfall
+
+
 def test_trouble_outside_the_statement_is_a_warning(judge):
     report = judge("maze", RIGHT.replace("words, 0)", "words)"), max_side=2, budget=0.1)
     assert report.verdict == "accepted"
