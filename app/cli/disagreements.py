@@ -111,7 +111,7 @@ class Presenter:
             return {}
         if tiles.name in TILE_NAMES or is_file(tiles.name):
             return options.tile_options(tiles)
-        labels = (f"P{n} x {piece.copies or 'any'}" for n, piece in enumerate(tiles.pieces, 1))
+        labels = (f"P{n} x{piece.copies or ' any'}" for n, piece in enumerate(tiles.pieces, 1))
         drawings = (piece.drawing.replace("/", "\n") for piece in tiles.pieces)
         text = "\n".join(map("{}\n{}\n".format, labels, drawings))
         return {

@@ -174,7 +174,10 @@ def test_a_piece_with_no_limit_is_saved_with_none(tmp_path):
     presenter = Presenter("board", tmp_path, (), command_line, quiet=True, search=None)
     replay = presenter.present(replace(found, problem=find_problem("board")))["replay"].split()
     saved = find_tiles(replay[replay.index("--tiles") + 1], print)
-    assert {piece.size: piece.copies for piece in saved.pieces} == {2: 1, 1: None}
+    assert {piece.size: piece.copies for piece in saved.pieces} == {
+        limited.size: 1,
+        free.size: None,
+    }
 
 
 def test_code_that_swallows_its_stop_gives_no_answer():

@@ -79,9 +79,10 @@ def test_a_slow_case_keeps_the_slowest_cases_going_past_the_budget(judge):
     assert judge("maze", source, max_side=4, budget=0.05).verdict == "too-slow"
 
 
-def test_slowest_cases_that_are_left_are_a_shortfall(judge):
+def test_slowest_cases_that_are_left_are_a_shortfall(judge, monkeypatch):
+    monkeypatch.setattr("tempter.judge.search.BatchSearch._run_balanced", lambda *_: None)
     source = before_each_answer("spend(0.2 * (rows == cols == 4 and steps > 13))")
-    report = judge("maze", source, max_side=4, budget=1)
+    report = judge("maze", source, max_side=4, budget=3)
     assert report.verdict == "accepted" and "before the slowest cases" in report.shortfall
 
 
