@@ -202,6 +202,9 @@ class Attempt:
             return
         if model.has_objective:
             _, answer.objective, answer.is_proved, answer.sign = found
+        if not answer.is_proved:  # Its solution still stands, and may refute another's optimum.
+            reason = "it did not prove its best solution optimal within the limits"
+            answer.result = replace(answer.result, status=Status.UNKNOWN, reason=reason)
         self._keep(self._decode(model, found.facts))
         is_judged = answer.cost is not None or isinstance(answer.result.solution, Real)
         answer.has_unchecked_objective = model.has_objective and not is_judged

@@ -260,9 +260,15 @@ class Corpus:
     def _charge(self, arm: Arm, effort: float) -> None:
         strategy, size = arm
         share = _SHARES[strategy]
-        if size:  # The fresh cases' share is divided among the sizes, and an unusual one gets less.
-            usual = self._problem.usual_sizes
-            weights = {each: 1 if each in usual else 0.5 for _, each in self._clocks if each}
-            share *= weights.get(size, 1) / sum(weights.values())
+        if size:
+            share *= self._weigh(size) / sum(self._weigh(each) for _, each in self._clocks if each)
         if arm in self._clocks:
             self._clocks[arm] += effort / share
+
+    def _weigh(self, size: int) -> float:
+        """Return a size's weight in the share of the fresh cases."""
+        usual = self._problem.usual_sizes
+        if size not in usual:
+            return 0.5
+        # A small side already has many cells. A user's size counts items, and a fault needs a few.
+        return 1 if self._problem.is_built_in else size / max(usual)

@@ -212,4 +212,5 @@ class Guided(Source):
 
 def _why_unanswered(outcome: Outcome) -> AnyResult:
     answers = [*outcome.answers, *filter(None, [outcome.reference])]
-    return next((each for each in answers if each.claim is None), answers[0]).result
+    silent = (each for each in answers if each.claim is None or not each.is_proved)
+    return next(silent, answers[0]).result

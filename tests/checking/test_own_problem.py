@@ -4,8 +4,9 @@ import random
 import shlex
 import threading
 import time
+from collections import Counter
 from functools import partial
-from itertools import product
+from itertools import combinations, pairwise, product
 
 import pytest
 from ortools.sat.python.cp_model import CpModel
@@ -13,6 +14,8 @@ from ortools.sat.python.cp_model import CpModel
 import tempter
 from examples import job_shop, kings_maze, queens
 from tempter import InputError
+from tempter.checking.search.answers import Probe
+from tempter.checking.search.corpus import Corpus, Strategy
 from tests.support import EXAMPLES
 
 SHOP = EXAMPLES / "job_shop.py"
@@ -220,6 +223,44 @@ def test_a_reference_that_runs_out_of_time_accuses_nobody():
         [4], [queens.clever], reference=lambda n: time.sleep(3600), time_limit=0.2
     )
     assert not report.ok and (report.unknown, report.disputed) == (1, 0)
+
+
+def golomb_ruler(marks):
+    model = CpModel()
+    places = [0, *(model.new_int_var(1, 2**marks, "") for _ in range(marks - 1))]
+    for one, other in pairwise(places):
+        model.add(one < other)
+    model.add_all_different(other - one for one, other in combinations(places, 2))
+    model.minimize(places[-1])
+    return model, places
+
+
+@pytest.mark.slow
+def test_an_optimum_that_is_not_proved_is_unknown_and_the_report_says_why():
+    class Rulers(tempter.Problem):
+        def generate(self, rng, size):
+            return {1: 2, 2: 9}.get(size, 3)  # To prove the best of nine marks takes a long search.
+
+        def reference(self, marks):
+            return {2: [0, 1], 3: [0, 1, 3], 9: [0, 1, 5, 12, 25, 27, 35, 41, 44]}[marks]
+
+        def verify(self, marks, places):
+            assert len({b - a for a, b in combinations(places, 2)}) == marks * (marks - 1) // 2
+
+        def cost(self, marks, places):
+            return places[-1]
+
+    report = tempter.crosscheck(Rulers(), [golomb_ruler], max_cases=2, jobs=1)
+    assert (report.cases, report.disputed) == (2, 0)
+    assert report.solvers["golomb_ruler"]["unknown"] == 1
+    assert "did not prove its best solution optimal within the limits. The case: 9" in str(report)
+
+
+def test_fresh_cases_get_effort_in_proportion_to_their_size():
+    corpus = Corpus(Knapsack(), seed=0, probe=Probe(), max_size=6)
+    batches = Counter(corpus.plan().arm for _ in range(5000))
+    per_item = [batches[Strategy.FRESH, size] / size for size in range(1, 7)]
+    assert per_item == pytest.approx([per_item[0]] * 6, rel=0.02) and per_item[0] > 100
 
 
 def test_a_generator_that_runs_out_ends_the_search():
