@@ -189,4 +189,5 @@ class Counterexample:
 
 def as_html(text: str) -> str:
     """Return a text for a notebook. In `<pre>`, `$...$` is not read as mathematics."""
-    return f'<pre style="white-space: pre-wrap">{escape(plain(text))}</pre>\n'
+    style = "white-space: pre-wrap; font-family: monospace"
+    return f'<pre style="{style}">{escape(plain(text))}</pre>\n'
