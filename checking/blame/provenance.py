@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from types import FrameType, ModuleType
 
-from tempter.checking.search.conditions import Location
+from tempter.checking.search.conditions import Location, read_locals
 from tempter.checking.search.tracing import Hook
 from tempter.solvers.dependencies import is_users
 from tempter.solvers.engines import AnyEngine, Part, Role, find_engine
@@ -123,7 +123,7 @@ class ValueTracker(_BetweenLines):
 
     def look(self, frame: FrameType) -> None:
         """Look through what the frame's collections have gained, and those of its objects."""
-        for variable in frame.f_locals.values():
+        for variable in read_locals(frame).values():
             attributes = () if type(variable) is self._model else _attributes(variable)
             for holder in variable, *attributes:
                 self._read_new_members(holder, _DEEPEST)

@@ -6,13 +6,15 @@ the distance out beside the running code, from its variables, and touch only pla
 """
 
 import ast
+import dis
 import linecache
 import operator
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import pairwise
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -111,11 +113,28 @@ def _conditions(file: str, version: int) -> Mapping[int, Sequence[ast.expr]]:
     return dict(found)
 
 
+def read_locals(frame: FrameType) -> dict[str, Any]:
+    """Return the frame's variables, less any that this version of Python cannot read."""
+    variables = frame.f_locals
+    if not (3, 13) <= sys.version_info < (3, 13, 3):
+        return dict(variables)
+    return {name: variables[name] for name in _readable_names(frame.f_code) if name in variables}
+
+
+@lru_cache(maxsize=1024)
+def _readable_names(code: CodeType) -> list[str]:
+    """Python 3.13.0 to 3.13.2 crash on a name that a closure and a comprehension both use."""
+    instructions = dis.get_instructions(code)
+    reused = {each.argval for each in instructions if each.opname == "LOAD_FAST_AND_CLEAR"}
+    names = *code.co_varnames, *code.co_cellvars, *code.co_freevars
+    return [name for name in names if name not in reused or name not in code.co_cellvars]
+
+
 def measure(
     conditions: Sequence[ast.expr], frame: FrameType, nearest: dict[Hashable, float]
 ) -> bool:
     """Lower the `nearest` distance to each outcome. Return whether any could be worked out."""
-    names, measured = frame.f_globals | dict(frame.f_locals), False
+    names, measured = frame.f_globals | read_locals(frame), False
     for node in conditions:
         for outcome, distance in enumerate(_distances(node, names) or ()):
             key = frame.f_code.co_filename, node.lineno, node.col_offset, str(bool(outcome))

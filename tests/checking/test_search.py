@@ -15,6 +15,7 @@ import tempter
 from tempter import Board, InputError, InvalidSolution, Maze
 from tempter.checking.problem import Candidate
 from tempter.checking.problems import find_problem
+from tempter.checking.search.conditions import read_locals
 from tempter.checking.search.counterexample import Counterexample, Fault
 from tempter.cli.campaigns import command_line
 from tempter.cli.disagreements import Presenter
@@ -72,6 +73,13 @@ def test_the_command_that_a_budget_prints_repeats_its_search(cli):
     again = cli(*shlex.split(first["replay"])[1:], "--json").records[0]
     assert "--max-cases" in first["replay"] and "--budget" not in first["replay"]
     assert again["cases"] == first["cases"] and again["disagreements"] == first["disagreements"]
+
+
+def test_variables_are_read_where_a_closure_and_a_comprehension_share_a_name():
+    def encode(cell, steps):
+        return lambda: cell, [read_locals(sys._getframe())["steps"] for cell in [0] if steps]
+
+    assert encode(cell=1, steps=5)[1] == [5]
 
 
 def test_a_budget_that_is_too_short_passes_nothing():
