@@ -111,7 +111,7 @@ def test_no_edit_of_a_minizinc_model_moves_a_line(file):
 
 
 def test_an_answer_set_program(file):
-    asp = pytest.importorskip("tempter.solvers.bridges.asp", reason="pip install '.[bridges]'")
+    asp = pytest.importorskip("tempter.solvers.bridges.asp_text", reason="pip install '.[bridges]'")
 
     def read(text):
         return asp.rules_of(ModelText.read(str(file(text, "m.lp")), asp.SYNTAX), "at")
