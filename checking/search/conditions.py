@@ -123,7 +123,10 @@ def read_locals(frame: FrameType) -> dict[str, Any]:
 
 @lru_cache(maxsize=1024)
 def _readable_names(code: CodeType) -> list[str]:
-    """Python 3.13.0 to 3.13.2 crash on a name that a closure and a comprehension both use."""
+    """Return its variables, less those that a closure and a comprehension both use.
+
+    To read one of those crashes Python 3.13.0 to 3.13.2.
+    """
     instructions = dis.get_instructions(code)
     reused = {each.argval for each in instructions if each.opname == "LOAD_FAST_AND_CLEAR"}
     names = *code.co_varnames, *code.co_cellvars, *code.co_freevars
